@@ -1,0 +1,17 @@
+/* A model that rays can paint. */
+#ifndef SURF_OPS_WETSIM_MODEL_H
+#define SURF_OPS_WETSIM_MODEL_H
+
+#include "ops/wetsim/canvas.h"
+
+struct surf_wet_model {
+    const struct surf_model *model; /* has UVs in set 0 */
+    struct surf_bvh *bvh;
+    struct surf_model *owned; /* `model`, where that is a copy of a caller's arrays */
+};
+
+/* Borrows a loaded model, and refuses one without UVs. */
+surf_status surf_wet_model_borrow(surf_context *ctx, const struct surf_model *model,
+                                  surf_wet_model **out, surf_error *err);
+
+#endif
