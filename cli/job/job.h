@@ -82,8 +82,8 @@ bool job_path_has(const job *job, const char *port, unsigned placeholder);
 surf_status job_imply(job *job, const char *port, const char *needed_by, surf_error *err);
 
 /* A mode whose ports have placeholders declares each port's pictures before its heavy work, and
- * then returns if job_only_lists. This refuses a path that cannot tell them apart, completes default
- * names, and answers --list-outputs. A port that is not declared has one, at JOB_ONLY. */
+ * then returns if job_only_lists. This refuses a path that cannot tell them apart, completes
+ * default names, and answers --list-outputs. A port that is not declared has one, at JOB_ONLY. */
 surf_status job_expect(job *job, const char *port, const job_place *places, size_t count,
                        surf_error *err);
 bool job_only_lists(const job *job);

@@ -68,7 +68,8 @@ typedef struct surf_option {
 #define SURF_PLACE(owner, member, item)                                                            \
     .offset = offsetof(owner, member), .item_size = sizeof(__typeof__(item))
 #define SURF_COUNTED(owner, count) .list = true, .count_offset = offsetof(owner, count)
-#define SURF_ITEMS(array) .type = SURF_TYPE_OF((array)[0]), .width = sizeof(array) / sizeof(*(array))
+#define SURF_ITEMS(array)                                                                          \
+    .type = SURF_TYPE_OF((array)[0]), .width = sizeof(array) / sizeof(*(array))
 
 #define SURF_VALUE(owner, member)                                                                  \
     .type = SURF_TYPE_OF(SURF_MEMBER(owner, member)),                                              \
@@ -113,12 +114,19 @@ void surf_options_init(const surf_option *table, void *params);
 /* Refuses a number or choice that is out of range, naming its key. */
 surf_status surf_options_check(const surf_option *table, const void *params, surf_error *err);
 
-/* An option's items, and how many: one, unless it is a list. `owner` is the struct that holds it. */
+/* An option's items, and how many: one, unless it is a list. `owner` is the struct that holds it.
+ */
 const void *surf_option_items(const surf_option *option, const void *owner, size_t *count);
 /* Number `part` of a tuple, or a single number at part 0. */
 double surf_option_get(const surf_option *option, const void *item, size_t part);
 void surf_option_set(const surf_option *option, void *item, size_t part, double value);
 double surf_option_default(const surf_option *option, size_t part);
+/* How many numbers an item holds: 4 for a colour, 0 for text, inputs and groups. */
+size_t surf_option_numbers(const surf_option *option);
+size_t surf_option_choice_count(const surf_option *option);
+void surf_option_range(const surf_option *option, size_t part, double *min, double *max);
+/* Writes the defaults of one value, tuple or struct. */
+void surf_option_init_item(const surf_option *option, void *item);
 
 /* The body of a public _params_init. `full` is a zeroed struct of this version's `full_size`. */
 void surf_params_init(const surf_option *table, void *params, size_t size, void *full,

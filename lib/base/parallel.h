@@ -28,7 +28,8 @@ surf_status surf_parallel_try(surf_context *ctx, const char *stage, size_t count
 
 /* Runs whole jobs, started in order. Unlike a loop's body, a task may wait for an earlier one. */
 void surf_parallel_tasks(surf_context *ctx, size_t count, surf_loop_body *body, void *user);
-/* Lends this thread to running loops until `ready`, which is called under the pool's lock, holds. */
+/* Lends this thread to running loops until `ready`, which is called under the pool's lock, holds.
+ */
 void surf_parallel_wait(surf_context *ctx, bool (*ready)(void *user), void *user);
 /* Calls `change` under that lock, and has waiting tasks look again. */
 void surf_parallel_signal(surf_context *ctx, void (*change)(void *user), void *user);

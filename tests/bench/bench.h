@@ -15,7 +15,7 @@
 _Noreturn void bench_die(const char *format, ...) SURF_PRINTF(1, 2);
 
 typedef struct bench_cost {
-    double cpu, wall; /* seconds */
+    double cpu, wall;  /* seconds */
     double peak_bytes; /* resident; of commands only */
 } bench_cost;
 

@@ -1,0 +1,84 @@
+# make [deps] [demo|test|bench|install]. The README lists the targets.
+# BUILD=dir builds elsewhere, SANITIZE=1 adds ASan and UBSan, WERROR=1 makes warnings errors,
+# and ONLY=... narrows test, bench and tidy.
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-builtin-rules
+
+BUILD ?= build$(if $(SANITIZE),/sanitize)
+CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2)
+# Kernels are written for the vectoriser. Set this to nothing to build them with CFLAGS alone.
+KERNEL_CFLAGS ?= $(if $(SANITIZE),,-O3)
+VERSION := $(shell sed -n 's/^\#define SURF_VERSION "\(.*\)"/\1/p' lib/include/surftool.h)
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+Q := $(if $(V),,@)
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(shell echo ,)undefined \
+    -fsanitize=float-cast-overflow -fno-sanitize-recover=all)
+INCLUDES := -Ilib -Ilib/include -Icli -Itests
+# These come after CFLAGS because the pixels depend on them.
+EXACT := -std=c11 -ffp-contract=off -fno-fast-math -fno-math-errno
+WIDE := -DSURF_WIDE $(if $(filter x86_64%,$(MACHINE)),-mavx2)
+POSIX := -D_GNU_SOURCE
+COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) $(EXACT) \
+    $(SANITIZERS) -pthread -MMD -MP
+LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -pthread
+LIB_FLAGS := -fPIC -fvisibility=hidden
+CLI_LIBS ?= -lpng -lyaml -ldeflate -lxxhash -ljansson -lm
+
+sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1)) \
+    $(patsubst %.c,$(BUILD)/obj/%.wide.o,$(filter %_kernel.c,$(1)))
+LIB_SOURCES := $(call sources,lib)
+CLI_SOURCES := $(filter-out cli/main.c cli/share/%,$(call sources,cli))
+LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
+CLI_OBJECTS := $(call objects,$(CLI_SOURCES)) $(BUILD)/obj/build_id.o
+ARCHIVES := $(BUILD)/libcli.a $(BUILD)/libsurftool.a
+
+# Fragments may add to CLI_OBJECTS, and to TEST_NEEDS what the tests want built.
+include $(wildcard man/*.mk cli/*/*.mk tests/*/*.mk)
+
+.PHONY: all demo clean
+all: $(BUILD)/surftool
+
+demo: $(BUILD)/surftool
+	$(BUILD)/surftool build recipes -o $(BUILD)/demo -q
+	@echo "The examples are baked in $(BUILD)/demo."
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/surftool: $(BUILD)/obj/cli/main.o $(ARCHIVES)
+	@echo "link $@"
+	$(Q)$(LINK) -o $@ $^ $(CLI_LIBS)
+
+$(BUILD)/libsurftool.a: $(LIB_OBJECTS)
+$(BUILD)/libcli.a: $(CLI_OBJECTS)
+$(ARCHIVES):
+	$(Q)rm -f $@ && $(AR) qcs $@ $^
+
+# With `make deps ...` nothing is compiled until the packages are there, even under -j.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+define compile
+@echo "cc $<"
+@mkdir -p $(@D)
+$(Q)$(COMPILE) $(if $(filter lib/%,$<),$(LIB_FLAGS),$(POSIX)) $(1) -c -o $@ $<
+endef
+
+$(BUILD)/obj/%_kernel.wide.o: %_kernel.c | $(AFTER_DEPS)
+	$(call compile,$(KERNEL_CFLAGS) $(WIDE))
+$(BUILD)/obj/%_kernel.o: %_kernel.c | $(AFTER_DEPS)
+	$(call compile,$(KERNEL_CFLAGS))
+$(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
+	$(call compile)
+
+# Names the source that a binary was built from, so that another build's cache entries are misses.
+PRODUCT_FILES := $(sort $(shell find lib cli -name '*.[ch]'))
+$(BUILD)/obj/build_id.o: $(PRODUCT_FILES) | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(Q)echo "const char job_build_id[] = \"$(VERSION) $$(cat $(PRODUCT_FILES) | cksum)\";" | \
+	    $(CC) $(CFLAGS) -x c -c -o $@ -
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
