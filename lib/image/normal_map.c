@@ -1,0 +1,44 @@
+#include "image/normal_map.h"
+
+/* A grid of this many probes a side is plenty for one yes-or-no answer. */
+enum { PROBES = 96 };
+
+typedef struct probe {
+    int64_t across[3], down[3]; /* the change in each channel over one step */
+    int64_t green;              /* at the probe, from flat */
+} probe;
+
+/* Differences over a square of four texels, so that both lie at its centre. */
+static probe probe_at(const surf_image *image, uint32_t x, uint32_t y) {
+    uint16_t top[8], bottom[8];
+    surf_image_read16(image, x, y, 2, top);
+    surf_image_read16(image, x, y + 1, 2, bottom);
+    probe p = {.green = top[1] + top[5] + bottom[1] + bottom[5] - 2 * 65535};
+    for (int c = 0; c < 3; c++) {
+        p.across[c] = top[4 + c] + bottom[4 + c] - top[c] - bottom[c];
+        p.down[c] = bottom[c] + bottom[4 + c] - top[c] - top[4 + c];
+    }
+    return p;
+}
+
+surf_green surf_normal_green(surf_green stated, const surf_image *normal,
+                             const surf_image *height) {
+    if (stated != SURF_GREEN_AUTO) return stated;
+    if (!normal || normal->width < 2 || normal->height < 2) return SURF_GREEN_OPENGL;
+    /* Ground that rises down the picture faces up it. And the slopes of any surface have no curl,
+     * so with green up, red's change downwards is the opposite of green's change across. */
+    int64_t by_height = 0, by_curl = 0;
+    uint32_t columns = SURF_MIN(normal->width - 1, PROBES),
+             rows = SURF_MIN(normal->height - 1, PROBES);
+    for (uint32_t j = 0; j < rows; j++) {
+        for (uint32_t i = 0; i < columns; i++) {
+            /* Each row and column is shifted, so that the grid cannot miss a regular pattern. */
+            uint32_t x = (i * (normal->width - 1) / columns + j) % (normal->width - 1);
+            uint32_t y = (j * (normal->height - 1) / rows + i) % (normal->height - 1);
+            probe p = probe_at(normal, x, y);
+            by_curl -= p.down[0] * p.across[1];
+            if (height) by_height += p.green * probe_at(height, x, y).down[0];
+        }
+    }
+    return (by_height ? by_height : by_curl) < 0 ? SURF_GREEN_DIRECTX : SURF_GREEN_OPENGL;
+}

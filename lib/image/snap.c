@@ -1,0 +1,150 @@
+#include "image/snap.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+void surf_snapper_init(surf_snapper *snapper, const surf_palette *palette, const bool barred[256]) {
+    snapper->count = 0;
+    for (uint32_t i = 0; i < palette->count; i++) {
+        if (palette->rgba[i][3] == 0 || (barred && barred[i])) continue;
+        surf_lab color = surf_lab_from_srgb8(palette->rgba[i]);
+        uint32_t at = snapper->count++;
+        for (; at > 0 && snapper->colors[at - 1].l > color.l; at--) {
+            snapper->colors[at] = snapper->colors[at - 1];
+            snapper->indices[at] = snapper->indices[at - 1];
+        }
+        snapper->colors[at] = color;
+        snapper->indices[at] = (uint8_t)i;
+    }
+}
+
+uint8_t surf_snap(const surf_snapper *snapper, surf_lab color) {
+    int count = (int)snapper->count, start = 0;
+    for (int step = 128; step > 0; step /= 2)
+        if (start + step < count && snapper->colors[start + step].l <= color.l) start += step;
+    float least = INFINITY;
+    uint8_t best = 0;
+    /* Outwards from the same lightness, until lightness alone is too far off. */
+    for (int way = -1; way <= 1; way += 2) {
+        for (int at = start + (way > 0); at >= 0 && at < count; at += way) {
+            float gap = snapper->colors[at].l - color.l;
+            if (gap * gap > least) break;
+            float distance = surf_lab_distance2(snapper->colors[at], color);
+            if (distance > least || (distance == least && snapper->indices[at] > best)) continue;
+            least = distance;
+            best = snapper->indices[at];
+        }
+    }
+    return best;
+}
+
+uint8_t surf_snap_srgb8(const surf_snapper *snapper, surf_snap_memo *memo, const uint8_t rgb[3]) {
+    uint32_t key = 1U << 24 | (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
+    size_t slot = surf_mix(key) % SURF_COUNT(memo->keys);
+    if (memo->keys[slot] != key) {
+        memo->keys[slot] = key;
+        memo->indices[slot] = surf_snap(snapper, surf_lab_from_srgb8(rgb));
+    }
+    return memo->indices[slot];
+}
+
+typedef struct snapping {
+    surf_snapper open, all;
+    surf_snap_memo open_memo, all_memo;
+    bool used[256], has_holes;
+} snapping;
+
+static bool holds(const surf_palette *palette, uint32_t index, const uint8_t rgb[3]) {
+    return index < palette->count && palette->rgba[index][3] &&
+           !memcmp(palette->rgba[index], rgb, 3);
+}
+
+static uint8_t choose(snapping *s, const surf_palette *palette, const uint8_t rgb[3]) {
+    uint8_t index = surf_snap_srgb8(&s->open, &s->open_memo, rgb);
+    if (s->open.count == s->all.count || holds(palette, index, rgb)) return index;
+    uint8_t any = surf_snap_srgb8(&s->all, &s->all_memo, rgb);
+    return holds(palette, any, rgb) ? any : index;
+}
+
+static surf_status snap_texels(snapping *s, const surf_image *image, surf_image *out,
+                               surf_error *err) {
+    for (uint32_t y = 0; y < image->height; y++) {
+        const uint8_t *own = surf_image_row(image, y);
+        uint8_t *row = surf_image_row(out, y);
+        for (uint32_t x = 0; x < image->width; x++) {
+            uint8_t rgba[4];
+            surf_image_read8(image, x, y, 1, rgba);
+            s->has_holes |= rgba[3] == 0;
+            if (rgba[3] == 0) continue;
+            if (rgba[3] != 255)
+                return surf_fail(err, SURF_E_ARGUMENT,
+                                 "texel (%u, %u) is partly transparent, which a palette's entries "
+                                 "cannot keep; make it opaque or clear, or give no `palette`",
+                                 x, y);
+            bool keeps = image->format == SURF_INDEXED8 && holds(&out->palette, own[x], rgba);
+            row[x] = keeps ? own[x] : choose(s, &out->palette, rgba);
+            s->used[row[x]] = true;
+        }
+    }
+    return SURF_OK;
+}
+
+/* -1 if every entry is needed. */
+static int hole_entry(const snapping *s, const surf_image *image, const surf_palette *palette,
+                      const bool barred[256]) {
+    int best = -1, best_merit = 0;
+    for (uint32_t i = 0; i < palette->count; i++) {
+        bool was_hole = image->format == SURF_INDEXED8 && i < image->palette.count &&
+                        image->palette.rgba[i][3] == 0 &&
+                        !memcmp(image->palette.rgba[i], palette->rgba[i], 3);
+        int merit = 4 * (palette->rgba[i][3] == 0) + 2 * was_hole + (barred && barred[i]);
+        if (s->used[i] || merit < best_merit) continue;
+        best = (int)i;
+        best_merit = merit;
+    }
+    return best;
+}
+
+static surf_status cut_holes(const snapping *s, const surf_image *image, const bool barred[256],
+                             surf_image *out, surf_error *err) {
+    int hole = hole_entry(s, image, &out->palette, barred);
+    if (hole < 0)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "the picture has holes and uses every entry of the palette; add a "
+                         "transparent entry to the palette");
+    out->palette.rgba[hole][3] = 0;
+    for (uint32_t y = 0; y < image->height; y++) {
+        for (uint32_t x = 0; x < image->width; x++) {
+            uint8_t rgba[4];
+            surf_image_read8(image, x, y, 1, rgba);
+            if (rgba[3] == 0) ((uint8_t *)surf_image_row(out, y))[x] = (uint8_t)hole;
+        }
+    }
+    return SURF_OK;
+}
+
+surf_status surf_image_snap(const surf_image *image, const surf_palette *palette,
+                            const bool barred[256], surf_image **out, surf_error *err) {
+    snapping s = {0};
+    *out = NULL;
+    surf_snapper_init(&s.open, palette, barred);
+    surf_snapper_init(&s.all, palette, NULL);
+    if (s.open.count == 0)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "every entry of the palette is reserved or transparent; leave some free");
+    surf_image *snapped;
+    SURF_TRY(surf_image_create(image->width, image->height, SURF_INDEXED8, &snapped, err));
+    snapped->palette = *palette;
+    snapped->has_grab = image->has_grab;
+    memcpy(snapped->grab, image->grab, sizeof image->grab);
+    surf_status status = snap_texels(&s, image, snapped, err);
+    if (status == SURF_OK && s.has_holes) status = cut_holes(&s, image, barred, snapped, err);
+    if (status == SURF_OK)
+        *out = snapped;
+    else
+        surf_image_destroy(snapped);
+    return status;
+}
