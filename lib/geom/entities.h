@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
+#include "base/vec.h"
 
 typedef struct surf_entity_pair {
     const char *key, *value; /* bytes over 127 occur, and are not UTF-8 */
@@ -31,5 +32,6 @@ const char *surf_entity_class(const surf_entity *entity);
 /* Reads up to `count` numbers from a value, which may be NULL, and returns how many there were.
  * The rest of `out` is left alone. */
 size_t surf_entity_numbers(const char *value, float *out, size_t count);
+surf_vec3 surf_entity_origin(const surf_entity *entity);
 
 #endif

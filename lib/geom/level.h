@@ -86,7 +86,9 @@ typedef struct surf_level_light {
     const uint8_t *samples;
     size_t count; /* with none, every face is drawn fully lit */
     surf_light_encoding encoding;
-    const char *source; /* for reports: "grey lump", ".lit", "traced" and so on */
+    const char *source;     /* for reports: "grey lump", ".lit", "traced" and so on */
+    const char *stale_lump; /* a colour lump that was passed over for its size, or NULL */
+    size_t cut_faces;       /* those that lost a style because the light ends too soon */
 } surf_level_light;
 
 enum { SURF_CONTENTS_EMPTY = -1, SURF_CONTENTS_SOLID = -2, SURF_CONTENTS_SKY = -6 };
@@ -126,6 +128,8 @@ typedef struct surf_level {
 
 void surf_level_destroy(surf_level *level);
 const char *surf_level_format_name(surf_level_format format);
+/* The brush model that an entity uses, or NULL. */
+surf_level_model *surf_level_entity_model(const surf_level *level, const surf_entity *entity);
 
 /* One texture or luxel coordinate of a point, rounded as map compilers round it. */
 static inline float surf_level_project(const float axis[4], surf_vec3 point) {

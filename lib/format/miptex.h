@@ -1,0 +1,15 @@
+/* A texture with its four mips, as maps and WADs store it. */
+#ifndef SURF_FORMAT_MIPTEX_H
+#define SURF_FORMAT_MIPTEX_H
+
+#include "base/bytes.h"
+#include "geom/level.h"
+
+/* Copies a name that ends at a NUL or after 16 bytes. */
+void surf_miptex_name(const uint8_t *stored, char name[17]);
+/* Reads the texture at `start` of `bytes`, which it borrows. Fills the name, and unless the pixels
+ * are kept elsewhere (mips[0] stays NULL), the size, mips and palette. */
+surf_status surf_miptex_read(surf_bytes bytes, size_t start, bool own_palette, surf_arena *arena,
+                             surf_level_texture *out, surf_error *err);
+
+#endif

@@ -1,0 +1,27 @@
+/* WAD2 (Quake) and WAD3 (Half-Life) texture files. */
+#ifndef SURF_FORMAT_WAD_H
+#define SURF_FORMAT_WAD_H
+
+#include "base/bytes.h"
+#include "geom/level.h"
+
+typedef struct surf_wad {
+    const char *format; /* "WAD2" or "WAD3" */
+    size_t entry_count;
+    /* Sorted by name, ignoring case. Of several with one name, only the first is kept. */
+    surf_level_texture *textures;
+    size_t texture_count;
+    const uint8_t *palette; /* 256 RGB triples if it holds a palette, else NULL */
+} surf_wad;
+
+/* The result borrows the bytes and lives in the arena. */
+surf_status surf_wad_read(surf_bytes bytes, surf_arena *arena, surf_wad *out, surf_error *err);
+/* Gives the level the pixels of those missing textures that the WAD has. */
+void surf_wad_supply(const surf_wad *wad, surf_level *level);
+
+/* Cuts the next file from the front of a map's `wad` list, and leaves its base name in `name`, with
+ * ".wad" added if it lacks that. False at the end of the list. */
+#define SURF_WAD_NAME_SIZE 256
+bool surf_wad_next_name(const char **list, char name[SURF_WAD_NAME_SIZE]);
+
+#endif
