@@ -1,0 +1,142 @@
+#include "geom/uv_pieces.h"
+
+#include "geom/model.h"
+
+/* Exporters round a UV of 1 to 1.000001; that does not enter the next square. */
+#define SLOP 0x1p-16
+enum { UDIM_COLUMNS = 10 };
+
+surf_status surf_model_uv_triangles(const surf_model *model, uint32_t uv_set,
+                                    surf_uv_triangles *out, surf_error *err) {
+    SURF_TRY(surf_model_need_uvs(model, uv_set, err));
+    *out = (surf_uv_triangles){model->uvs[uv_set], model->material_of, model->lacks_uvs,
+                               model->triangle_count};
+    return SURF_OK;
+}
+
+/* A triangle, and the block of squares that it lies in. */
+typedef struct footprint {
+    surf_uv_piece piece;
+    surf_point corners[3];
+    surf_span columns, rows;
+} footprint;
+
+static surf_span squares_over(double low, double high) {
+    int32_t first = surf_floor_to_int(low + SLOP), last = surf_floor_to_int(high - SLOP);
+    if (last < first) first = last = surf_floor_to_int((low + high) / 2);
+    return (surf_span){first, last + 1};
+}
+
+static bool find_footprint(const surf_uv_triangles *triangles, const surf_texel_params *params,
+                           size_t t, footprint *out) {
+    if (params->chosen && !params->chosen[t]) return false;
+    if (triangles->lacks_uvs && triangles->lacks_uvs[t] >> params->uv_set & 1) return false;
+    const surf_vec2 *uv = triangles->uvs + 3 * t;
+    double area = fabs(surf_uv_area(uv));
+    if (!(area > 0 && area < INFINITY)) return false;
+    out->piece = (surf_uv_piece){.uvs = {uv[0], uv[1], uv[2]},
+                                 .triangle = (uint32_t)t,
+                                 .material = triangles->materials ? triangles->materials[t] : 0};
+    surf_uv_piece_corners(&out->piece, 1, 1, out->corners);
+    surf_point low, high;
+    surf_points_bound(out->corners, 3, &low, &high);
+    out->columns = squares_over(low.x, high.x);
+    out->rows = squares_over(low.y, high.y);
+    return true;
+}
+
+static surf_span squares_in_row(const footprint *f, int32_t row) {
+    double left, right;
+    if (!surf_triangle_reach(f->corners, row, row + 1.0, &left, &right)) return (surf_span){0, 0};
+    return squares_over(left, right);
+}
+
+static bool holds(surf_span span, int32_t at) {
+    return span.begin <= at && at < span.end;
+}
+
+static double length_of(surf_span span) {
+    return (double)span.end - span.begin;
+}
+
+static bool add_wrapped(footprint *f, surf_uv_pieces *pieces) {
+    for (int32_t row = f->rows.begin; row < f->rows.end; row++) {
+        surf_span columns = squares_in_row(f, row);
+        for (int32_t column = columns.begin; column < columns.end; column++) {
+            f->piece.square[0] = column;
+            f->piece.square[1] = row;
+            if ((column != 0 || row != 0) && !SURF_PUSH(*pieces, f->piece)) return false;
+        }
+    }
+    return true;
+}
+
+static surf_status check_load(const surf_texel_params *params, double wrapped, double layers,
+                              surf_error *err) {
+    double side = SURF_MAX(params->supersample, 1U);
+    if (wrapped > SURF_MAX_WRAPPED_PIECES)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "the UVs wrap round the texture more than the limit of %u times; use a "
+                         "UV set that is laid out within 0..1",
+                         SURF_MAX_WRAPPED_PIECES);
+    if (layers * params->width * params->height * side * side > SURF_MAX_PIECE_SAMPLES)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "the UVs cover the texture %.0f times over, which at this size is past "
+                         "the limit of %.0f samples; use a UV set that does not overlap, or a "
+                         "smaller size",
+                         layers, SURF_MAX_PIECE_SAMPLES);
+    return SURF_OK;
+}
+
+surf_status surf_uv_pieces_cut(const surf_uv_triangles *triangles, const surf_texel_params *params,
+                               surf_uv_pieces *pieces, uint32_t *outside, surf_error *err) {
+    int32_t tile = params->udim ? (int32_t)params->udim - SURF_FIRST_UDIM : 0;
+    int32_t column = tile % UDIM_COLUMNS, row = -(tile / UDIM_COLUMNS);
+    bool wraps = !params->udim && params->outside == SURF_UV_WRAP;
+    double wrapped = 0, layers = 0;
+    footprint f;
+    *outside = 0;
+    for (size_t t = 0; t < triangles->count; t++) {
+        if (!find_footprint(triangles, params, t, &f)) continue;
+        bool home = holds(f.columns, column) && holds(f.rows, row);
+        double others = length_of(f.columns) * length_of(f.rows) - home;
+        double area = fabs(surf_uv_area(f.piece.uvs));
+        *outside += others > 0;
+        wrapped += wraps ? others : 0;
+        layers += wraps ? area : home * SURF_MIN(area, 1.0);
+        f.piece.square[0] = column;
+        f.piece.square[1] = row;
+        if (home && !SURF_PUSH(*pieces, f.piece)) return surf_out_of_memory(err);
+    }
+    SURF_TRY(check_load(params, wrapped, layers, err));
+    for (size_t t = 0; wrapped > 0 && t < triangles->count; t++)
+        if (find_footprint(triangles, params, t, &f) && !add_wrapped(&f, pieces))
+            return surf_out_of_memory(err);
+    return SURF_OK;
+}
+
+surf_status surf_udim_tiles(const surf_model *model, const surf_texel_params *params,
+                            uint32_t tiles[SURF_MAX_UDIMS], size_t *count, surf_error *err) {
+    surf_uv_triangles triangles;
+    SURF_TRY(surf_model_uv_triangles(model, params->uv_set, &triangles, err));
+    bool used[SURF_MAX_UDIMS] = {0};
+    for (size_t t = 0; t < triangles.count; t++) {
+        footprint f;
+        if (!find_footprint(&triangles, params, t, &f)) continue;
+        if (f.columns.begin < 0 || f.columns.end > UDIM_COLUMNS || f.rows.end > 1 ||
+            f.rows.begin <= -SURF_MAX_UDIMS / UDIM_COLUMNS)
+            return surf_fail(err, SURF_E_ARGUMENT,
+                             "triangle %zu has UVs in no UDIM tile; tiles span u 0 to %d and v 0 "
+                             "to %d, with v up. Move the UVs, or leave <UDIM> out to wrap them",
+                             t, UDIM_COLUMNS, SURF_MAX_UDIMS / UDIM_COLUMNS);
+        for (int32_t row = f.rows.begin; row < f.rows.end; row++) {
+            surf_span columns = surf_span_meet(squares_in_row(&f, row), f.columns);
+            for (int32_t x = columns.begin; x < columns.end; x++)
+                used[x - row * UDIM_COLUMNS] = true;
+        }
+    }
+    *count = 0;
+    for (uint32_t i = 0; i < SURF_MAX_UDIMS; i++)
+        if (used[i]) tiles[(*count)++] = SURF_FIRST_UDIM + i;
+    return SURF_OK;
+}
