@@ -14,10 +14,10 @@ VERSION := $(shell sed -n 's/^\#define SURF_VERSION "\(.*\)"/\1/p' lib/include/s
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 Q := $(if $(V),,@)
 
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+WARNINGS := -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(shell echo ,)undefined \
     -fsanitize=float-cast-overflow -fno-sanitize-recover=all)
-INCLUDES := -Ilib -Ilib/include -Icli -Itests
+INCLUDES := -Ilib/include -iquote lib -iquote cli -iquote tests
 # These come after CFLAGS because the pixels depend on them.
 EXACT := -std=c11 -ffp-contract=off -fno-fast-math -fno-math-errno
 WIDE := -DSURF_WIDE $(if $(filter x86_64%,$(MACHINE)),-mavx2)

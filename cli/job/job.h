@@ -24,7 +24,7 @@ surf_status job_keep_image(job *job, surf_image *image, surf_error *err);
 /* An error at the line and column where it was set, or else at the job. */
 #define JOB_REFUSE(job, field, err, ...)                                                           \
     (surf_error_set(err, SURF_E_ARGUMENT, 0, 0, __VA_ARGS__),                                      \
-     job_locate(job, &(field), sizeof(__typeof__(field)), err), SURF_E_ARGUMENT)
+     job_locate(job, &(field), sizeof(__typeof__(field)), err), (surf_status)SURF_E_ARGUMENT)
 /* Yields `status`, and if that is a failure from lib, moves its error to that place. */
 #define JOB_AT(job, field, status, err)                                                            \
     job_status_at(job, &(field), sizeof(__typeof__(field)), status, err)

@@ -22,9 +22,10 @@ void surf_error_set(surf_error *err, surf_status status, uint32_t line, uint32_t
 
 /* These fill *err and yield the status. They are macros so that the compiler sees that the result
  * is not SURF_OK. */
-#define surf_fail(err, status, ...) (surf_error_set(err, status, 0, 0, __VA_ARGS__), (status))
+#define surf_fail(err, status, ...)                                                                \
+    (surf_error_set(err, status, 0, 0, __VA_ARGS__), (surf_status)(status))
 #define surf_fail_at(err, status, line, column, ...)                                               \
-    (surf_error_set(err, status, line, column, __VA_ARGS__), (status))
+    (surf_error_set(err, status, line, column, __VA_ARGS__), (surf_status)(status))
 #define surf_out_of_memory(err)                                                                    \
     surf_fail(err, SURF_E_MEMORY, "out of memory; use a smaller size or fewer threads")
 

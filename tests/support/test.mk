@@ -33,6 +33,6 @@ TIDY_TARGETS := $(addprefix tidy/,$(call sources,$(or $(ONLY),lib cli tests)))
 .PHONY: $(TIDY_TARGETS)
 tidy: $(TIDY_TARGETS)
 $(TIDY_TARGETS): tidy/%:
-	$(Q)said=$$(clang-tidy --quiet $* -- $(INCLUDES) $(POSIX) $(WARNINGS) -Werror -std=c11 \
+	$(Q)said=$$(clang-tidy --quiet $* -- $(INCLUDES) $(POSIX) $(WARNINGS) -Wshadow -Werror -std=c11 \
 	    $(if $(filter %_kernel.c,$*),$(WIDE)) 2>&1) || { echo "$$said"; exit 1; }
 lint: format-check tidy

@@ -1,0 +1,29 @@
+/* The subcommands. */
+#ifndef CLI_CMD_COMMAND_H
+#define CLI_CMD_COMMAND_H
+
+#include "job/arguments.h"
+
+enum { EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2, EXIT_CANNOT_WRITE = 3 };
+
+typedef struct command {
+    usage usage;
+    size_t settings_size; /* of the struct that its flags are read into, which starts as zeros */
+    /* Returns the exit status, having printed any error. The arena lasts until then. */
+    int (*run)(const struct command *self, void *settings, const arguments *given,
+               surf_arena *arena);
+} command;
+
+extern const job_operation wear_operation, lightbake_operation, wetsim_operation, mesh_operation;
+extern const command wear_command, lightbake_command, wetsim_command, mesh_command, build_command,
+    check_command, diff_command, digest_command, info_command, init_command, schema_command,
+    completions_command;
+
+/* Both end with NULL. Each usage is the first member of its command. */
+extern const job_operation *const all_operations[];
+extern const usage *const all_commands[];
+
+/* The whole program, for the arguments that follow its name. */
+int command_line_run(char *const *words);
+
+#endif

@@ -1,0 +1,24 @@
+/* .fnv files: on each line 16 hex digits, two spaces and a name. */
+#ifndef CLI_CODEC_FNV_H
+#define CLI_CODEC_FNV_H
+
+#include "base/bytes.h"
+#include "base/memory.h"
+
+#define FNV_INDICES "#indices"
+#define FNV_STATE "#state"
+
+typedef struct fnv_line {
+    const char *name; /* with any #indices or #state */
+    uint64_t digest;
+} fnv_line;
+
+/* The lines in the file's order. A name that stands twice is refused. */
+surf_status fnv_decode(surf_bytes file, surf_arena *arena, fnv_line **lines, size_t *count,
+                       surf_error *err);
+void fnv_sort(fnv_line *lines, size_t count);
+void fnv_encode(const fnv_line *lines, size_t count, surf_buffer *out);
+/* The length of a line's name without its #indices or #state. */
+size_t fnv_file_length(const char *name);
+
+#endif

@@ -1,0 +1,105 @@
+#include "report/console.h"
+
+#include "base/maths.h"
+#include "sys/host.h"
+
+#include <stdio.h>
+
+/* A run that ends sooner shows no bar at all. */
+#define FIRST_DRAW_SECONDS 0.2
+#define REDRAW_SECONDS 0.05
+#define BAR_CELLS 24
+#define CLEAR_LINE "\r\033[K"
+
+/* Names come from files, and must not steer the terminal. */
+static void make_printable(char *text) {
+    for (; *text; text++)
+        if ((uint8_t)*text < ' ' || *text == 0x7f) *text = '?';
+}
+
+static void say(const char *file, uint32_t line, uint32_t column, bool is_error,
+                const char *message) {
+    char place[600], text[1100];
+    int length = snprintf(place, sizeof place, "%.512s", file && *file ? file : "surftool");
+    if (line && file && *file)
+        snprintf(place + length, sizeof place - (size_t)length, ":%u:%u", line,
+                 column ? column : 1);
+    snprintf(text, sizeof text, "%s", message);
+    make_printable(place);
+    make_printable(text);
+    bool color = host_wants_color();
+    const char *tint = is_error ? "\033[1;31m" : "\033[1;33m";
+    fprintf(stderr, "%s: %s%s:%s %s\n", place, color ? tint : "", is_error ? "error" : "warning",
+            color ? "\033[0m" : "", text);
+}
+
+int console_error(const surf_error *err) {
+    say(err->file, err->line, err->column, true, err->message);
+    return exit_status_of(err->status);
+}
+
+int console_bad_usage(const char *format, ...) {
+    surf_error err;
+    va_list args;
+    va_start(args, format);
+    surf_error_setv(&err, SURF_E_ARGUMENT, 0, 0, format, args);
+    va_end(args);
+    return console_error(&err);
+}
+
+void console_warning(const char *file, uint32_t line, uint32_t column, const char *message) {
+    say(file, line, column, false, message);
+}
+
+int console_print(surf_buffer *text) {
+    surf_error err;
+    bool failed = text->failed;
+    if (!failed && text->size) fwrite(text->data, 1, text->size, stdout);
+    surf_buffer_free(text);
+    return failed && surf_out_of_memory(&err) ? console_error(&err) : 0;
+}
+
+static void erase_bar(console *c) {
+    if (c->drawn) fputs(CLEAR_LINE, stderr);
+    c->drawn = false;
+}
+
+static void on_job_end(void *user, const batch_job *job) {
+    console *c = user;
+    if (!job->warning_count && !job->error) return;
+    pthread_mutex_lock(&c->lock);
+    erase_bar(c);
+    for (size_t i = 0; i < job->warning_count; i++)
+        console_warning(job->recipe->path, job->line, job->column, job->warnings[i]);
+    if (job->error) console_error(job->error);
+    pthread_mutex_unlock(&c->lock);
+}
+
+static void on_progress(void *user, const batch_job *job, const char *stage, double share) {
+    console *c = user;
+    if (pthread_mutex_trylock(&c->lock)) return;
+    double now = host_seconds();
+    if (now >= c->next_draw) {
+        char bar[BAR_CELLS + 1] = "", line[256];
+        for (int i = 0; i < BAR_CELLS; i++) bar[i] = i + 0.5 < share * BAR_CELLS ? '#' : '-';
+        snprintf(line, sizeof line, "[%s] %3.0f%%  %.120s%s%.60s", bar, share * 100, job->name,
+                 stage ? ": " : "", stage ? stage : "");
+        make_printable(line);
+        fprintf(stderr, CLEAR_LINE "%.*s", (int)c->columns - 1, line);
+        c->drawn = true;
+        c->next_draw = now + REDRAW_SECONDS;
+    }
+    pthread_mutex_unlock(&c->lock);
+}
+
+batch_observer console_begin(console *c, bool quiet) {
+    *c = (console){.columns = quiet ? 0 : host_terminal_columns(),
+                   .next_draw = host_seconds() + FIRST_DRAW_SECONDS};
+    pthread_mutex_init(&c->lock, NULL);
+    return (batch_observer){on_job_end, c->columns ? on_progress : NULL, c};
+}
+
+void console_end(console *c) {
+    erase_bar(c);
+    pthread_mutex_destroy(&c->lock);
+}

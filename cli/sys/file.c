@@ -1,0 +1,139 @@
+#include "sys/file.h"
+
+#include "base/text.h"
+#include "sys/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+static file_stamp stamp_of(const struct stat *status) {
+    file_kind kind = S_ISREG(status->st_mode)   ? FILE_PLAIN
+                     : S_ISDIR(status->st_mode) ? FILE_FOLDER
+                                                : FILE_SPECIAL;
+    return (file_stamp){kind, (uint64_t)status->st_size, status->st_ino,
+                        (int64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec};
+}
+
+file_stamp file_look(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? stamp_of(&status) : (file_stamp){FILE_ABSENT, 0, 0, 0};
+}
+
+bool file_stamps_equal(file_stamp a, file_stamp b) {
+    return a.kind == b.kind && a.size == b.size && a.inode == b.inode &&
+           a.modified_ns == b.modified_ns;
+}
+
+static surf_status cannot_read(surf_error *err) {
+    if (errno == ENOMEM) return surf_out_of_memory(err);
+    if (errno == ENOENT || errno == ENOTDIR)
+        return surf_fail(err, SURF_E_ARGUMENT, "there is no such file; check the path");
+    return surf_fail(err, SURF_E_ARGUMENT, "cannot be read: %s", strerror(errno));
+}
+
+static surf_status read_open_file(int fd, uint64_t limit, surf_arena *arena, surf_bytes *out,
+                                  surf_error *err) {
+    struct stat status;
+    if (fstat(fd, &status)) return cannot_read(err);
+    file_stamp stamp = stamp_of(&status);
+    if (stamp.kind != FILE_PLAIN)
+        return surf_fail(err, SURF_E_ARGUMENT, "this is a %s; name a file",
+                         stamp.kind == FILE_FOLDER ? "folder" : "pipe or device");
+    if (stamp.size > limit)
+        return surf_fail(err, SURF_E_LIMIT, "the file has %llu bytes, and the limit is %llu MiB",
+                         (unsigned long long)stamp.size, (unsigned long long)(limit >> 20));
+    uint8_t *data = SURF_NEW(arena, uint8_t, stamp.size + 1);
+    if (!data) return surf_out_of_memory(err);
+    size_t size = 0;
+    while (size < stamp.size) {
+        ssize_t got = read(fd, data + size, stamp.size - size);
+        if (got < 0 && errno != EINTR) return cannot_read(err);
+        if (got == 0) break;
+        if (got > 0) size += (size_t)got;
+    }
+    *out = (surf_bytes){data, size};
+    return SURF_OK;
+}
+
+surf_status file_read(const char *path, uint64_t limit, surf_arena *arena, surf_bytes *out,
+                      surf_error *err) {
+    /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    surf_status status = fd < 0 ? cannot_read(err) : read_open_file(fd, limit, arena, out, err);
+    if (fd >= 0) close(fd);
+    if (status != SURF_OK) surf_error_in_file(err, path);
+    return status;
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const folder_entry *)a)->name, ((const folder_entry *)b)->name);
+}
+
+static folder_entry entry_of(DIR *folder, const struct dirent *found, surf_arena *arena) {
+    folder_entry entry = {surf_arena_copy(arena, found->d_name, strlen(found->d_name)), FILE_PLAIN,
+                          found->d_type == DT_LNK};
+    if (found->d_type == DT_REG) return entry;
+    struct stat status;
+    if (found->d_type == DT_UNKNOWN)
+        entry.is_link = !fstatat(dirfd(folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW) &&
+                        S_ISLNK(status.st_mode);
+    entry.kind =
+        fstatat(dirfd(folder), found->d_name, &status, 0) ? FILE_ABSENT : stamp_of(&status).kind;
+    return entry;
+}
+
+surf_status folder_list(const char *path, surf_arena *arena, folder_listing *out, surf_error *err) {
+    *out = (folder_listing){0};
+    DIR *folder = opendir(path);
+    if (!folder) {
+        surf_status status = cannot_read(err);
+        surf_error_in_file(err, path);
+        return status;
+    }
+    SURF_ARRAY(folder_entry) all = {0};
+    bool ok = true;
+    for (const struct dirent *found; ok && (found = readdir(folder));)
+        if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0)
+            ok = SURF_PUSH(all, entry_of(folder, found, arena));
+    closedir(folder);
+    folder_entry *entries = surf_arena_copy(arena, all.items, all.count * sizeof *entries);
+    free(all.items);
+    if (!ok || arena->failed) return surf_out_of_memory(err);
+    qsort(entries, all.count, sizeof *entries, by_name);
+    *out = (folder_listing){entries, all.count};
+    return SURF_OK;
+}
+
+static const char *find_part(surf_arena *arena, const char *folder, const char *part) {
+    const char *found = path_join(arena, folder, part);
+    if (file_look(found).kind != FILE_ABSENT) return found;
+    surf_arena scratch = {0};
+    folder_listing listing;
+    if (folder_list(folder, &scratch, &listing, NULL) == SURF_E_MEMORY) arena->failed = true;
+    for (size_t i = listing.count; i--;)
+        if (surf_same_word(listing.entries[i].name, part))
+            found = path_join(arena, folder, listing.entries[i].name);
+    surf_arena_free(&scratch);
+    return found;
+}
+
+const char *file_find_any_case(surf_arena *arena, const char *folder, const char *name) {
+    const char *path = path_join(arena, folder, name);
+    if (*name == '/' || file_look(path).kind != FILE_ABSENT) return path;
+    path = folder;
+    while (*name && !arena->failed && file_look(path).kind == FILE_FOLDER) {
+        size_t size = strcspn(name, "/");
+        const char *part = surf_arena_copy(arena, name, size);
+        if (part) path = find_part(arena, path, part);
+        name += size + strspn(name + size, "/");
+    }
+    return path_join(arena, path, name);
+}

@@ -1,0 +1,44 @@
+/* Reading files and folders. */
+#ifndef CLI_SYS_FILE_H
+#define CLI_SYS_FILE_H
+
+#include "base/bytes.h"
+#include "base/memory.h"
+
+#define FILE_SIZE_LIMIT ((uint64_t)2 << 30)
+
+typedef enum file_kind { FILE_ABSENT, FILE_PLAIN, FILE_FOLDER, FILE_SPECIAL } file_kind;
+
+/* Enough to tell that a file has changed. */
+typedef struct file_stamp {
+    file_kind kind;
+    uint64_t size, inode;
+    int64_t modified_ns;
+} file_stamp;
+
+file_stamp file_look(const char *path);
+bool file_stamps_equal(file_stamp a, file_stamp b);
+
+/* The whole of a plain file of at most `limit` bytes, followed by a NUL. Errors name the file. */
+surf_status file_read(const char *path, uint64_t limit, surf_arena *arena, surf_bytes *out,
+                      surf_error *err);
+
+typedef struct folder_entry {
+    const char *name;
+    file_kind kind; /* of what a link leads to */
+    bool is_link;
+} folder_entry;
+
+typedef struct folder_listing {
+    const folder_entry *entries;
+    size_t count;
+} folder_listing;
+
+/* In byte order of the names, without `.` and `..`. */
+surf_status folder_list(const char *path, surf_arena *arena, folder_listing *out, surf_error *err);
+
+/* `name` under `folder`. A part that is not there takes the spelling of one that differs only in
+ * letter case, if there is one. */
+const char *file_find_any_case(surf_arena *arena, const char *folder, const char *name);
+
+#endif

@@ -1,0 +1,20 @@
+/* Paths as text, with `/` between the parts. Results are held by the arena; they are "" when it
+ * has run out, so that one look at `arena->failed` serves a run of calls. */
+#ifndef CLI_SYS_PATH_H
+#define CLI_SYS_PATH_H
+
+#include "base/memory.h"
+
+/* `path` as seen from `folder`, without empty and `.` parts. The working directory is ".". */
+const char *path_join(surf_arena *arena, const char *folder, const char *path);
+const char *path_folder(surf_arena *arena, const char *path);
+const char *path_name(const char *path);
+/* From the name's last dot on, or "". */
+const char *path_extension(const char *path);
+const char *path_stem(surf_arena *arena, const char *path);
+/* The way from a folder to a path. Both are results of path_identity. */
+const char *path_relative(surf_arena *arena, const char *folder, const char *path);
+/* One spelling for each file, present or not: absolute, with links and `..` resolved. */
+const char *path_identity(surf_arena *arena, const char *path);
+
+#endif
