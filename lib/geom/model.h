@@ -141,6 +141,25 @@ float surf_model_size(const surf_model *model);
 /* The unit normal of a triangle's front, or zero if it has no area. */
 surf_vec3 surf_triangle_normal(const surf_vec3 corners[3]);
 float surf_triangle_area(const surf_vec3 corners[3]);
+/* In radians, between two edges that leave a corner. */
+float surf_corner_angle(surf_vec3 to_next, surf_vec3 to_previous);
+
+static inline bool surf_same3(surf_vec3 a, surf_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline bool surf_is_zero(surf_vec3 v) {
+    return surf_same3(v, (surf_vec3){0, 0, 0});
+}
+
+/* The corner that follows, and the one that comes before, in the same triangle. */
+static inline size_t surf_next_corner(size_t corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+static inline size_t surf_previous_corner(size_t corner) {
+    return corner % 3 == 0 ? corner + 2 : corner - 1;
+}
 
 /* Numbers the distinct positions in order of first use: vertex_of[i] is that of positions[i]. */
 surf_status surf_weld(const surf_vec3 *positions, size_t count, uint32_t *vertex_of,

@@ -1,0 +1,253 @@
+/* Builds the tree from the top, by the surface area heuristic over bins (Wald, 2007). */
+#include "geom/bvh_tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BINS 16
+
+typedef float quad __attribute__((vector_size(16)));
+typedef int32_t quad_int __attribute__((vector_size(16)));
+
+/* The fourth lanes are zero, but for an item's `low`, which holds its triangle. */
+typedef struct box {
+    quad low, high;
+} box;
+
+typedef struct range {
+    box bounds, centres; /* centres are doubled */
+    uint32_t begin, count;
+} range;
+
+typedef struct span {
+    uint32_t begin, count;
+} span;
+
+typedef struct builder {
+    box *items;
+    SURF_ARRAY(bvh_node) nodes;
+    SURF_ARRAY(span) leaves;
+} builder;
+
+/* Items whose centre falls in a bin below `bin` go to the left. */
+typedef struct cut {
+    quad start, scale;
+    int axis, bin;
+} cut;
+
+static const box EMPTY = {{BVH_FAR, BVH_FAR, BVH_FAR, 0}, {-BVH_FAR, -BVH_FAR, -BVH_FAR, 0}};
+
+static inline void grow(box *to, box by) {
+    for (int k = 0; k < 4; k++) {
+        to->low[k] = SURF_MIN(to->low[k], by.low[k]);
+        to->high[k] = SURF_MAX(to->high[k], by.high[k]);
+    }
+}
+
+static inline box bare(box item) {
+    item.low = (quad)((quad_int)item.low & (quad_int){-1, -1, -1, 0});
+    return item;
+}
+
+static inline float half_area(box b) {
+    quad side = b.high - b.low;
+    return side[0] * (side[1] + side[2]) + side[1] * side[2];
+}
+
+static inline quad_int bins_of(const cut *where, box item) {
+    return __builtin_convertvector((item.low + item.high - where->start) * where->scale, quad_int);
+}
+
+static range measure(const box *items, uint32_t begin, uint32_t count) {
+    range result = {EMPTY, EMPTY, begin, count};
+    for (uint32_t i = begin; i < begin + count; i++) {
+        box item = bare(items[i]);
+        grow(&result.bounds, item);
+        grow(&result.centres, (box){item.low + item.high, item.low + item.high});
+    }
+    return result;
+}
+
+/* A leaf costs the same however full it is. */
+static inline float cost_of(box bounds, uint32_t count) {
+    return half_area(bounds) * (float)surf_ceil_div(count, BVH_WIDTH);
+}
+
+static void weigh_axis(const box *bins, const uint32_t *counts, int axis, cut *best, float *least) {
+    float right_cost[BINS];
+    box side = EMPTY;
+    uint32_t count = 0;
+    for (int bin = BINS - 1; bin > 0; bin--) {
+        grow(&side, bins[bin]);
+        count += counts[bin];
+        right_cost[bin] = count ? cost_of(side, count) : INFINITY;
+    }
+    side = EMPTY;
+    count = 0;
+    for (int bin = 1; bin < BINS; bin++) {
+        grow(&side, bins[bin - 1]);
+        count += counts[bin - 1];
+        float cost = count ? cost_of(side, count) + right_cost[bin] : INFINITY;
+        if (cost >= *least) continue;
+        *least = cost;
+        best->axis = axis;
+        best->bin = bin;
+    }
+}
+
+/* Its bin is 0 if the centres cannot be told apart. */
+static cut best_cut(const box *items, const range *whole) {
+    cut best = {.start = whole->centres.low};
+    quad spread = whole->centres.high - whole->centres.low;
+    box bins[3][BINS];
+    uint32_t counts[3][BINS] = {{0}};
+    for (int axis = 0; axis < 3; axis++) {
+        best.scale[axis] = spread[axis] > 1e-30F ? (BINS - 0.01F) / spread[axis] : 0;
+        for (int bin = 0; bin < BINS; bin++) bins[axis][bin] = EMPTY;
+    }
+    for (uint32_t i = whole->begin; i < whole->begin + whole->count; i++) {
+        box item = bare(items[i]);
+        quad_int bin = bins_of(&best, item);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            grow(&bins[axis][bin[axis]], item);
+            counts[axis][bin[axis]]++;
+        }
+    }
+    float least = INFINITY;
+    for (int axis = 0; axis < 3; axis++) weigh_axis(bins[axis], counts[axis], axis, &best, &least);
+    return best;
+}
+
+static uint32_t partition(box *items, uint32_t count, const cut *where) {
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        box item = items[i];
+        items[i] = items[left];
+        items[left] = item;
+        left += bins_of(where, bare(item))[where->axis] < where->bin;
+    }
+    return left;
+}
+
+static void split(box *items, range whole, bool weigh, range *left, range *right) {
+    cut where = weigh ? best_cut(items, &whole) : (cut){.bin = 0};
+    uint32_t count =
+        where.bin ? partition(items + whole.begin, whole.count, &where) : whole.count / 2;
+    *left = measure(items, whole.begin, count);
+    *right = measure(items, whole.begin + count, whole.count - count);
+}
+
+/* Splits the largest part until there are enough. */
+static int split_wide(box *items, range whole, bool weigh, range parts[BVH_WIDTH]) {
+    parts[0] = whole;
+    int count = whole.count > 0;
+    for (; count < BVH_WIDTH; count++) {
+        int largest = -1;
+        for (int i = 0; i < count; i++)
+            if (parts[i].count > BVH_WIDTH &&
+                (largest < 0 || half_area(parts[i].bounds) > half_area(parts[largest].bounds)))
+                largest = i;
+        if (largest < 0) break;
+        split(items, parts[largest], weigh, &parts[largest], &parts[count]);
+    }
+    return count;
+}
+
+static bool add_node(builder *build, range whole, int depth) {
+    range parts[BVH_WIDTH];
+    int count = split_wide(build->items, whole, depth < BVH_WEIGHED_DEPTH, parts);
+    size_t index = build->nodes.count;
+    bvh_node node = {0};
+    if (!SURF_PUSH(build->nodes, node)) return false;
+    for (int i = 0; i < BVH_WIDTH; i++) {
+        box bounds = i < count ? parts[i].bounds : EMPTY;
+        for (int axis = 0; axis < 3; axis++) {
+            node.planes[0][axis][i] = bounds.low[axis];
+            node.planes[1][axis][i] = bounds.high[axis];
+        }
+        if (i >= count) {
+            node.child[i] = BVH_LEAF;
+        } else if (parts[i].count > BVH_WIDTH) {
+            node.child[i] = (uint32_t)build->nodes.count;
+            if (!add_node(build, parts[i], depth + 1)) return false;
+        } else {
+            node.child[i] = BVH_LEAF | (uint32_t)build->leaves.count;
+            if (!SURF_PUSH(build->leaves, (span){parts[i].begin, parts[i].count})) return false;
+        }
+    }
+    build->nodes.items[index] = node;
+    return true;
+}
+
+static box item_of(const surf_vec3 corners[3], uint32_t triangle) {
+    surf_vec3 low = surf_min3(corners[0], surf_min3(corners[1], corners[2]));
+    surf_vec3 high = surf_max3(corners[0], surf_max3(corners[1], corners[2]));
+    quad_int tagged = (quad_int)(quad){low.x, low.y, low.z, 0};
+    tagged[3] = (int32_t)triangle;
+    return (box){(quad)tagged, {high.x, high.y, high.z, 0}};
+}
+
+static void fill_leaf(bvh_leaf *leaf, const box *items, uint32_t count, const surf_vec3 *corners) {
+    memset(leaf->triangle, 0xff, sizeof leaf->triangle);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t triangle = (uint32_t)((quad_int)items[i].low)[3];
+        const surf_vec3 *own = corners + 3 * (size_t)triangle;
+        surf_vec3 normal = surf_triangle_normal(own);
+        quad side = items[i].high - bare(items[i]).low;
+        leaf->triangle[i] = triangle;
+        leaf->size[i] = bvh_largest((surf_vec3){side[0], side[1], side[2]});
+        for (int axis = 0; axis < 3; axis++) {
+            leaf->normal[axis][i] = surf_axis(normal, axis);
+            for (int k = 0; k < 3; k++) leaf->corners[k][axis][i] = surf_axis(own[k], axis);
+        }
+    }
+}
+
+static bool build_tree(builder *build, const surf_vec3 *corners, uint32_t count, surf_bvh *bvh) {
+    for (uint32_t t = 0; t < count; t++) build->items[t] = item_of(corners + 3 * (size_t)t, t);
+    range whole = measure(build->items, 0, count);
+    for (int axis = 0; count && axis < 3; axis++) {
+        float farthest = SURF_MAX(-whole.bounds.low[axis], whole.bounds.high[axis]);
+        bvh->extent = SURF_MAX(bvh->extent, farthest);
+    }
+    /* Unused children name leaf 0, which is empty, so that even a ray of NaNs ends. */
+    if (!SURF_PUSH(build->leaves, (span){0, 0}) || !add_node(build, whole, 0)) return false;
+    bvh->nodes = SURF_NEW(&bvh->arena, bvh_node, build->nodes.count);
+    bvh->leaves = SURF_NEW(&bvh->arena, bvh_leaf, build->leaves.count);
+    if (bvh->arena.failed) return false;
+    memcpy(bvh->nodes, build->nodes.items, build->nodes.count * sizeof(bvh_node));
+    for (size_t i = 0; i < build->leaves.count; i++) {
+        span own = build->leaves.items[i];
+        fill_leaf(&bvh->leaves[i], build->items + own.begin, own.count, corners);
+    }
+    return true;
+}
+
+surf_status surf_bvh_create(surf_context *ctx, const surf_vec3 *corners, size_t triangle_count,
+                            surf_bvh **out, surf_error *err) {
+    *out = NULL;
+    if (triangle_count > SURF_MAX_TRIANGLES)
+        return surf_fail(err, SURF_E_LIMIT, "%zu triangles are past the limit of %u for tracing",
+                         triangle_count, SURF_MAX_TRIANGLES);
+    surf_arena scratch = {0};
+    builder build = {.items = SURF_NEW(&scratch, box, triangle_count)};
+    surf_bvh *bvh = calloc(1, sizeof *bvh);
+    bool built = bvh && build.items && build_tree(&build, corners, (uint32_t)triangle_count, bvh);
+    surf_arena_free(&scratch);
+    free(build.nodes.items);
+    free(build.leaves.items);
+    if (!built) {
+        surf_bvh_destroy(bvh);
+        return surf_out_of_memory(err);
+    }
+    bvh->wide = ctx->wide;
+    *out = bvh;
+    return SURF_OK;
+}
+
+void surf_bvh_destroy(surf_bvh *bvh) {
+    if (!bvh) return;
+    surf_arena_free(&bvh->arena);
+    free(bvh);
+}
