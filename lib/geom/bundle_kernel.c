@@ -1,4 +1,5 @@
-/* Up to 64 rays from one origin, in one walk of the tree. A bit mask says which are still in play. */
+/* Up to 64 rays from one origin, in one walk of the tree. A bit mask says which are still in play.
+ */
 #include "geom/bundle_sieve.h"
 
 #include <float.h>

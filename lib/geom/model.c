@@ -1,7 +1,5 @@
 #include "geom/model.h"
 
-#include "base/hash.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -173,32 +171,6 @@ float surf_triangle_area(const surf_vec3 corners[3]) {
 
 float surf_corner_angle(surf_vec3 to_next, surf_vec3 to_previous) {
     return (float)surf_acos(surf_dot(surf_unit(to_next), surf_unit(to_previous)));
-}
-
-static uint32_t hash_position(surf_vec3 at) {
-    float values[3] = {at.x + 0.0F, at.y + 0.0F, at.z + 0.0F}; /* makes -0 into 0 */
-    uint32_t bits[3];
-    memcpy(bits, values, sizeof bits);
-    return surf_hash3(0, bits[0], bits[1], bits[2]);
-}
-
-surf_status surf_weld(const surf_vec3 *positions, size_t count, uint32_t *vertex_of,
-                      size_t *vertex_count, surf_error *err) {
-    size_t size = 16;
-    while (size < count + count / 4) size *= 2;
-    uint32_t *first_use = calloc(size, sizeof *first_use); /* from 1 */
-    if (!first_use) return surf_out_of_memory(err);
-    uint32_t vertices = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t slot = hash_position(positions[i]) & (size - 1);
-        while (first_use[slot] && !surf_same3(positions[first_use[slot] - 1], positions[i]))
-            slot = (slot + 1) & (size - 1);
-        vertex_of[i] = first_use[slot] ? vertex_of[first_use[slot] - 1] : vertices++;
-        if (!first_use[slot]) first_use[slot] = (uint32_t)i + 1;
-    }
-    free(first_use);
-    *vertex_count = vertices;
-    return SURF_OK;
 }
 
 surf_model_point surf_model_point_at(const surf_model *model, uint32_t triangle, float u, float v) {

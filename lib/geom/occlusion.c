@@ -31,7 +31,8 @@ float surf_occlusion_at(const surf_occluder *occluder, const surf_model_point *p
     }
     float share = (float)open / (float)rays.count;
     if (!bent) return share;
-    /* The rays' own mean strays from the normal. Taking that off leaves open ground exactly flat. */
+    /* The rays' own mean strays from the normal. Taking that off leaves open ground exactly flat.
+     */
     surf_vec3 stray = surf_sub(all, surf_scale(point->normal, surf_dot(all, point->normal)));
     *bent = surf_unit(surf_along(surf_sub(all, hidden), stray, -share));
     if (!open || open == rays.count || surf_is_zero(*bent)) *bent = point->normal;

@@ -36,8 +36,10 @@ RAY_INLINE uint32_t cross_boxes(const bvh_node *node, const slab_test *test, flo
         f32v in[3], out[3];
         for (int axis = 0; axis < 3; axis++) {
             f32v inverse = test->inverse[axis];
-            in[axis] = f32v_load(planes + test->enter_row[axis]) * inverse - test->enter_offset[axis];
-            out[axis] = f32v_load(planes + test->leave_row[axis]) * inverse - test->leave_offset[axis];
+            in[axis] =
+                f32v_load(planes + test->enter_row[axis]) * inverse - test->enter_offset[axis];
+            out[axis] =
+                f32v_load(planes + test->leave_row[axis]) * inverse - test->leave_offset[axis];
         }
         f32v enter = f32v_max(f32v_max(in[0], in[1]), f32v_max(in[2], f32v_splat(0)));
         f32v leave = f32v_min(f32v_min(out[0], out[1]), f32v_min(out[2], f32v_splat(reach)));
@@ -67,7 +69,8 @@ bool KERNEL(surf_trace_blocked)(const surf_bvh *bvh, const surf_ray *ray,
             uint32_t crossed = cross_boxes(node, &slabs, ray->reach, enters);
             if (crossed) {
                 at = node->child[__builtin_ctz(crossed)];
-                while ((crossed &= crossed - 1)) stack[depth++] = node->child[__builtin_ctz(crossed)];
+                while ((crossed &= crossed - 1))
+                    stack[depth++] = node->child[__builtin_ctz(crossed)];
                 continue;
             }
         }

@@ -108,9 +108,9 @@ RAY_INLINE triangle_view view_triangles(const bvh_leaf *leaf, int first, vec3v o
 
 /* The first half of the test, which turns most rays away. */
 RAY_INLINE i32v within_edges(const triangle_view *view, vec3v direction, float largest) {
-    f32v least = f32v_min(vec3v_dot(view->edges[0], direction),
-                          f32v_min(vec3v_dot(view->edges[1], direction),
-                                   vec3v_dot(view->edges[2], direction)));
+    f32v least = f32v_min(
+        vec3v_dot(view->edges[0], direction),
+        f32v_min(vec3v_dot(view->edges[1], direction), vec3v_dot(view->edges[2], direction)));
     return least >= view->slack * largest;
 }
 
@@ -134,7 +134,8 @@ RAY_INLINE surf_hit describe_hit(const triangle_view *view, surf_vec3 direction,
     float weights[3];
     for (int k = 0; k < 3; k++) {
         const vec3v *edge = &view->edges[k];
-        float weight = surf_dot((surf_vec3){edge->x[lane], edge->y[lane], edge->z[lane]}, direction);
+        float weight =
+            surf_dot((surf_vec3){edge->x[lane], edge->y[lane], edge->z[lane]}, direction);
         weights[k] = weight > 0 ? weight : 0;
     }
     float sum = weights[0] + weights[1] + weights[2];

@@ -22,7 +22,8 @@ void surf_basis(surf_vec3 normal, surf_vec3 *tangent, surf_vec3 *bitangent) {
     *bitangent = (surf_vec3){b, sign + normal.y * normal.y * a, -normal.y};
 }
 
-/* Steps from powers of the plastic number and of square roots: irrational, and unlike each other. */
+/* Steps from powers of the plastic number and of square roots: irrational, and unlike each other.
+ */
 surf_vec2 surf_sample_shift(uint32_t seed, uint32_t x, uint32_t y) {
     uint32_t across = surf_hash2(seed, 0, 0) + x * 0x6a09e667U + y * 0xbb67ae85U;
     uint32_t down = surf_hash2(seed, 1, 0) + x * 0xc13fa9a9U + y * 0x91e10da5U;
