@@ -1,7 +1,6 @@
 #include "geom/camera.h"
 
 #define UNSET SURF_CAMERA_UNSET
-#define FIRST_PERSON_FOV 73.74F /* 90 degrees across a 4:3 picture */
 
 static const surf_option camera_options[] = {
     {"position", SURF_TUPLE(surf_camera, position), .min = -1e12, .max = 1e12, .init = UNSET,
@@ -60,7 +59,7 @@ void surf_camera_stand(surf_camera *camera, surf_vec3 eye, surf_vec3 forward) {
     bool aimed = camera->target[0] != UNSET;
     if (camera->position[0] == UNSET && !(aimed && is_turned(camera)))
         for (int axis = 0; axis < 3; axis++) camera->position[axis] = surf_axis(eye, axis);
-    if (camera->fov == UNSET) camera->fov = FIRST_PERSON_FOV;
+    if (camera->fov == UNSET) camera->fov = SURF_FIRST_PERSON_FOV;
     if (aimed) return;
     if (camera->up == SURF_UP_Z) forward = (surf_vec3){forward.x, forward.z, -forward.y};
     double level = sqrtf(forward.x * forward.x + forward.z * forward.z);

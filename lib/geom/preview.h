@@ -5,9 +5,8 @@
 
 #include "base/context.h"
 #include "geom/camera.h"
+#include "geom/model.h"
 #include "image/image.h"
-
-struct surf_model;
 
 /* A picture of any format and size, or none. */
 typedef struct surf_preview_map {
@@ -17,6 +16,7 @@ typedef struct surf_preview_map {
     bool nearest;     /* square texels close up; far away it is filtered all the same */
     bool clamp;       /* does not repeat */
     bool no_mips;     /* for an atlas, whose neighbours would bleed in from far away */
+    const surf_texture *placement; /* optional: a model's own wrapping and UV transform */
 } surf_preview_map;
 
 typedef enum surf_lightmap_kind {
@@ -27,13 +27,15 @@ typedef enum surf_lightmap_kind {
 
 /* Start from surf_preview_material_default. */
 typedef struct surf_preview_material {
-    surf_preview_map albedo_map, emissive_map; /* sRGB; times `color` and `emissive` */
-    surf_preview_map normal_map;               /* tangent space */
+    surf_preview_map albedo_map, emissive_map;    /* sRGB; times `color` and `emissive` */
+    surf_preview_map normal_map;                  /* tangent space */
     surf_preview_map roughness_map, metallic_map; /* in place of `roughness` and `metallic` */
     surf_preview_map ao_map;
     surf_preview_map lightmap; /* in place of the studio lights */
     surf_vec3 color, emissive; /* linear; white and black by default */
     float roughness, metallic;
+    float roughness_scale, metallic_scale, normal_scale,
+        ao_strength;      /* of the maps; 1 by default */
     float lightmap_scale; /* 1 by default */
     surf_lightmap_kind lightmap_kind;
     float alpha_cutoff; /* where the albedo's alpha is below it there is a hole; 0 for none */
@@ -43,12 +45,14 @@ typedef struct surf_preview_material {
 } surf_preview_material;
 
 surf_preview_material surf_preview_material_default(void);
+/* A model's own material, with those of its pictures that are loaded. */
+surf_preview_material surf_preview_material_from(const surf_model_material *material);
 
 /* Zero is the default of every field. */
 typedef struct surf_preview_scene {
-    const struct surf_model *model;
+    const surf_model *model;
     /* Indexed by each triangle's material. The last also serves all later ones, so one will do for
-     * a whole model. With none, the model is shown in clay. */
+     * a whole model. With none, the model's own are used. */
     const surf_preview_material *materials;
     size_t material_count;
     const uint32_t *triangle_materials; /* in place of the model's own, as for UDIM tiles */

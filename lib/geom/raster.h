@@ -41,6 +41,15 @@ typedef struct surf_plane {
     double dx, dy, origin;
 } surf_plane;
 
+static inline double surf_plane_at(surf_plane plane, surf_point point) {
+    return plane.origin + plane.dy * point.y + plane.dx * point.x;
+}
+
+static inline surf_point surf_sample_at(int32_t x, int32_t y, surf_sample sample) {
+    return (surf_point){x + (double)sample.x / SURF_SUBPIXELS,
+                        y + (double)sample.y / SURF_SUBPIXELS};
+}
+
 static inline surf_span surf_span_meet(surf_span a, surf_span b) {
     return (surf_span){SURF_MAX(a.begin, b.begin), SURF_MIN(a.end, b.end)};
 }

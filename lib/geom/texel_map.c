@@ -215,10 +215,11 @@ static surf_status fill_map(surf_context *ctx, surf_texel_map *map, bool centers
 
     surf_arena scratch = {0};
     builder bd = {.map = map, .centers_only = centers_only};
-    surf_status status =
-        order_pieces(&bd, &scratch)
-            ? surf_parallel_try(ctx, NULL, map->height, BAND_ROWS, build_band, &bd, err)
-            : surf_out_of_memory(err);
+    if (!order_pieces(&bd, &scratch)) {
+        surf_arena_free(&scratch);
+        return surf_out_of_memory(err);
+    }
+    surf_status status = surf_parallel_try(ctx, NULL, map->height, BAND_ROWS, build_band, &bd, err);
     surf_arena_free(&scratch);
     for (size_t i = 0; i < band_count; i++) {
         const uint64_t *texels = store->bands[i].texels;
@@ -334,9 +335,8 @@ size_t surf_texel_samples(const surf_texel_map *map, uint32_t x, uint32_t y,
         if (piece == NO_PIECE) continue;
         surf_point corners[3];
         corners_of(map, piece, corners);
-        surf_sample place = supersample_place(map->supersample, s);
-        surf_point at = {x + (double)place.x / SURF_SUBPIXELS,
-                         y + (double)place.y / SURF_SUBPIXELS};
+        surf_point at =
+            surf_sample_at((int32_t)x, (int32_t)y, supersample_place(map->supersample, s));
         out[count++] = weigh(store->pieces.items[piece].triangle, corners, at);
     }
     return count > 0 ? count : surf_texel_at(map, x, y, out);
