@@ -32,6 +32,8 @@ typedef struct surf_wet_method {
     uint32_t layer_count; /* it draws the surf_wet_layer values below this */
     /* An oblique impact keeps its width and grows longer, instead of keeping its length. */
     bool lengthens_oblique_hits;
+    /* A UV outside 0..1 lands on the border, so a spray leaves such drops out. */
+    bool clamps_uvs;
     /* The stain is whole and checked, and its minor is filled in. */
     surf_status (*paint)(surf_wet *canvas, const surf_wet_spot *spot, const surf_stain *stain,
                          surf_error *err);
@@ -83,6 +85,9 @@ static inline surf_format surf_wet_layer_format(uint32_t layer) {
 /* Where a world-space ray meets the canvas's model, which it must have. False for a miss. */
 bool surf_wet_aim(const surf_wet *canvas, const float from[3], const float direction[3],
                   surf_wet_spot *spot);
+/* Shapes a stain for the canvas's method. `sine` is that of the angle to the surface. */
+void surf_wet_shape_impact(const surf_wet *canvas, const surf_impact *impact, double sine,
+                           surf_stain *stain);
 surf_status surf_wet_paint_spot(surf_wet *canvas, const surf_wet_spot *spot,
                                 const surf_stain *stain, surf_error *err);
 

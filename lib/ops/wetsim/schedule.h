@@ -27,6 +27,7 @@ typedef struct surf_wet_drop {
     float uv[2], from[3], direction[3];
     surf_stain stain;
     surf_impact impact; /* shapes the stain, unless its diameter is 0 */
+    uint32_t order;     /* set by the schedule */
     bool missed;        /* set once it has been played */
 } surf_wet_drop;
 

@@ -16,6 +16,8 @@ extern const surf_option surf_impact_options[];
 /* Lays a caller's stain over the defaults, checks it and fills in its minor. */
 surf_status surf_stain_adopt(const surf_stain *stain, surf_stain *full, surf_error *err);
 
+/* The sine of its angle, which is 90 where none is given. */
+double surf_impact_sine(const surf_impact *impact);
 /* Sets the stain's sizes and counts. `sine` is that of the angle to the surface. */
 void surf_impact_shape(const surf_impact *impact, double sine, surf_stain *stain);
 

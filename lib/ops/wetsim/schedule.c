@@ -1,0 +1,137 @@
+#include "ops/wetsim/schedule.h"
+
+#include "base/hash.h"
+#include "ops/wetsim/stain.h"
+
+#include <stdlib.h>
+
+const surf_option surf_spray_options[] = {
+    {"count", SURF_VALUE(surf_spray, count), .min = 1, .max = SURF_MAX_DROPS,
+     .flags = SURF_REQUIRED, .help = "How many drops."},
+    {"radius", SURF_VALUE(surf_spray, radius), .init = 0.25, .max = 1000,
+     .help = "With `uv`: the meters from it within which they land."},
+    {"cone", SURF_VALUE(surf_spray, cone), .init = 15, .max = 89,
+     .help = "With `ray`: the degrees by which they may stray from it."},
+    {"smallest", SURF_VALUE(surf_spray, smallest), .init = 0.2, .min = 0.01, .max = 1,
+     .help = "The smallest drop, as a share of the stain's size. Most drops are small."},
+    {"ticks", SURF_VALUE(surf_spray, ticks), .max = 1e9,
+     .help = "They land evenly over this many ticks."},
+    {0},
+};
+
+static void stray_from_ray(surf_wet_drop *drop, float cone, surf_vec2 offset) {
+    surf_vec3 axis = surf_unit(surf_vec3_from(drop->direction));
+    surf_vec3 other = fabsf(axis.y) < 0.9F ? (surf_vec3){0, 1, 0} : (surf_vec3){1, 0, 0};
+    surf_vec3 right = surf_unit(surf_cross(axis, other)), up = surf_cross(right, axis);
+    double angle = cone * (SURF_PI / 180);
+    float reach = (float)(surf_sin(angle) / surf_cos(angle));
+    axis = surf_along(surf_along(axis, right, offset.x * reach), up, offset.y * reach);
+    for (int i = 0; i < 3; i++) drop->direction[i] = surf_axis(axis, i);
+}
+
+static void stray_from_uv(surf_wet_drop *drop, const surf_wet_ground *ground, float radius,
+                          surf_vec2 offset) {
+    float reach = radius / ground->meters_per_uv;
+    drop->uv[0] += offset.x * reach;
+    drop->uv[1] += offset.y * reach * (float)ground->width / (float)ground->height;
+    float *direction = drop->stain.direction;
+    if (direction[0] != 0 || direction[1] != 0) return;
+    direction[0] = offset.x;
+    direction[1] = offset.y;
+}
+
+/* Drops crowd toward the middle, and those that fly furthest are the smallest. */
+static surf_wet_drop spray_drop(const surf_wet *canvas, surf_wet_drop drop, const surf_spray *spray,
+                                uint32_t index) {
+    uint32_t seed = surf_seed(drop.stain.seed, "spray");
+    double angle = 2 * SURF_PI * surf_hash_unit(surf_hash2(seed, index, 0));
+    float out = surf_hash_unit(surf_hash2(seed, index, 1));
+    float bulk = surf_hash_unit(surf_hash2(seed, index, 2));
+    float distance = (out + sqrtf(out)) / 2;
+    float scale = surf_lerp(spray->smallest, 1, bulk * bulk * bulk * (1 - 0.7F * out));
+    surf_vec2 offset = {distance * (float)surf_cos(angle), distance * (float)surf_sin(angle)};
+    if (drop.by_ray)
+        stray_from_ray(&drop, spray->cone, offset);
+    else
+        stray_from_uv(&drop, &canvas->ground, spray->radius, offset);
+    drop.stain.seed = surf_hash2(seed, index, 3);
+    drop.stain.major = SURF_MAX(drop.stain.major * scale, 2e-6F);
+    if (drop.stain.minor > 0) drop.stain.minor = SURF_MAX(drop.stain.minor * scale, 2e-9F);
+    drop.impact.diameter *= scale;
+    drop.tick += (uint32_t)((uint64_t)spray->ticks * index / spray->count);
+    return drop;
+}
+
+static surf_status push(surf_schedule *schedule, surf_wet_drop drop, surf_error *err) {
+    if (schedule->drops.count == SURF_MAX_DROPS)
+        return surf_fail(err, SURF_E_LIMIT, "more than the limit of %d drops; spray fewer",
+                         SURF_MAX_DROPS);
+    drop.order = (uint32_t)schedule->drops.count;
+    return SURF_PUSH(schedule->drops, drop) ? SURF_OK : surf_out_of_memory(err);
+}
+
+surf_status surf_schedule_add(surf_schedule *schedule, const surf_wet *canvas,
+                              const surf_wet_drop *drop, const surf_spray *spray, surf_error *err) {
+    if (!spray || spray->count == 0) return push(schedule, *drop, err);
+    for (uint32_t i = 0; i < spray->count; i++) {
+        surf_wet_drop one = spray_drop(canvas, *drop, spray, i);
+        bool outside = one.uv[0] < 0 || one.uv[0] > 1 || one.uv[1] < 0 || one.uv[1] > 1;
+        one.missed = !one.by_ray && outside && canvas->method->clamps_uvs;
+        SURF_TRY(push(schedule, one, err));
+    }
+    return SURF_OK;
+}
+
+static int by_tick(const void *first, const void *second) {
+    const surf_wet_drop *a = first, *b = second;
+    if (a->tick != b->tick) return a->tick < b->tick ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static surf_status land(surf_wet *canvas, surf_wet_drop *drop, surf_error *err) {
+    if (drop->mask) return surf_wet_paint_mask(canvas, drop->mask, drop->at[0], drop->at[1], err);
+    surf_wet_spot spot = {.u = drop->uv[0], .v = drop->uv[1]};
+    if (drop->by_ray) drop->missed = !surf_wet_aim(canvas, drop->from, drop->direction, &spot);
+    if (drop->missed) return SURF_OK;
+    surf_stain stain = drop->stain;
+    if (drop->impact.diameter > 0) {
+        double sine = surf_impact_sine(&drop->impact);
+        if (drop->by_ray && drop->impact.angle == 0)
+            sine = surf_saturate(-surf_dot(spot.travel, spot.normal));
+        surf_wet_shape_impact(canvas, &drop->impact, sine, &stain);
+    }
+    return surf_wet_paint_spot(canvas, &spot, &stain, err);
+}
+
+static surf_status play_before(surf_schedule *schedule, surf_wet *canvas, uint32_t tick,
+                               surf_error *err) {
+    if (schedule->played == 0 && schedule->drops.count > 1)
+        qsort(schedule->drops.items, schedule->drops.count, sizeof(surf_wet_drop), by_tick);
+    for (; schedule->played < schedule->drops.count; schedule->played++) {
+        surf_wet_drop *drop = &schedule->drops.items[schedule->played];
+        if (drop->tick >= tick) break;
+        SURF_TRY(surf_wet_tick(canvas, (uint32_t)(drop->tick - canvas->tick), err));
+        SURF_TRY(land(canvas, drop, err));
+    }
+    return SURF_OK;
+}
+
+surf_status surf_schedule_run_to(surf_schedule *schedule, surf_wet *canvas, uint32_t tick,
+                                 surf_error *err) {
+    SURF_TRY(play_before(schedule, canvas, tick, err));
+    return tick > canvas->tick ? surf_wet_tick(canvas, (uint32_t)(tick - canvas->tick), err)
+                               : SURF_OK;
+}
+
+surf_status surf_schedule_run_dry(surf_schedule *schedule, surf_wet *canvas, uint32_t limit,
+                                  surf_error *err) {
+    SURF_TRY(play_before(schedule, canvas, limit, err));
+    while (canvas->tick < limit && !surf_wet_is_dry(canvas))
+        SURF_TRY(surf_wet_tick(canvas, (uint32_t)SURF_MIN(60, limit - canvas->tick), err));
+    return SURF_OK;
+}
+
+void surf_schedule_free(surf_schedule *schedule) {
+    free(schedule->drops.items);
+    *schedule = (surf_schedule){0};
+}
