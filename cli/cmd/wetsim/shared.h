@@ -5,6 +5,8 @@
 #ifndef CLI_CMD_WETSIM_SHARED_H
 #define CLI_CMD_WETSIM_SHARED_H
 
+#include "cmd/material_input.h"
+#include "geom/camera.h"
 #include "job/job.h"
 #include "ops/wetsim/schedule.h"
 
@@ -34,6 +36,8 @@ typedef struct wetsim_placement {
     float position[3], rotation[3], scale[3];
 } wetsim_placement;
 
+#define WETSIM_MAX_FRAMES 4096
+
 typedef struct wetsim_params {
     /* Each mode has rows of its own for these. */
     uint32_t ticks;
@@ -50,7 +54,9 @@ typedef struct wetsim_params {
     size_t frames_listed;
     uint32_t frame_count, columns;
     bool flipbook;
-    /* To come here: input, green, camera and preview_size. */
+    material_input input;
+    uint32_t green;
+    surf_view view;
 } wetsim_params;
 
 /* method, size, seed, input, green, base_color, base_roughness, base_metallic, meters_per_uv, model,

@@ -125,9 +125,11 @@ surf_status surf_schedule_run_to(surf_schedule *schedule, surf_wet *canvas, uint
 
 surf_status surf_schedule_run_dry(surf_schedule *schedule, surf_wet *canvas, uint32_t limit,
                                   surf_error *err) {
-    SURF_TRY(play_before(schedule, canvas, limit, err));
-    while (canvas->tick < limit && !surf_wet_is_dry(canvas))
-        SURF_TRY(surf_wet_tick(canvas, (uint32_t)SURF_MIN(60, limit - canvas->tick), err));
+    SURF_TRY(play_before(schedule, canvas, UINT32_MAX, err));
+    uint64_t end = canvas->tick + limit;
+    do {
+        SURF_TRY(surf_wet_tick(canvas, (uint32_t)SURF_MIN(60, end - canvas->tick), err));
+    } while (canvas->tick < end && !surf_wet_is_dry(canvas));
     return SURF_OK;
 }
 

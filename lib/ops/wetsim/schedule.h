@@ -44,7 +44,7 @@ surf_status surf_schedule_add(surf_schedule *schedule, const surf_wet *canvas,
  * runs, so those of `tick` itself are yet to come. */
 surf_status surf_schedule_run_to(surf_schedule *schedule, surf_wet *canvas, uint32_t tick,
                                  surf_error *err);
-/* Plays every drop, and runs on until the canvas is dry or `limit` ticks are done. */
+/* Plays every drop, and runs on, 60 ticks at a time, until it is dry or for `limit` more. */
 surf_status surf_schedule_run_dry(surf_schedule *schedule, surf_wet *canvas, uint32_t limit,
                                   surf_error *err);
 void surf_schedule_free(surf_schedule *schedule);

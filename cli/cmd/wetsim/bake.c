@@ -1,0 +1,78 @@
+/* A wetsim job from end to end, whichever method moves the liquid. */
+#include "cmd/wetsim/steps.h"
+
+/* Refuses a base value that the input's maps would hide. */
+static surf_status check_base(job *job, const wetsim_params *params, surf_error *err) {
+    const job_input *const *maps = params->input.maps;
+    const surf_wet_ground *ground = &params->ground;
+    if (maps[SURF_PBR_ALBEDO] && JOB_GIVEN(job, ground->base_color))
+        return JOB_REFUSE(job, ground->base_color, err,
+                          "`base_color` would be hidden by the `input` picture; remove one");
+    if ((maps[SURF_PBR_ROUGHNESS] || maps[SURF_PBR_ORM]) && JOB_GIVEN(job, ground->base_roughness))
+        return JOB_REFUSE(job, ground->base_roughness, err,
+                          "`base_roughness` would be hidden by the input's map; remove one");
+    if ((maps[SURF_PBR_METALLIC] || maps[SURF_PBR_ORM]) && JOB_GIVEN(job, ground->base_metallic))
+        return JOB_REFUSE(job, ground->base_metallic, err,
+                          "`base_metallic` would be hidden by the input's map; remove one");
+    return SURF_OK;
+}
+
+surf_status wetsim_check(job *job, wetsim_params *params, surf_error *err) {
+    if (JOB_GIVEN(job, params->placement) && !params->model)
+        return JOB_REFUSE(job, params->placement, err, "`placement` needs a `model` to place");
+    SURF_TRY(JOB_AT(job, params->view.camera, surf_camera_check(&params->view.camera, err), err));
+    SURF_TRY(check_base(job, params, err));
+    SURF_TRY(wetsim_check_frames(job, params, err));
+    return wetsim_check_stains(job, params, err);
+}
+
+/* Quarter turns are exact, so that a ray along an axis stays along one. */
+static void turn(double rows[3][3], int axis, double degrees) {
+    double sine = surf_sin(degrees * (SURF_PI / 180)), cosine = surf_cos(degrees * (SURF_PI / 180));
+    if (round(degrees / 90) == degrees / 90) {
+        sine = round(sine);
+        cosine = round(cosine);
+    }
+    double *a = rows[(axis + 1) % 3], *b = rows[(axis + 2) % 3];
+    for (int column = 0; column < 3; column++) {
+        double turned = a[column] * cosine - b[column] * sine;
+        b[column] = a[column] * sine + b[column] * cosine;
+        a[column] = turned;
+    }
+}
+
+static surf_status place(surf_wet *canvas, const wetsim_placement *placement, surf_error *err) {
+    double rows[3][3] = {{0}};
+    for (int axis = 0; axis < 3; axis++) rows[axis][axis] = placement->scale[axis];
+    for (int axis = 0; axis < 3; axis++) turn(rows, axis, placement->rotation[axis]);
+    float matrix[12];
+    for (int i = 0; i < 12; i++)
+        matrix[i] = i % 4 == 3 ? placement->position[i / 4] : (float)rows[i / 4][i % 4];
+    return surf_wet_place(canvas, matrix, err);
+}
+
+static surf_status play(job *job, const wetsim_params *params, surf_wet *canvas,
+                        surf_schedule *schedule, surf_error *err) {
+    SURF_TRY(JOB_AT(job, params->placement, place(canvas, &params->placement, err), err));
+    SURF_TRY(wetsim_schedule(job, params, canvas, schedule, err));
+    SURF_TRY(wetsim_play(job, params, canvas, schedule, err));
+    if (params->stain_count == 0 && surf_wet_area(canvas) == 0)
+        surf_warn(canvas->ctx, "nothing lands on the canvas; add `stains`, such as "
+                               "[{uv: [0.5, 0.2], major: 0.2}]");
+    job_emit_state(job, surf_wet_digest(canvas));
+    job_fact_real(job, "wetted_area", surf_wet_area(canvas));
+    job_fact_int(job, "ticks", (int64_t)canvas->tick);
+    return wetsim_report_misses(job, params, canvas, schedule, err);
+}
+
+static void destroy_canvas(void *canvas) {
+    surf_wet_destroy(canvas);
+}
+
+surf_status wetsim_bake(job *job, const wetsim_params *params, surf_wet *canvas, surf_error *err) {
+    SURF_TRY(job_defer(job, destroy_canvas, canvas, err));
+    surf_schedule schedule = {0};
+    surf_status status = play(job, params, canvas, &schedule, err);
+    surf_schedule_free(&schedule);
+    return status;
+}

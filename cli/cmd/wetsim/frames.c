@@ -1,0 +1,186 @@
+/* The pictures of a run: at its end, or at chosen ticks as files or flipbook sheets. */
+#include "cmd/wetsim/steps.h"
+#include "geom/preview.h"
+#include "ops/wetsim/model.h"
+
+#define DRYING_LIMIT 2000000
+
+enum { PREVIEW = SURF_WET_LAYERS, OUTPUTS };
+
+static const char *port_of(size_t output) {
+    return wetsim_film_ports[output].name;
+}
+
+static bool is_wanted(const job *job, const wetsim_params *params, size_t output) {
+    bool film_only = output == SURF_WET_NORMAL || output == SURF_WET_HEIGHT;
+    return !(film_only && params->method == WETSIM_CLASSIC) && job_wants(job, port_of(output));
+}
+
+static bool is_sheet(const job *job, const wetsim_params *params, size_t output) {
+    return params->flipbook && !job_path_has(job, port_of(output), JOB_TICK) &&
+           !job_path_has(job, port_of(output), JOB_FRAME);
+}
+
+static job_place place_of(const wetsim_params *params, uint32_t frame) {
+    if (params->frames_listed) return (job_place){.frame = frame, .tick = params->frames[frame]};
+    uint64_t tick = (uint64_t)params->ticks * (frame + 1) / params->frame_count;
+    return (job_place){.frame = frame, .tick = (uint32_t)tick};
+}
+
+static surf_status check_listed_frames(job *job, wetsim_params *params, surf_error *err) {
+    const uint32_t *frames = params->frames;
+    if (JOB_GIVEN(job, params->frame_count))
+        return JOB_REFUSE(job, params->frame_count, err, "give `frames` or `frame_count`, not both");
+    params->frame_count = (uint32_t)params->frames_listed;
+    if (!JOB_GIVEN(job, params->ticks)) params->ticks = frames[params->frame_count - 1];
+    for (uint32_t i = 0; i < params->frame_count; i++) {
+        if (i > 0 && frames[i] <= frames[i - 1])
+            return JOB_REFUSE(job, frames[i], err, "%u follows %u; list `frames` in rising order",
+                              frames[i], frames[i - 1]);
+        if (frames[i] > params->ticks)
+            return JOB_REFUSE(job, frames[i], err, "frame %u is after the end; raise `ticks`",
+                              frames[i]);
+    }
+    return SURF_OK;
+}
+
+surf_status wetsim_check_frames(job *job, wetsim_params *params, surf_error *err) {
+    if (params->frames_listed) {
+        SURF_TRY(check_listed_frames(job, params, err));
+    } else if (params->frame_count > 1 && params->ticks == WETSIM_UNTIL_DRY) {
+        return JOB_REFUSE(job, params->frame_count, err,
+                          "`frame_count` needs to know how long the run is; add `ticks`");
+    } else if (params->frame_count > SURF_MAX(params->ticks, 1)) {
+        return JOB_REFUSE(job, params->frame_count, err,
+                          "`frame_count` is more than the %u ticks that run", params->ticks);
+    }
+    if (params->flipbook && !params->frames_listed && !JOB_GIVEN(job, params->frame_count))
+        return JOB_REFUSE(job, params->flipbook, err, "a `flipbook` needs `frames` or `frame_count`");
+    if (params->columns && !params->flipbook)
+        return JOB_REFUSE(job, params->columns, err, "`columns` needs `flipbook: true`");
+    if (!params->columns)
+        while (params->columns * params->columns < params->frame_count) params->columns++;
+    return SURF_OK;
+}
+
+surf_status wetsim_expect_frames(job *job, const wetsim_params *params, surf_error *err) {
+    job_place *places = SURF_NEW(job_arena(job), job_place, params->frame_count);
+    if (!places) return surf_out_of_memory(err);
+    for (uint32_t frame = 0; frame < params->frame_count; frame++)
+        places[frame] = place_of(params, frame);
+    for (size_t output = 0; output < OUTPUTS; output++) {
+        if (!is_wanted(job, params, output) || is_sheet(job, params, output)) continue;
+        if (params->ticks == WETSIM_UNTIL_DRY && job_path_has(job, port_of(output), JOB_TICK))
+            return JOB_REFUSE(job, params->ticks, err, "a path with <tick> needs `ticks` or `frames`");
+        SURF_TRY(job_expect(job, port_of(output), places, params->frame_count, err));
+    }
+    return SURF_OK;
+}
+
+/* ---- Taking the pictures --------------------------------------------------------------------- */
+
+typedef struct studio {
+    job *job;
+    const wetsim_params *params;
+    surf_wet *canvas;
+    surf_green green;
+    surf_image *pictures[OUTPUTS], *sheets[OUTPUTS];
+    surf_wet_target targets[SURF_WET_LAYERS];
+    size_t target_count;
+} studio;
+
+static surf_status make_sheet(studio *s, size_t output, surf_error *err) {
+    const wetsim_params *params = s->params;
+    const surf_image *cell = s->pictures[output];
+    uint64_t width = (uint64_t)cell->width * params->columns;
+    uint64_t height = cell->height * surf_ceil_div(params->frame_count, params->columns);
+    if (SURF_MAX(width, height) > SURF_MAX_SIDE)
+        return JOB_REFUSE(s->job, params->flipbook, err,
+                          "the flipbook would be %llu x %llu, and the limit is %d a side; use fewer "
+                          "frames, a smaller `size` or other `columns`",
+                          (unsigned long long)width, (unsigned long long)height, SURF_MAX_SIDE);
+    SURF_TRY(surf_image_create((uint32_t)width, (uint32_t)height, cell->format, &s->sheets[output], err));
+    return job_keep_image(s->job, s->sheets[output], err);
+}
+
+/* Only the layers that are wanted, or that the preview shows, are ever shaded. */
+static surf_status set_up(studio *s, surf_error *err) {
+    bool preview = is_wanted(s->job, s->params, PREVIEW);
+    for (uint32_t layer = 0; layer < s->canvas->method->layer_count; layer++) {
+        bool shown = layer == SURF_WET_ALBEDO || layer == SURF_WET_ORM || layer == SURF_WET_NORMAL;
+        if (!is_wanted(s->job, s->params, layer) && !(preview && shown)) continue;
+        SURF_TRY(wetsim_picture(s->job, &s->canvas->ground, surf_wet_layer_format(layer),
+                                &s->pictures[layer], err));
+        s->targets[s->target_count++] = (surf_wet_target){s->pictures[layer], layer, 0};
+    }
+    return wetsim_green(s->job, s->params, &s->green, err);
+}
+
+static surf_status take_preview(studio *s, surf_error *err) {
+    const surf_wet_ground *ground = &s->canvas->ground;
+    const surf_image *orm = s->pictures[SURF_WET_ORM], *normal = s->pictures[SURF_WET_NORMAL];
+    surf_preview_material material = surf_preview_material_default();
+    material.albedo_map.image = s->pictures[SURF_WET_ALBEDO];
+    material.normal_map.image = normal ? normal : ground->normal;
+    material.ao_map = (surf_preview_map){.image = orm, .channel = 0};
+    material.roughness_map = (surf_preview_map){.image = orm, .channel = 1};
+    material.metallic_map = (surf_preview_map){.image = orm, .channel = 2};
+    surf_context *ctx = job_context(s->job);
+    surf_image **out = &s->pictures[PREVIEW];
+    if (!ground->model) return surf_preview_flat(ctx, &material, &s->params->view, out, err);
+    surf_preview_scene scene = {
+        .model = ground->model->model, .materials = &material, .material_count = 1};
+    return surf_preview_model(ctx, &scene, &s->params->view, out, err);
+}
+
+static surf_status emit_frame(studio *s, uint32_t frame, surf_error *err) {
+    const wetsim_params *params = s->params;
+    job_picture files[OUTPUTS];
+    size_t count = 0;
+    for (size_t output = 0; output < OUTPUTS; output++) {
+        if (!is_wanted(s->job, params, output)) continue;
+        const surf_image *picture = s->pictures[output];
+        if (!is_sheet(s->job, params, output)) {
+            files[count++] = (job_picture){port_of(output), place_of(params, frame), picture};
+            continue;
+        }
+        if (frame == 0) SURF_TRY(make_sheet(s, output, err));
+        surf_image_paste(s->sheets[output], frame % params->columns * picture->width,
+                         frame / params->columns * picture->height, picture);
+        if (frame + 1 == params->frame_count)
+            files[count++] = (job_picture){port_of(output), JOB_ONLY, s->sheets[output]};
+    }
+    return job_emit_images(s->job, files, count, err);
+}
+
+static surf_status take_frame(studio *s, uint32_t frame, surf_error *err) {
+    SURF_TRY(surf_wet_draw(s->canvas, s->targets, s->target_count, err));
+    if (is_wanted(s->job, s->params, PREVIEW)) SURF_TRY(take_preview(s, err));
+    if (s->pictures[SURF_WET_NORMAL] && s->green == SURF_GREEN_DIRECTX)
+        wetsim_flip_green(s->pictures[SURF_WET_NORMAL]);
+    surf_status status = emit_frame(s, frame, err);
+    surf_image_destroy(s->pictures[PREVIEW]);
+    s->pictures[PREVIEW] = NULL;
+    return status;
+}
+
+static surf_status run_to(surf_schedule *schedule, surf_wet *canvas, uint32_t tick,
+                          surf_error *err) {
+    if (tick != WETSIM_UNTIL_DRY) return surf_schedule_run_to(schedule, canvas, tick, err);
+    SURF_TRY(surf_schedule_run_dry(schedule, canvas, DRYING_LIMIT, err));
+    if (!surf_wet_is_dry(canvas))
+        surf_warn(canvas->ctx, "still wet at the limit of %d ticks after the last stain; set `ticks`",
+                  DRYING_LIMIT);
+    return SURF_OK;
+}
+
+surf_status wetsim_play(job *job, const wetsim_params *params, surf_wet *canvas,
+                        surf_schedule *schedule, surf_error *err) {
+    studio s = {.job = job, .params = params, .canvas = canvas};
+    SURF_TRY(set_up(&s, err));
+    for (uint32_t frame = 0; frame < params->frame_count; frame++) {
+        SURF_TRY(run_to(schedule, canvas, place_of(params, frame).tick, err));
+        SURF_TRY(take_frame(&s, frame, err));
+    }
+    return params->frames_listed ? run_to(schedule, canvas, params->ticks, err) : SURF_OK;
+}
