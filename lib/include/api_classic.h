@@ -1,4 +1,5 @@
-/* ---- Wet canvases: liquid that a game paints, steps and uploads itself ------------------------ */
+/* ---- Wet canvases: liquid that a game paints, steps and uploads itself ------------------------
+ */
 
 /* One thread at a time may use a canvas. Its context, model and ground pictures must outlive it. */
 typedef struct surf_wet surf_wet;
@@ -67,7 +68,8 @@ typedef struct surf_impact {
 } surf_impact;
 
 SURF_API void surf_impact_init(surf_impact *impact, size_t size);
-/* Sets the sizes and counts of an initialised stain to those that the drop leaves on this canvas. */
+/* Sets the sizes and counts of an initialised stain to those that the drop leaves on this canvas.
+ */
 SURF_API surf_status surf_wet_impact(const surf_wet *canvas, const surf_impact *impact,
                                      surf_stain *stain, surf_error *err);
 

@@ -38,11 +38,15 @@ static void warn_of_bent_stains(job *job, const wetsim_params *params) {
         if (stain->uv[0] < 0 || stain->uv[0] > 1 || stain->uv[1] < 0 || stain->uv[1] > 1)
             surf_warn(ctx, "stain %zu has a `uv` outside 0..1, and lands on the border", i + 1);
         if (stain->shape.major > params->ground.meters_per_uv && !JOB_GIVEN(job, stain->impact))
-            surf_warn(ctx, "stain %zu is shrunk to the canvas's width; lower its `major`, which is "
-                           "in meters, or raise `meters_per_uv`", i + 1);
+            surf_warn(ctx,
+                      "stain %zu is shrunk to the canvas's width; lower its `major`, which is "
+                      "in meters, or raise `meters_per_uv`",
+                      i + 1);
         if (stain->shape.satellites > stain->shape.spines)
-            surf_warn(ctx, "stain %zu has more `satellites` than `spines`, and the classic method "
-                           "throws one from each spine; add spines", i + 1);
+            surf_warn(ctx,
+                      "stain %zu has more `satellites` than `spines`, and the classic method "
+                      "throws one from each spine; add spines",
+                      i + 1);
     }
 }
 

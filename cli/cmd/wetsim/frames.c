@@ -30,7 +30,8 @@ static job_place place_of(const wetsim_params *params, uint32_t frame) {
 static surf_status check_listed_frames(job *job, wetsim_params *params, surf_error *err) {
     const uint32_t *frames = params->frames;
     if (JOB_GIVEN(job, params->frame_count))
-        return JOB_REFUSE(job, params->frame_count, err, "give `frames` or `frame_count`, not both");
+        return JOB_REFUSE(job, params->frame_count, err,
+                          "give `frames` or `frame_count`, not both");
     params->frame_count = (uint32_t)params->frames_listed;
     if (!JOB_GIVEN(job, params->ticks)) params->ticks = frames[params->frame_count - 1];
     for (uint32_t i = 0; i < params->frame_count; i++) {
@@ -55,7 +56,8 @@ surf_status wetsim_check_frames(job *job, wetsim_params *params, surf_error *err
                           "`frame_count` is more than the %u ticks that run", params->ticks);
     }
     if (params->flipbook && !params->frames_listed && !JOB_GIVEN(job, params->frame_count))
-        return JOB_REFUSE(job, params->flipbook, err, "a `flipbook` needs `frames` or `frame_count`");
+        return JOB_REFUSE(job, params->flipbook, err,
+                          "a `flipbook` needs `frames` or `frame_count`");
     if (params->columns && !params->flipbook)
         return JOB_REFUSE(job, params->columns, err, "`columns` needs `flipbook: true`");
     if (!params->columns)
@@ -71,7 +73,8 @@ surf_status wetsim_expect_frames(job *job, const wetsim_params *params, surf_err
     for (size_t output = 0; output < OUTPUTS; output++) {
         if (!is_wanted(job, params, output) || is_sheet(job, params, output)) continue;
         if (params->ticks == WETSIM_UNTIL_DRY && job_path_has(job, port_of(output), JOB_TICK))
-            return JOB_REFUSE(job, params->ticks, err, "a path with <tick> needs `ticks` or `frames`");
+            return JOB_REFUSE(job, params->ticks, err,
+                              "a path with <tick> needs `ticks` or `frames`");
         SURF_TRY(job_expect(job, port_of(output), places, params->frame_count, err));
     }
     return SURF_OK;
@@ -95,11 +98,13 @@ static surf_status make_sheet(studio *s, size_t output, surf_error *err) {
     uint64_t width = (uint64_t)cell->width * params->columns;
     uint64_t height = cell->height * surf_ceil_div(params->frame_count, params->columns);
     if (SURF_MAX(width, height) > SURF_MAX_SIDE)
-        return JOB_REFUSE(s->job, params->flipbook, err,
-                          "the flipbook would be %llu x %llu, and the limit is %d a side; use fewer "
-                          "frames, a smaller `size` or other `columns`",
-                          (unsigned long long)width, (unsigned long long)height, SURF_MAX_SIDE);
-    SURF_TRY(surf_image_create((uint32_t)width, (uint32_t)height, cell->format, &s->sheets[output], err));
+        return JOB_REFUSE(
+            s->job, params->flipbook, err,
+            "the flipbook would be %llu x %llu, and the limit is %d a side; use fewer "
+            "frames, a smaller `size` or other `columns`",
+            (unsigned long long)width, (unsigned long long)height, SURF_MAX_SIDE);
+    SURF_TRY(surf_image_create((uint32_t)width, (uint32_t)height, cell->format, &s->sheets[output],
+                               err));
     return job_keep_image(s->job, s->sheets[output], err);
 }
 
@@ -169,7 +174,8 @@ static surf_status run_to(surf_schedule *schedule, surf_wet *canvas, uint32_t ti
     if (tick != WETSIM_UNTIL_DRY) return surf_schedule_run_to(schedule, canvas, tick, err);
     SURF_TRY(surf_schedule_run_dry(schedule, canvas, DRYING_LIMIT, err));
     if (!surf_wet_is_dry(canvas))
-        surf_warn(canvas->ctx, "still wet at the limit of %d ticks after the last stain; set `ticks`",
+        surf_warn(canvas->ctx,
+                  "still wet at the limit of %d ticks after the last stain; set `ticks`",
                   DRYING_LIMIT);
     return SURF_OK;
 }

@@ -38,7 +38,8 @@ static surf_status pack_orm(job *job, const surf_pbr_set *set, surf_wet_ground *
         for (size_t i = 0; i < surf_image_area(orm); i++)
             ((uint8_t *)orm->pixels)[4 * i + channel] = ((const uint8_t *)part->pixels)[i];
     }
-    for (size_t i = 0; orm && i < surf_image_area(orm); i++) ((uint8_t *)orm->pixels)[4 * i + 3] = 255;
+    for (size_t i = 0; orm && i < surf_image_area(orm); i++)
+        ((uint8_t *)orm->pixels)[4 * i + 3] = 255;
     ground->orm = orm;
     return SURF_OK;
 }

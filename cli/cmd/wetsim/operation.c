@@ -41,7 +41,8 @@ const surf_option wetsim_options[] = {
     {0},
 };
 
-#define PORT(port, text) {.name = (port), .help = (text), .placeholders = JOB_TICK | JOB_FRAME}
+#define PORT(port, text)                                                                           \
+    { .name = (port), .help = (text), .placeholders = JOB_TICK | JOB_FRAME }
 // clang-format off
 #define FIRST_PORTS \
     {.name = "albedo", .help = "The ground with the liquid on it, in sRGB.", \
@@ -66,9 +67,9 @@ const job_port wetsim_film_ports[] = {
 const job_operation wetsim_operation = {
     .name = "wetsim",
     .summary = "Stain a surface with liquid that runs, spreads, soaks in and dries",
-    .examples = SURF_CHOICES(
-        "surftool wetsim splash.yaml",
-        "surftool wetsim wall.png --stains '[{uv: [0.5, 0.2], major: 0.2}]'",
-        "surftool wetsim splash.yaml --ticks 600 --frame-count 16 --flipbook true"),
+    .examples =
+        SURF_CHOICES("surftool wetsim splash.yaml",
+                     "surftool wetsim wall.png --stains '[{uv: [0.5, 0.2], major: 0.2}]'",
+                     "surftool wetsim splash.yaml --ticks 600 --frame-count 16 --flipbook true"),
     .modes = (const job_mode *const[]){&wetsim_classic_mode, NULL},
 };

@@ -59,8 +59,8 @@ typedef struct wetsim_params {
     surf_view view;
 } wetsim_params;
 
-/* method, size, seed, input, green, base_color, base_roughness, base_metallic, meters_per_uv, model,
- * placement, frames, frame_count, flipbook, columns, camera and preview_size. */
+/* method, size, seed, input, green, base_color, base_roughness, base_metallic, meters_per_uv,
+ * model, placement, frames, frame_count, flipbook, columns, camera and preview_size. */
 extern const surf_option wetsim_options[];
 /* albedo, metallic_roughness, orm, amount, decal, normal, height and preview. */
 extern const job_port wetsim_film_ports[];

@@ -128,10 +128,10 @@ surf_status wetsim_schedule(job *job, const wetsim_params *params, const surf_we
 }
 
 static bool mask_is_off_canvas(const surf_wet_drop *drop, const surf_wet_ground *ground) {
-    return drop->mask && (drop->at[0] >= (int32_t)ground->width ||
-                          drop->at[1] >= (int32_t)ground->height ||
-                          drop->at[0] <= -(int32_t)drop->mask->width ||
-                          drop->at[1] <= -(int32_t)drop->mask->height);
+    return drop->mask &&
+           (drop->at[0] >= (int32_t)ground->width || drop->at[1] >= (int32_t)ground->height ||
+            drop->at[0] <= -(int32_t)drop->mask->width ||
+            drop->at[1] <= -(int32_t)drop->mask->height);
 }
 
 /* A spray is expected to lose some drops over the edge, so only one that loses all is warned of. */
@@ -155,8 +155,10 @@ surf_status wetsim_report_misses(job *job, const wetsim_params *params, const su
             surf_warn(ctx, "stain %zu is due at tick %u, after the last that runs; raise `ticks`",
                       i + 1, stain->tick);
         else if (landed[i] == 0 && JOB_GIVEN(job, stain->ray))
-            surf_warn(ctx, "the ray of stain %zu misses the model; check its `from` and "
-                           "`direction` against the bounds that `surftool info` prints", i + 1);
+            surf_warn(ctx,
+                      "the ray of stain %zu misses the model; check its `from` and "
+                      "`direction` against the bounds that `surftool info` prints",
+                      i + 1);
         else if (landed[i] == 0)
             surf_warn(ctx, "stain %zu lies wholly off the canvas", i + 1);
     }

@@ -28,8 +28,8 @@ void surf_wet_ground_init(surf_wet_ground *ground, size_t size) {
 
 static surf_status check_picture(const surf_wet_ground *ground, const surf_image *image,
                                  surf_format format, const char *name, surf_error *err) {
-    if (!image ||
-        (image->width == ground->width && image->height == ground->height && image->format == format))
+    if (!image || (image->width == ground->width && image->height == ground->height &&
+                   image->format == format))
         return SURF_OK;
     const char *wanted = format == SURF_RGBA8 ? "RGBA8" : format == SURF_GREY8 ? "GREY8" : "GREY16";
     return surf_fail(err, SURF_E_ARGUMENT, "%s must be a %u x %u picture in the format %s", name,

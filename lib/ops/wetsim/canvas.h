@@ -1,5 +1,5 @@
-/* What stands behind a surf_wet. canvas.c checks every argument, finds where rays land, counts ticks
- * and tracks flushes; a method only moves and shades liquid. */
+/* What stands behind a surf_wet. canvas.c checks every argument, finds where rays land, counts
+ * ticks and tracks flushes; a method only moves and shades liquid. */
 #ifndef SURF_OPS_WETSIM_CANVAS_H
 #define SURF_OPS_WETSIM_CANVAS_H
 

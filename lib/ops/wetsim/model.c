@@ -64,7 +64,8 @@ void surf_wet_model_destroy(surf_wet_model *model) {
 
 /* Moller and Trumbore's weights, in the order of operations that games use, so that a ray lands on
  * the same texel here as there. The tracer's own stay where these are ill-conditioned. */
-static void reweigh(const surf_vec3 corners[3], surf_vec3 from, surf_vec3 direction, surf_hit *hit) {
+static void reweigh(const surf_vec3 corners[3], surf_vec3 from, surf_vec3 direction,
+                    surf_hit *hit) {
     surf_vec3 first = surf_sub(corners[1], corners[0]), second = surf_sub(corners[2], corners[0]);
     surf_vec3 across = surf_cross(direction, second), offset = surf_sub(from, corners[0]);
     float determinant = surf_dot(first, across);

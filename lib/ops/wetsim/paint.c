@@ -41,7 +41,8 @@ surf_status surf_wet_paint_ray(surf_wet *canvas, const float from[3], const floa
 }
 
 static double cofactor(const float rows[12], int row, int column) {
-    int r1 = (row + 1) % 3 * 4, r2 = (row + 2) % 3 * 4, c1 = (column + 1) % 3, c2 = (column + 2) % 3;
+    int r1 = (row + 1) % 3 * 4, r2 = (row + 2) % 3 * 4, c1 = (column + 1) % 3,
+        c2 = (column + 2) % 3;
     return (double)rows[r1 + c1] * rows[r2 + c2] - (double)rows[r1 + c2] * rows[r2 + c1];
 }
 

@@ -50,7 +50,8 @@ surf_status surf_field_init(surf_field *field, surf_context *ctx, const surf_cla
     *field = (surf_field){.ctx = ctx, .rules = *rules, .width = (int)width, .height = (int)height};
     field->columns = (int)columns;
     field->rows = (int)rows;
-    /* A spare tile parts the rows, and an odd number of cache lines keeps them in different sets. */
+    /* A spare tile parts the rows, and an odd number of cache lines keeps them in different sets.
+     */
     field->stride = (ptrdiff_t)((columns + 1) | 1) * SURF_TILE_WIDTH;
     make_side(field, &field->sides[0]);
     make_side(field, &field->sides[1]);
@@ -75,9 +76,9 @@ static bool is_stale(const surf_field *field, const tile *t) {
 static void catch_up(const surf_field *field, tile *t) {
     uint16_t ticks = (uint16_t)SURF_MIN(field->now - t->as_of, field->rules.span);
     t->changed = t->wet || t->side == field->side;
-    t->wet = SURF_KERNEL(field->ctx, surf_classic_age)(
-        &field->rules, planes_of(field, t, t->side), planes_of(field, t, field->side),
-        field->stride, ticks);
+    t->wet = SURF_KERNEL(field->ctx, surf_classic_age)(&field->rules, planes_of(field, t, t->side),
+                                                       planes_of(field, t, field->side),
+                                                       field->stride, ticks);
     t->side = field->side;
     t->as_of = field->now;
     t->queued = false;
@@ -194,7 +195,8 @@ static void take_tick(surf_field *field) {
     catch_up_queue(field);
     share(field, field->run_count, tiles, step_some);
     for (const tile_run *run = field->runs; run < field->runs + field->run_count; run++)
-        for (int i = 0; i < run->count; i++) follow_outlook(field, run->first + i, run->outlooks[i]);
+        for (int i = 0; i < run->count; i++)
+            follow_outlook(field, run->first + i, run->outlooks[i]);
     field->side = !field->side;
     field->now++;
 }

@@ -1,5 +1,5 @@
-/* One tick of a run of tiles: drip into scratch that has a rim of one texel, then spread and advance
- * out of it in a single sweep. */
+/* One tick of a run of tiles: drip into scratch that has a rim of one texel, then spread and
+ * advance out of it in a single sweep. */
 #include "ops/wetsim/classic/passes.h"
 
 #include "base/maths.h"
