@@ -1,0 +1,72 @@
+/* What the parts of `check` share. */
+#ifndef CLI_CMD_CHECK_CHECK_H
+#define CLI_CMD_CHECK_CHECK_H
+
+#include "base/context.h"
+#include "base/table.h"
+#include "job/batch.h"
+#include "report/verdict.h"
+#include "sys/stage.h"
+
+#include <pthread.h>
+
+typedef struct check_settings {
+    batch_settings batch; /* `out` is the golden folder */
+    const char *report, *junit;
+    bool update, digests_only;
+} check_settings;
+
+/* A recipe's goldens. */
+typedef struct golden {
+    const char *path; /* of the .fnv */
+    bool present;
+    const surf_error *error; /* NULL unless it could not be read */
+    fnv_line *lines;         /* sorted */
+    size_t line_count;
+    surf_table mismatches; /* a name to the verdict that the sink began */
+    stage staged;          /* by --update */
+} golden;
+
+typedef struct check {
+    const check_settings *settings;
+    batch *batch;
+    surf_context *ctx;
+    golden *goldens; /* by the recipe's index */
+    SURF_ARRAY(verdict) verdicts;
+
+    pthread_mutex_t lock; /* over what follows, and `mismatches`, while jobs run */
+    surf_arena *arena;
+    size_t picture_bytes;
+} check;
+
+/* ---- golden.c -------------------------------------------------------------------------------- */
+
+surf_status golden_load(check *c, const batch_recipe *recipe, surf_error *err);
+/* Among sorted lines; NULL if there is none of that name. */
+const fnv_line *golden_find(const fnv_line *lines, size_t count, const char *name);
+/* Where an output's golden copy belongs. NULL for one that would lie outside the golden folder,
+ * which has a digest only. */
+const char *golden_copy_path(surf_arena *arena, const batch_recipe *recipe, const char *name);
+
+typedef struct golden_copy {
+    surf_bytes file;
+    surf_image *picture; /* NULL unless it is a PNG */
+    uint64_t digest;
+} golden_copy;
+
+/* The picture is the caller's to destroy. This fails only for want of memory: `file.data` is NULL
+ * if `path` is, or if the copy is absent or damaged. */
+surf_status golden_copy_read(surf_arena *arena, const char *path, golden_copy *out,
+                             surf_error *err);
+
+/* ---- compare.c, judge.c and update.c. The two sinks take a `check`. -------------------------- */
+
+surf_status check_compare_output(void *user, const batch_output *output, surf_error *err);
+/* Fills `verdicts`, once the jobs have run. */
+surf_status check_judge(check *c, surf_error *err);
+
+surf_status check_stage_output(void *user, const batch_output *output, surf_error *err);
+/* Replaces the goldens of each recipe whose jobs all succeeded, and says what changed. */
+surf_status check_update(check *c, surf_buffer *said, surf_error *err);
+
+#endif

@@ -1,0 +1,177 @@
+/* check: bakes in memory and compares with the goldens. */
+#include "cmd/command.h"
+
+#include "cmd/check/check.h"
+#include "report/console.h"
+#include "sys/path.h"
+
+#include <stdlib.h>
+
+static const usage_flag flags[] = {
+    {"golden", 0, FLAG_FOLDER, offsetof(check_settings, batch.out), "DIR",
+     .help = "The folder of goldens. By default it is `golden` beside each recipe."},
+    {"update", 0, FLAG_SWITCH, offsetof(check_settings, update),
+     .help = "Accept the present results as the goldens."},
+    {"digests-only", 0, FLAG_SWITCH, offsetof(check_settings, digests_only),
+     .help = "With `--update`, write no golden pictures."},
+    {"report", 0, FLAG_FOLDER, offsetof(check_settings, report), "DIR",
+     .help = "Write `index.html` there, showing each mismatch."},
+    {"junit", 0, FLAG_FILE, offsetof(check_settings, junit), "FILE",
+     .help = "Write the results as JUnit XML."},
+    {0},
+};
+
+static void put_shell_word(surf_buffer *out, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    const char *quote = word[strspn(word, plain)] ? "'" : "";
+    surf_put_format(out, " %s", quote);
+    for (; *word; word++) surf_put(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+    surf_put_text(out, quote);
+}
+
+static void put_accepting_command(surf_buffer *out, const check *c, const arguments *given) {
+    surf_put_text(out, "surftool check");
+    for (size_t i = 0; i < given->operand_count; i++) put_shell_word(out, given->operands[i]);
+    if (c->settings->batch.out) {
+        surf_put_text(out, " --golden");
+        put_shell_word(out, c->settings->batch.out);
+    }
+    surf_put_text(out, " --update");
+}
+
+static surf_status write_and_free(const char *path, surf_buffer *text, surf_error *err) {
+    surf_status status = text->failed || !*path ? surf_out_of_memory(err)
+                                                : file_write(path, surf_buffer_bytes(text), err);
+    surf_buffer_free(text);
+    return status;
+}
+
+/* A job's own error has been printed as it ended. */
+static void put_verdicts(surf_buffer *said, const check *c, const char *accept) {
+    const verdict *all = c->verdicts.items;
+    size_t count = c->verdicts.count, different = verdict_count(all, count, VERDICT_DIFFERENT),
+           same = verdict_count(all, count, VERDICT_SAME);
+    for (size_t i = 0; i < count; i++)
+        if (all[i].kind == VERDICT_DIFFERENT)
+            surf_put_format(said, "%s: %s: %s\n", all[i].recipe, all[i].name, all[i].message);
+    if (same < count)
+        surf_put_format(said, "%zu of %zu checks failed.\n", count - same, count);
+    else if (!c->settings->batch.quiet)
+        surf_put_format(said, "%zu of %zu checks passed.\n", same, count);
+    if (different) surf_put_format(said, "If the changes are intended, run: %s\n", accept);
+}
+
+static surf_status report(check *c, const char *accept, surf_buffer *said, surf_error *err) {
+    const check_settings *settings = c->settings;
+    surf_buffer text = {0};
+    SURF_TRY(check_judge(c, err));
+    put_verdicts(said, c, accept);
+    if (settings->junit) {
+        verdict_junit(&text, c->verdicts.items, c->verdicts.count);
+        SURF_TRY(write_and_free(settings->junit, &text, err));
+    }
+    if (!settings->report) return SURF_OK;
+    const char *page = path_join(c->arena, settings->report, "index.html");
+    verdict_html(&text, c->verdicts.items, c->verdicts.count, accept);
+    SURF_TRY(write_and_free(page, &text, err));
+    if (verdict_count(c->verdicts.items, c->verdicts.count, VERDICT_DIFFERENT))
+        surf_put_format(said, "To see them, open %s\n", page);
+    return SURF_OK;
+}
+
+static surf_status bake(check *c, const batch_request *request, surf_error *err) {
+    SURF_TRY(batch_plan(request, &c->batch, err));
+    SURF_TRY(surf_context_create(NULL, &c->ctx, err));
+    c->goldens = SURF_NEW(c->arena, golden, batch_recipe_count(c->batch));
+    if (!c->goldens) return surf_out_of_memory(err);
+    for (size_t i = 0; i < batch_recipe_count(c->batch); i++)
+        SURF_TRY(golden_load(c, batch_recipe_at(c->batch, i), err));
+    return batch_run(c->batch, err);
+}
+
+static surf_status run_check(check *c, const arguments *given, surf_buffer *said, surf_error *err) {
+    console terminal;
+    batch_request request = {
+        .settings = &c->settings->batch,
+        .operations = all_operations,
+        .paths = given->operands,
+        .path_count = given->operand_count,
+        .out_beside = "golden",
+        .sink = c->settings->update ? check_stage_output : check_compare_output,
+        .sink_user = c,
+        .observer = console_begin(&terminal, c->settings->batch.quiet),
+    };
+    surf_status status = bake(c, &request, err);
+    console_end(&terminal);
+    SURF_TRY(status);
+    if (c->settings->update) {
+        status = check_update(c, said, err);
+        if (c->settings->batch.quiet) surf_buffer_free(said);
+        return status;
+    }
+    surf_buffer accept = {0};
+    put_accepting_command(&accept, c, given);
+    status = accept.failed ? surf_out_of_memory(err) : report(c, (char *)accept.data, said, err);
+    surf_buffer_free(&accept);
+    return status;
+}
+
+static int highest(int a, int b) {
+    return a > b ? a : b;
+}
+
+static int conclude(const check *c, surf_buffer *said) {
+    int status = batch_exit_status(c->batch);
+    for (size_t i = 0; !c->settings->update && i < batch_recipe_count(c->batch); i++)
+        if (c->goldens[i].error) status = highest(status, console_error(c->goldens[i].error));
+    if (verdict_count(c->verdicts.items, c->verdicts.count, VERDICT_DIFFERENT))
+        status = highest(status, EXIT_DIFFERENT);
+    return highest(status, console_print(said));
+}
+
+static void release(check *c) {
+    for (size_t i = 0; c->goldens && i < batch_recipe_count(c->batch); i++) {
+        stage_discard(&c->goldens[i].staged);
+        surf_table_free(&c->goldens[i].mismatches);
+    }
+    stage_tidy();
+    free(c->verdicts.items);
+    surf_context_destroy(c->ctx);
+    batch_destroy(c->batch);
+}
+
+static const char *misuse(const check_settings *settings, const arguments *given) {
+    if (given->operand_count == 0) return "name the recipes or folders to check";
+    if (!settings->update)
+        return settings->digests_only ? "--digests-only is for use with --update" : NULL;
+    if (settings->batch.shard) return "--update needs every job's results; leave out --shard";
+    if (settings->report || settings->junit)
+        return "--update compares nothing, so there is nothing for --report or --junit to show; "
+               "run the check first";
+    return NULL;
+}
+
+static int run(const command *self, void *settings, const arguments *given, surf_arena *arena) {
+    (void)self;
+    const char *fault = misuse(settings, given);
+    if (fault) return console_bad_usage("%s", fault);
+    check c = {.settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .arena = arena};
+    surf_buffer said = {0};
+    surf_error err = {0};
+    int status = run_check(&c, given, &said, &err) ? console_error(&err) : conclude(&c, &said);
+    surf_buffer_free(&said);
+    release(&c);
+    return status;
+}
+
+const command check_command = {
+    .usage = {.name = "check",
+              .operands = "RECIPE|FOLDER...",
+              .summary = "Bake in memory and compare with the golden digests",
+              .examples = SURF_CHOICES("surftool check art --update",
+                                       "surftool check art --report report --junit junit.xml"),
+              .flags = USAGE_FLAGS(flags, batch_run_flags)},
+    .settings_size = sizeof(check_settings),
+    .run = run,
+};

@@ -1,0 +1,63 @@
+/* Reading goldens. */
+#include "base/hash.h"
+#include "base/text.h"
+#include "cmd/check/check.h"
+#include "codec/png.h"
+#include "sys/file.h"
+#include "sys/path.h"
+
+#include <stdlib.h>
+
+static surf_status read_lines(golden *g, surf_arena *arena, surf_error *err) {
+    surf_bytes file;
+    SURF_TRY(file_read(g->path, FILE_SIZE_LIMIT, arena, &file, err));
+    SURF_TRY(fnv_decode(file, arena, &g->lines, &g->line_count, err));
+    fnv_sort(g->lines, g->line_count);
+    return SURF_OK;
+}
+
+surf_status golden_load(check *c, const batch_recipe *recipe, surf_error *err) {
+    golden *g = &c->goldens[recipe->index];
+    const char *name = surf_arena_printf(c->arena, "%s.fnv", recipe->stem);
+    if (name) g->path = path_join(c->arena, recipe->out, name);
+    if (c->arena->failed) return surf_out_of_memory(err);
+    g->present = file_look(g->path).kind != FILE_ABSENT;
+    surf_status status = g->present ? read_lines(g, c->arena, err) : SURF_OK;
+    if (status == SURF_OK || status == SURF_E_MEMORY) return status;
+
+    /* A damaged file fails its own recipe, and --update replaces it. */
+    surf_error_in_file(err, g->path);
+    g->line_count = 0;
+    g->error = surf_arena_copy(c->arena, err, sizeof *err);
+    *err = (surf_error){0};
+    return g->error ? SURF_OK : surf_out_of_memory(err);
+}
+
+static int order(const void *name, const void *line) {
+    return strcmp(name, ((const fnv_line *)line)->name);
+}
+
+const fnv_line *golden_find(const fnv_line *lines, size_t count, const char *name) {
+    return count ? bsearch(name, lines, count, sizeof *lines, order) : NULL;
+}
+
+const char *golden_copy_path(surf_arena *arena, const batch_recipe *recipe, const char *name) {
+    bool escapes = *name == '/' || surf_starts_with(name, "../") || strstr(name, "/../");
+    return escapes ? NULL : path_join(arena, recipe->out, name);
+}
+
+surf_status golden_copy_read(surf_arena *arena, const char *path, golden_copy *out,
+                             surf_error *err) {
+    *out = (golden_copy){0};
+    if (arena->failed) return surf_out_of_memory(err);
+    if (!path) return SURF_OK;
+    surf_status status = file_read(path, FILE_SIZE_LIMIT, arena, &out->file, NULL);
+    if (status == SURF_OK && surf_ends_with(path, ".png"))
+        status = png_decode(out->file, &out->picture, NULL);
+    if (status == SURF_OK)
+        out->digest = out->picture ? surf_image_digest(out->picture)
+                                   : surf_fnv(SURF_FNV_START, out->file.data, out->file.size);
+    else
+        out->file = (surf_bytes){0};
+    return status == SURF_E_MEMORY ? surf_out_of_memory(err) : SURF_OK;
+}

@@ -1,0 +1,232 @@
+/* Jansson's constructors give NULL when memory runs out, and json_pack passes a NULL on while
+ * releasing its other arguments. `with` does the same, so only the root needs a check. */
+#include "report/schema.h"
+
+#include "report/wording.h"
+
+#include <jansson.h>
+
+#define NUMBER_PATTERN "^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?$"
+#define COLOR_PATTERN "^#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?$"
+
+/* Sets a member, or with no key appends. */
+static json_t *with(json_t *parent, const char *key, json_t *value) {
+    if ((key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value)) == 0)
+        return parent;
+    json_decref(parent);
+    return NULL;
+}
+
+static json_t *either(json_t *a, json_t *b) {
+    return json_pack("{s[oo]}", "anyOf", a, b);
+}
+
+static json_t *number(double value) {
+    bool whole = value > -1e15 && value < 1e15 && value == (double)(json_int_t)value;
+    return whole ? json_integer((json_int_t)value) : json_real(value);
+}
+
+/* The words in any letter case. */
+static json_t *any_case(const char *const *words) {
+    surf_buffer pattern = {0};
+    for (const char *const *word = words; *word; word++) {
+        surf_put_text(&pattern, word == words ? "^(" : "|");
+        for (const char *c = *word; *c; c++) {
+            if (*c >= 'a' && *c <= 'z')
+                surf_put_format(&pattern, "[%c%c]", *c, *c - 'a' + 'A');
+            else
+                surf_put(&pattern, c, 1);
+        }
+    }
+    surf_put_text(&pattern, ")$");
+    json_t *schema =
+        pattern.failed ? NULL : json_pack("{ssss}", "type", "string", "pattern", pattern.data);
+    surf_buffer_free(&pattern);
+    return schema;
+}
+
+/* Editors complete from the enum. */
+static json_t *choice(const char *const *words) {
+    json_t *list = json_array();
+    for (const char *const *word = words; *word; word++)
+        list = with(list, NULL, json_string(*word));
+    return either(json_pack("{so}", "enum", list), any_case(words));
+}
+
+/* A number may be quoted, and the range then goes unchecked. */
+static json_t *number_in(const char *type, double min, double max) {
+    return json_pack("{s[ss]sososs}", "type", type, "string", "minimum", number(min), "maximum",
+                     number(max), "pattern", NUMBER_PATTERN);
+}
+
+static json_t *array_of(json_t *item, size_t least, size_t most) {
+    json_t *schema = json_pack("{ssso}", "type", "array", "items", item);
+    if (least) schema = with(schema, "minItems", number((double)least));
+    return most ? with(schema, "maxItems", number((double)most)) : schema;
+}
+
+static json_t *path(void) {
+    return json_pack("{sssi}", "type", "string", "minLength", 1);
+}
+
+static json_t *mapping(json_t *properties) {
+    return json_pack("{sssosb}", "type", "object", "properties", properties, "additionalProperties",
+                     0);
+}
+
+static json_t *value_of(const surf_option *option);
+
+static json_t *described(const key_entry *entry, json_t *schema) {
+    surf_arena arena = {0};
+    const char *text = wording_description(&arena, entry);
+    schema = with(schema, "description", arena.failed ? NULL : json_string(text));
+    surf_arena_free(&arena);
+    return schema;
+}
+
+typedef struct members {
+    json_t *properties, *required;
+} members;
+
+static bool add_member(void *user, const surf_option *option, size_t base) {
+    (void)base;
+    members *m = user;
+    json_t *schema = described(&(key_entry){.option = option}, value_of(option));
+    m->properties = with(m->properties, option->key, schema);
+    if (option->flags & SURF_REQUIRED)
+        m->required = with(m->required, NULL, json_string(option->key));
+    return true;
+}
+
+static members members_of(const surf_option *table) {
+    members m = {json_object(), json_array()};
+    surf_options_each(table, add_member, &m);
+    return m;
+}
+
+static json_t *group(const surf_option *option) {
+    members m = members_of(option->fields);
+    json_t *schema = with(mapping(m.properties), "required", m.required);
+    if (!option->shorthand) return schema;
+    return either(value_of(surf_options_find(option->fields, option->shorthand, NULL)), schema);
+}
+
+static json_t *single(const surf_option *option) {
+    if (option_is_switch(option))
+        return either(json_pack("{ss}", "type", "boolean"),
+                      any_case(SURF_CHOICES("true", "false", "yes", "no", "on", "off")));
+    if (option_is_choice(option)) return choice(option->choices);
+    switch (option->type) {
+    case SURF_OPT_TEXT: return json_pack("{s[sss]}", "type", "string", "number", "boolean");
+    case SURF_OPT_INPUT: return path();
+    case SURF_OPT_GROUP: return group(option);
+    case SURF_OPT_COLOR:
+        return either(
+            json_pack("{ssss}", "type", "string", "pattern", COLOR_PATTERN),
+            array_of(number_in("number", option->min, option->max ? option->max : 1), 3, 4));
+    default: break;
+    }
+    json_t *schema =
+        number_in(option->type < SURF_OPT_FLOAT ? "integer" : "number", option->min, option->max);
+    return option->choices ? either(schema, choice(option->choices)) : schema;
+}
+
+static json_t *item_of(const surf_option *option) {
+    if (!option->width) return single(option);
+    json_t *tuple = array_of(single(option), option->width, option->width);
+    return option->flags & SURF_SPREAD ? either(single(option), tuple) : tuple;
+}
+
+static json_t *value_of(const surf_option *option) {
+    if (option->type == SURF_OPT_MAP)
+        return json_pack("{ssso}", "type", "object", "additionalProperties",
+                         value_of(&option->fields[1]));
+    if (!option->list) return item_of(option);
+    return either(array_of(item_of(option), 0, option->max_count), item_of(option));
+}
+
+static json_t *outputs_of(const job_mode *mode) {
+    json_t *ports = json_object();
+    for (const job_port *port = mode->outputs; port->name; port++) {
+        key_entry entry = {.port = port, .main = port == mode->outputs};
+        ports = with(ports, port->name, described(&entry, path()));
+    }
+    return with(either(path(), mapping(ports)), "description",
+                json_string("The main output's path, or a mapping of named outputs to paths."));
+}
+
+static json_t *mode_schema(const job_mode *mode) {
+    members m = members_of(mode->options);
+    return with(mapping(with(m.properties, "output", outputs_of(mode))), "required", m.required);
+}
+
+static json_t *condition_of(const job_mode *mode) {
+    json_t *condition = json_pack("{s[s]}", "required", mode->when_key);
+    if (!mode->when_value) return condition;
+    return with(condition, "properties",
+                json_pack("{so}", mode->when_key, any_case(SURF_CHOICES(mode->when_value))));
+}
+
+static json_t *modes_from(const job_mode *const *modes) {
+    if (!modes[1]) return mode_schema(modes[0]);
+    return json_pack("{sososo}", "if", condition_of(modes[0]), "then", mode_schema(modes[0]),
+                     "else", modes_from(modes + 1));
+}
+
+/* The keys that choose a mode are named outside the conditions too, so that an editor offers them
+ * before the mode is chosen. */
+static json_t *operation_schema(const job_operation *operation) {
+    json_t *choosers = json_object();
+    for (const job_mode *const *mode = operation->modes; mode[1]; mode++) {
+        const char *value = (*mode)->when_value;
+        choosers = with(choosers, (*mode)->when_key,
+                        value ? json_pack("{s[s]}", "examples", value) : json_object());
+    }
+    return json_pack("{sssssos[o]}", "description", operation->summary, "type", "object",
+                     "properties", choosers, "allOf", modes_from(operation->modes));
+}
+
+/* A mapping with the other properties given, and exactly one operation or the key `instead`. */
+static json_t *job_schema(json_t *properties, const job_operation *const *operations,
+                          const char *instead) {
+    json_t *one_of = instead ? json_pack("[{s[s]}]", "required", instead) : json_array();
+    for (; *operations; operations++) {
+        const char *name = (*operations)->name;
+        properties = with(properties, name, json_pack("{ss+}", "$ref", "#/definitions/", name));
+        one_of = with(one_of, NULL, json_pack("{s[s]}", "required", name));
+    }
+    return with(mapping(properties), "oneOf", one_of);
+}
+
+static json_t *job_keys(void) {
+    return json_pack("{s{s[ss]ss}s{s[sss]ss}}", "name", "type", "string", "number", "description",
+                     "What messages, reports and `after` call the job.", "after", "type", "array",
+                     "string", "number", "description", "Names of jobs that must end first.");
+}
+
+static json_t *recipe_schema(const job_operation *const *operations) {
+    json_t *definitions = json_object();
+    for (const job_operation *const *each = operations; *each; each++)
+        definitions = with(definitions, (*each)->name, operation_schema(*each));
+    json_t *top = json_pack("{s{s[is]ss}s{ssss}so}", "version", "enum", 1, "1", "description",
+                            "The pixels of a version never change.", "together", "type", "boolean",
+                            "description",
+                            "Write all of the recipe's jobs or none, and keep them in one shard.",
+                            "jobs", array_of(job_schema(job_keys(), operations, NULL), 1, 0));
+    return json_pack("{sssss[s]s[o]so}", "$schema", "http://json-schema.org/draft-07/schema#",
+                     "title", "surftool recipe", "required", "version", "allOf",
+                     job_schema(top, operations, "jobs"), "definitions", definitions);
+}
+
+static int append(const char *text, size_t size, void *out) {
+    surf_put(out, text, size);
+    return 0;
+}
+
+void schema_write(surf_buffer *out, const job_operation *const *operations) {
+    json_t *root = recipe_schema(operations);
+    if (json_dump_callback(root, append, out, JSON_INDENT(1) | JSON_REAL_PRECISION(9)) != 0)
+        out->failed = true;
+    surf_put_text(out, "\n");
+    json_decref(root);
+}
