@@ -22,6 +22,7 @@ typedef struct render {
     const surf_shadows *shadows; /* may be NULL */
     surf_vec3 background;        /* linear */
     surf_image *image;
+    bool *seen; /* in place of the image: a flag for each triangle */
 } render;
 
 /* What the pixels of one triangle share. */
@@ -37,12 +38,10 @@ static void survey_triangles(void *user, surf_chunk chunk) {
         surf_seen_triangle seen = surf_lens_see(&r->lens, r->scene->model->positions + 3 * t);
         r->shown[t] = !surf_preview_hides(&r->surfaces, (uint32_t)t) &&
                       (seen.volume > 0 || !r->scene->cull_back_faces);
-        surf_point outline[4], low, high;
+        surf_point outline[4];
         int count = r->shown[t] ? surf_lens_clip(&r->lens, seen.corners, outline) : 0;
-        if (count == 0) continue;
-        surf_points_bound(outline, count, &low, &high);
-        if (high.x >= 0 && low.x < r->lens.width)
-            r->index.rows[t] = surf_span_over(low.y, high.y, r->lens.height);
+        if (count > 0)
+            r->index.rows[t] = surf_points_rows(outline, count, r->lens.width, r->lens.height);
     }
 }
 
@@ -132,24 +131,55 @@ static surf_vec3 resolve(const render *r, facet *f, const uint32_t *triangles, s
     return sum;
 }
 
+static void mark_seen(const render *r, uint32_t triangle) {
+    if (!__atomic_load_n(&r->seen[triangle], __ATOMIC_RELAXED))
+        __atomic_store_n(&r->seen[triangle], true, __ATOMIC_RELAXED);
+}
+
+static bool see_through(const void *user, uint32_t triangle, surf_vec2 weights) {
+    (void)weights;
+    mark_seen(user, triangle);
+    return true;
+}
+
+/* Which pixels show which triangle. End it with free(out->triangles). */
+static surf_status test_depth(const render *r, surf_chunk chunk, surf_depth_buffer *out,
+                              surf_error *err) {
+    size_t samples = (chunk.end - chunk.begin) * r->lens.width * SAMPLES;
+    uint32_t *triangles = calloc(2 * samples, sizeof *triangles);
+    if (!triangles) return surf_out_of_memory(err);
+    memset(triangles, 0xff, samples * sizeof *triangles);
+    *out = (surf_depth_buffer){.lens = &r->lens,
+                               .rows = {(int32_t)chunk.begin, (int32_t)chunk.end},
+                               .samples = surf_sample_pattern(SAMPLES),
+                               .sample_count = SAMPLES,
+                               .nearness = (void *)(triangles + samples),
+                               .triangles = triangles};
+    SURF_EACH_IN_BAND(t, &r->index, out->rows) {
+        surf_hole_test holes = surf_preview_holes(&r->surfaces, (uint32_t)t);
+        if (r->seen && holes.is_hole) holes = (surf_hole_test){see_through, r};
+        surf_depth_draw(out, r->scene->model, (uint32_t)t, holes);
+    }
+    return SURF_OK;
+}
+
+static surf_status survey_band(void *user, surf_chunk chunk, surf_error *err) {
+    const render *r = user;
+    surf_depth_buffer buffer;
+    SURF_TRY(test_depth(r, chunk, &buffer, err));
+    for (size_t i = 0; i < (chunk.end - chunk.begin) * r->lens.width * SAMPLES; i++)
+        if (buffer.triangles[i] != SURF_NO_TRIANGLE) mark_seen(r, buffer.triangles[i]);
+    free(buffer.triangles);
+    return SURF_OK;
+}
+
 static surf_status render_band(void *user, surf_chunk chunk, surf_error *err) {
     const render *r = user;
     size_t plane = (chunk.end - chunk.begin) * r->lens.width;
-    uint32_t *triangles = calloc(2 * plane * SAMPLES, sizeof *triangles);
-    if (!triangles) return surf_out_of_memory(err);
-    memset(triangles, 0xff, plane * SAMPLES * sizeof *triangles);
-    surf_depth_buffer buffer = {.lens = &r->lens,
-                                .rows = {(int32_t)chunk.begin, (int32_t)chunk.end},
-                                .samples = surf_sample_pattern(SAMPLES),
-                                .sample_count = SAMPLES,
-                                .nearness = (void *)(triangles + plane * SAMPLES),
-                                .triangles = triangles};
-    SURF_EACH_IN_BAND(t, &r->index, buffer.rows)
-    surf_depth_draw(&buffer, r->scene->model, (uint32_t)t,
-                    surf_preview_holes(&r->surfaces, (uint32_t)t));
-
+    surf_depth_buffer buffer;
+    SURF_TRY(test_depth(r, chunk, &buffer, err));
     facet last = {.triangle = SURF_NO_TRIANGLE};
-    const uint32_t *pixel = triangles;
+    const uint32_t *pixel = buffer.triangles;
     uint8_t *out = surf_image_row(r->image, chunk.begin);
     for (int32_t y = buffer.rows.begin; y < buffer.rows.end; y++)
         for (int32_t x = 0; x < (int32_t)r->lens.width; x++, pixel++, out += 4) {
@@ -158,7 +188,7 @@ static surf_status render_band(void *user, surf_chunk chunk, surf_error *err) {
                 out[c] = surf_unit_to_u8(surf_srgb_encode(r->surfaces.srgb, surf_axis(color, c)));
             out[3] = 255;
         }
-    free(triangles);
+    free(buffer.triangles);
     return SURF_OK;
 }
 
@@ -176,12 +206,16 @@ typedef struct shot {
 static surf_status render_into(surf_context *ctx, render *r, const shot *s, surf_arena *arena,
                                surf_error *err) {
     const surf_model *model = r->scene->model;
+    SURF_TRY(surf_camera_check(&s->view.camera, err));
+    r->lens = surf_lens_frame(&s->view.camera, s->framing, model, s->view.size[0], s->view.size[1]);
     SURF_TRY(surf_preview_prepare(ctx, r->scene, arena, &r->surfaces, err));
     r->index = surf_row_index_make(arena, model->triangle_count);
     r->shown = SURF_NEW(arena, uint8_t, model->triangle_count);
     if (arena->failed) return surf_out_of_memory(err);
     surf_parallel_for(ctx, model->triangle_count, 4096, survey_triangles, r);
     surf_row_index_finish(&r->index);
+    if (r->seen)
+        return surf_parallel_try(ctx, NULL, r->lens.height, BAND_ROWS, survey_band, r, err);
 
     /* From inside, the model would shut out every light. */
     bool has_use = r->surfaces.any_lit || r->scene->background.a <= 0;
@@ -199,14 +233,11 @@ static surf_status render_into(surf_context *ctx, render *r, const shot *s, surf
 
 static surf_status take_shot(surf_context *ctx, const surf_preview_scene *scene, const shot *s,
                              surf_image **out, surf_error *err) {
-    SURF_TRY(surf_camera_check(&s->view.camera, err));
     surf_color color = scene->background.a > 0 ? scene->background : studio_background;
     render r = {.scene = scene,
                 .background = {surf_srgb_to_linear(color.r), surf_srgb_to_linear(color.g),
                                surf_srgb_to_linear(color.b)}};
     SURF_TRY(surf_image_create(s->view.size[0], s->view.size[1], SURF_RGBA8, &r.image, err));
-    r.lens = surf_lens_frame(&s->view.camera, s->framing, scene->model, s->view.size[0],
-                             s->view.size[1]);
     surf_arena arena = {0};
     surf_status status = render_into(ctx, &r, s, &arena, err);
     surf_arena_free(&arena);
@@ -217,12 +248,28 @@ static surf_status take_shot(surf_context *ctx, const surf_preview_scene *scene,
     return status;
 }
 
+static shot model_shot(const surf_view *view) {
+    shot s = {view ? *view : surf_view_default(), {30, 18, 0.84F}, true};
+    if (s.view.size[0] == 0) s.view = (surf_view){{1024, 768}, s.view.camera};
+    return s;
+}
+
 surf_status surf_preview_model(surf_context *ctx, const surf_preview_scene *scene,
                                const surf_view *view, surf_image **out, surf_error *err) {
     *out = NULL;
-    shot s = {view ? *view : surf_view_default(), {30, 18, 0.84F}, true};
-    if (s.view.size[0] == 0) s.view = (surf_view){{1024, 768}, s.view.camera};
+    shot s = model_shot(view);
     return take_shot(ctx, scene, &s, out, err);
+}
+
+surf_status surf_preview_visible(surf_context *ctx, const surf_preview_scene *scene,
+                                 const surf_view *view, bool *seen, surf_error *err) {
+    shot s = model_shot(view);
+    render r = {.scene = scene, .seen = seen};
+    memset(seen, 0, scene->model->triangle_count * sizeof *seen);
+    surf_arena arena = {0};
+    surf_status status = render_into(ctx, &r, &s, &arena, err);
+    surf_arena_free(&arena);
+    return status;
 }
 
 /* The size of its first map, doubled or halved until it is handy to look at. */

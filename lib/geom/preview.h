@@ -63,6 +63,10 @@ typedef struct surf_preview_scene {
 /* A NULL view is the default one. */
 surf_status surf_preview_model(surf_context *ctx, const surf_preview_scene *scene,
                                const surf_view *view, surf_image **out, surf_error *err);
+/* Flags each triangle that the same call would show, so that only their pictures need be made. A
+ * material with an alpha cut-off is taken to hide nothing. */
+surf_status surf_preview_visible(surf_context *ctx, const surf_preview_scene *scene,
+                                 const surf_view *view, bool *seen, surf_error *err);
 /* One material, face on and filling the picture, which by default has the shape of its maps. A
  * camera that is turned or moved sees it as a panel of height 1 that faces +Z. */
 surf_status surf_preview_flat(surf_context *ctx, const surf_preview_material *material,

@@ -82,6 +82,14 @@ static inline void surf_points_bound(const surf_point *points, int count, surf_p
     }
 }
 
+/* The rows of a canvas that a shape with these corners may touch. */
+static inline surf_span surf_points_rows(const surf_point *points, int count, uint32_t width,
+                                         uint32_t height) {
+    surf_point low, high;
+    surf_points_bound(points, count, &low, &high);
+    return high.x >= 0 && low.x < width ? surf_span_over(low.y, high.y, height) : (surf_span){0, 0};
+}
+
 surf_point surf_point_snap(surf_point point);
 
 /* From 3 or 4 corners. False if it has no area or misses the canvas. */

@@ -191,11 +191,8 @@ static bool order_pieces(builder *bd, surf_arena *arena) {
     for (size_t m = 0; m < last; m++) starts[m + 1] += starts[m];
     for (uint32_t i = 0; i < pieces->count; i++) {
         uint32_t place = starts[pieces->items[i].material]++;
-        surf_point corners[3], low, high;
-        corners_of(bd->map, i, corners);
-        surf_points_bound(corners, 3, &low, &high);
         bd->order[place] = i;
-        bd->index.rows[place] = surf_span_over(low.y - 1, high.y + 1, bd->map->height);
+        bd->index.rows[place] = surf_uv_piece_rows(&pieces->items[i], bd->map->height, 1);
     }
     surf_row_index_finish(&bd->index);
     return true;

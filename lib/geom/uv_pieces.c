@@ -14,6 +14,20 @@ surf_status surf_model_uv_triangles(const surf_model *model, uint32_t uv_set,
     return SURF_OK;
 }
 
+bool surf_uv_home(const surf_texel_params *params, int32_t square[2]) {
+    int32_t tile = params->udim ? (int32_t)params->udim - SURF_FIRST_UDIM : 0;
+    square[0] = tile % UDIM_COLUMNS;
+    square[1] = -(tile / UDIM_COLUMNS);
+    return params->udim || params->outside != SURF_UV_WRAP;
+}
+
+surf_span surf_uv_piece_rows(const surf_uv_piece *piece, uint32_t height, double margin) {
+    surf_point corners[3], low, high;
+    surf_uv_piece_corners(piece, 1, height, corners);
+    surf_points_bound(corners, 3, &low, &high);
+    return surf_span_over(low.y - margin, high.y + margin, height);
+}
+
 /* A triangle, and the block of squares that it lies in. */
 typedef struct footprint {
     surf_uv_piece piece;
@@ -90,9 +104,9 @@ static surf_status check_load(const surf_texel_params *params, double wrapped, d
 
 surf_status surf_uv_pieces_cut(const surf_uv_triangles *triangles, const surf_texel_params *params,
                                surf_uv_pieces *pieces, uint32_t *outside, surf_error *err) {
-    int32_t tile = params->udim ? (int32_t)params->udim - SURF_FIRST_UDIM : 0;
-    int32_t column = tile % UDIM_COLUMNS, row = -(tile / UDIM_COLUMNS);
-    bool wraps = !params->udim && params->outside == SURF_UV_WRAP;
+    int32_t square[2];
+    bool wraps = !surf_uv_home(params, square);
+    int32_t column = square[0], row = square[1];
     double wrapped = 0, layers = 0;
     footprint f;
     *outside = 0;

@@ -32,6 +32,11 @@ surf_status surf_model_uv_triangles(const struct surf_model *model, uint32_t uv_
 surf_status surf_uv_pieces_cut(const surf_uv_triangles *triangles, const surf_texel_params *params,
                                surf_uv_pieces *pieces, uint32_t *outside, surf_error *err);
 
+/* The square that the texture shows. False if all others wrap onto it too. */
+bool surf_uv_home(const surf_texel_params *params, int32_t square[2]);
+/* The rows of a texture that lie within `margin` texels of a piece. */
+surf_span surf_uv_piece_rows(const surf_uv_piece *piece, uint32_t height, double margin);
+
 /* In texels. */
 static inline void surf_uv_piece_corners(const surf_uv_piece *piece, double width, double height,
                                          surf_point corners[3]) {
