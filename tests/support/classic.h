@@ -4,6 +4,8 @@
 
 #include "support/support.h"
 
+#include <math.h>
+
 static inline surf_classic_params classic_defaults(void) {
     surf_classic_params params;
     surf_classic_params_init(&params, sizeof params);

@@ -15,5 +15,6 @@ Test(resize, growing_is_bilinear_and_clear_texels_lend_no_color) {
     memcpy(pair->pixels, (uint8_t[]){200, 0, 0, 255, 0, 0, 255, 0}, 8);
     MUST(surf_image_resize(test_context(2, true), pair, true, wide, &err));
     cr_expect_arr_eq(surf_image_row(wide, 2),
-                     ((uint8_t[]){200, 0, 0, 255, 200, 0, 0, 191, 200, 0, 0, 64, 0, 0, 255, 0}), 16);
+                     ((uint8_t[]){200, 0, 0, 255, 200, 0, 0, 191, 200, 0, 0, 64, 0, 0, 255, 0}),
+                     16);
 }

@@ -93,7 +93,8 @@ Test(wet_canvas, calls_that_cannot_be_served_are_refused) {
     MUST_FAIL(surf_wet_place(canvas, (float[12]){1}, &err), "placement");
     surf_classic_params params = classic_defaults();
     params.drip_rate = NAN;
-    MUST_FAIL(surf_wet_create_classic(test_context(1, true), NULL, &params, &other, &err), "drip_rate");
+    MUST_FAIL(surf_wet_create_classic(test_context(1, true), NULL, &params, &other, &err),
+              "drip_rate");
     cr_expect_null(other);
     surf_wet_destroy(canvas);
 }

@@ -52,7 +52,8 @@ Test(classic, gives_the_published_digests) {
         cr_expect_eq(total_amount(canvas), v->total, "vector %c", name);
         cr_expect_eq(surf_wet_digest(canvas), v->state, "vector %c", name);
         cr_expect_eq(layer_digest(canvas, SURF_WET_ALBEDO), v->albedo, "vector %c", name);
-        cr_expect_eq(layer_digest(canvas, SURF_WET_METALLIC_ROUGHNESS), v->material, "vector %c", name);
+        cr_expect_eq(layer_digest(canvas, SURF_WET_METALLIC_ROUGHNESS), v->material, "vector %c",
+                     name);
         surf_wet_destroy(canvas);
     }
 }
@@ -64,12 +65,14 @@ Test(classic, the_drying_curve_is_the_published_one) {
 }
 
 #define ONE_OF(random, type, ...)                                                                  \
-    ((const type[]){__VA_ARGS__})[test_random(random) % (sizeof(type[]){__VA_ARGS__} / sizeof(type))]
+    ((const type[]){                                                                               \
+        __VA_ARGS__})[test_random(random) % (sizeof(type[]){__VA_ARGS__} / sizeof(type))]
 
 static surf_classic_params random_params(uint32_t *random) {
     surf_classic_params params = classic_defaults();
     params.drip_rate = ONE_OF(random, float, 0, 0.1F, 0.35F, 0.35F, 0.8F, 1);
-    params.spread_rate = ONE_OF(random, float, 0, 0.02F, 0.08F, 0.08F, 0.29F, 0.53F, 0.59F, 0.7F, 1);
+    params.spread_rate =
+        ONE_OF(random, float, 0, 0.02F, 0.08F, 0.08F, 0.29F, 0.53F, 0.59F, 0.7F, 1);
     params.dry_ticks = ONE_OF(random, uint32_t, 1, 7, 40, 300, 300, 700, 1800, 65535);
     params.absorbency = ONE_OF(random, float, 0, 0.15F, 0.15F, 0.6F, 1);
     for (int axis = 0; axis < 2; axis++) params.gravity[axis] = ONE_OF(random, float, -1, 0, 0, 2);
@@ -148,7 +151,8 @@ Test(classic, threads_never_change_the_state) {
 
 Test(classic, drip_and_spread_conserve_liquid_below_two_thirds) {
     for (int hundredths = 0; hundredths <= 66; hundredths += 11) {
-        surf_classic_params params = {sizeof params, 1800, 0.35F, (float)hundredths / 100, 0, {0, 1}};
+        surf_classic_params params = {sizeof params,           1800, 0.35F,
+                                      (float)hundredths / 100, 0,    {0, 1}};
         surf_wet *canvas = classic_canvas(ground_of_size(70, 120), &params);
         MUST(surf_wet_paint_mask(canvas, solid_mask(20, 15, 240), 25, 5, &err));
         MUST(surf_wet_tick(canvas, 40, &err));

@@ -41,12 +41,14 @@ Test(wet_stains, impacts_give_the_published_shapes) {
                 {2, 10, 15, 9.02F, 2.33F, 1, 1}};
     surf_wet *canvas = classic_canvas(ground_of_size(8, 8), NULL);
     for (size_t i = 0; i < SURF_COUNT(rows); i++) {
-        surf_impact impact = {sizeof impact, rows[i].diameter / 1000, rows[i].speed, rows[i].angle, 0.2F};
+        surf_impact impact = {sizeof impact, rows[i].diameter / 1000, rows[i].speed, rows[i].angle,
+                              0.2F};
         surf_stain stain = stain_of_size(1);
         MUST(surf_wet_impact(canvas, &impact, &stain, &err));
         cr_expect_float_eq(stain.major * 1000, rows[i].major, 0.006F, "row %zu", i);
         cr_expect_float_eq(stain.minor * 1000, rows[i].minor, 0.006F, "row %zu", i);
-        cr_expect(stain.spines == rows[i].spines && stain.satellites == rows[i].satellites, "row %zu", i);
+        cr_expect(stain.spines == rows[i].spines && stain.satellites == rows[i].satellites,
+                  "row %zu", i);
     }
     surf_wet_destroy(canvas);
 }
@@ -59,7 +61,8 @@ static surf_wet_model *two_walls(void) {
     static const uint32_t indices[] = {4, 5, 6, 4, 6, 7, 0, 1, 2, 0, 2, 3};
     surf_wet_model *model = NULL;
     surf_context *ctx = test_context(1, true);
-    MUST_FAIL(surf_wet_model_create(ctx, positions, uvs, 7, indices, 12, &model, &err), "7 vertices");
+    MUST_FAIL(surf_wet_model_create(ctx, positions, uvs, 7, indices, 12, &model, &err),
+              "7 vertices");
     MUST(surf_wet_model_create(ctx, positions, uvs, 8, indices, 12, &model, &err));
     return model;
 }
