@@ -1,0 +1,144 @@
+#include "cmd/wear/bake.h"
+
+#include "image/pbr.h"
+
+const surf_option wear_set_options[] = {
+    {MATERIAL_INPUT(wear_set_keys, input), .flags = SURF_REQUIRED,
+     .help = "The picture to wear, or any of the maps of a PBR set, which wear together."},
+    {SURF_SPLICE(wear_set_keys, takes, wear_keys_options)},
+    {SURF_SPLICE(wear_set_keys, wear, surf_wear_options)},
+    {"palette", SURF_VALUE(wear_set_keys, palette),
+     .help = "The albedo is snapped to this palette, and comes out indexed with its entries."},
+    {"seams", SURF_VALUE(wear_set_keys, seams),
+     .help = "A mask of the input's size, white on joints, in place of those that are found."},
+    {0},
+};
+
+#define MAP(name)                                                                                  \
+#name, "The worn `" #name "` map, if the input has one.",                                      \
+        .placeholders = WEAR_EACH_TAKE, .by_default = true, .suffix = "worn_" #name
+#define EFFECT(name)                                                                               \
+#name "_mask", "How far `" #name "` covers each texel.", .placeholders = WEAR_EACH_TAKE
+
+const job_port wear_set_outputs[] = {
+    {"albedo", "The worn picture.", .placeholders = WEAR_EACH_TAKE, .suffix = "worn"},
+    {MAP(normal)},
+    {MAP(roughness)},
+    {MAP(metallic)},
+    {MAP(height)},
+    {MAP(ao)},
+    {MAP(orm)},
+    {"mask", "Not 0 where worn. Elsewhere every map is exactly its input.",
+     .placeholders = WEAR_EACH_TAKE},
+    {"seams", .help = "The seams that were found, to correct and give back as `seams`."},
+    {EFFECT(grime)},
+    {EFFECT(soot)},
+    {EFFECT(seam_rust)},
+    {EFFECT(stains)},
+    {EFFECT(chips)},
+    {EFFECT(scrapes)},
+    {EFFECT(band)},
+    {EFFECT(blotches)},
+    {EFFECT(cracks)},
+    {EFFECT(moss)},
+    {EFFECT(dust)},
+    {"preview", "New beside worn, tiled 3 x 3 and lit if the input is a set; or the worn model.",
+     .placeholders = WEAR_EACH_TAKE},
+    {0},
+};
+
+surf_status wear_check_set(job *job, const wear_set_keys *keys, surf_error *err) {
+    const job_input *const *maps = keys->input.maps;
+    for (surf_pbr_map map = 0; map < SURF_PBR_MAPS; map++)
+        if (!maps[map] && false && job_wants(job, surf_pbr_name(map)))
+            return JOB_REFUSE(job, keys->input, err,
+                              "the output `%s` needs a map to wear; give `input.%s`",
+                              surf_pbr_name(map), surf_pbr_name(map));
+    if (!maps[SURF_PBR_NORMAL] && JOB_GIVEN(job, keys->wear.green))
+        return JOB_REFUSE(job, keys->wear.green, err,
+                          "`green` is for a normal map; give `input.normal`, or leave it out");
+    return SURF_OK;
+}
+
+surf_status wear_expect_set(job *job, const wear_set_keys *keys, bool preview_each_take,
+                            surf_error *err) {
+    uint32_t variants = keys->wear.common.variants;
+    for (size_t i = 0; i < WEAR_OUTPUTS; i++) {
+        if (i < SURF_PBR_MAPS && !keys->input.maps[i])
+            SURF_TRY(job_expect(job, wear_set_outputs[i].name, NULL, 0, err));
+        else
+            SURF_TRY(wear_expect(job, &wear_set_outputs[i], &keys->takes, variants, err));
+    }
+    return wear_expect(job, &wear_set_outputs[WEAR_OUTPUTS], &keys->takes,
+                       preview_each_take ? variants : 1, err);
+}
+
+static void destroy_weathering(void *weathering) {
+    surf_weathering_destroy(weathering);
+}
+
+surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_error *err) {
+    job *job = bake->job;
+    const wear_set_keys *keys = bake->keys;
+    surf_wear_params params = keys->wear;
+    SURF_TRY(material_input_load(job, &keys->input, &bake->set, err));
+    const surf_image *first = surf_pbr_first(&bake->set);
+    if (!first)
+        return JOB_REFUSE(job, keys->input, err,
+                          "`input` names no map; give at least one, such as `albedo`");
+    SURF_TRY(wear_load_masks(job, &keys->takes, first, &params.common, err));
+    SURF_TRY(wear_load_mask(job, keys->seams, "seams", first, &params.seams, err));
+    SURF_TRY(job_palette(job, keys->palette, &params.palette, err));
+    surf_status status = surf_weathering_create_on(job_context(job), &bake->set, &params, model,
+                                                   &bake->weathering, err);
+    SURF_TRY(JOB_AT(job, keys->input, status, err));
+    if (bake->set.maps[SURF_PBR_NORMAL])
+        job_fact_text(job, "green",
+                      bake->weathering->green == SURF_GREEN_DIRECTX ? "directx" : "opengl");
+    return job_defer(job, destroy_weathering, bake->weathering, err);
+}
+
+surf_status wear_bake_take(void *user, job_place place, float amount, surf_image **look,
+                           surf_error *err) {
+    const wear_bake *bake = user;
+    bool shows = job_wants(bake->job, "preview") && (look || bake->weathering->shape);
+    uint32_t wanted[WEAR_OUTPUTS];
+    size_t count = 0;
+    for (uint32_t i = 0; i < WEAR_OUTPUTS; i++) {
+        bool asked = job_wants(bake->job, wear_set_outputs[i].name);
+        if (i < SURF_PBR_MAPS) asked = bake->set.maps[i] && (asked || shows);
+        if (i == SURF_WEAR_SEAMS) asked &= place.variant == 0 && place.frame == 0;
+        if (asked) wanted[count++] = i;
+    }
+    surf_image *images[WEAR_OUTPUTS];
+    SURF_TRY(surf_weathering_render(bake->weathering, amount, place.variant, wanted, count, images,
+                                    err));
+    job_picture pictures[WEAR_OUTPUTS];
+    surf_pbr_set worn = {0};
+    for (size_t i = 0; i < count; i++) {
+        pictures[i] = (job_picture){wear_set_outputs[wanted[i]].name, place, images[i]};
+        if (wanted[i] < SURF_PBR_MAPS) worn.maps[wanted[i]] = images[i];
+    }
+    surf_status status = job_emit_images(bake->job, pictures, count, err);
+    if (status == SURF_OK && shows) status = bake->show(bake, &worn, place, look, err);
+    for (size_t i = 0; i < count; i++) surf_image_destroy(images[i]);
+    return status;
+}
+
+static surf_preview_map own_or_packed(const surf_pbr_set *set, surf_pbr_map map, uint32_t channel) {
+    if (set->maps[map]) return (surf_preview_map){.image = set->maps[map]};
+    return (surf_preview_map){.image = set->maps[SURF_PBR_ORM], .channel = channel};
+}
+
+surf_preview_material wear_bake_material(const wear_bake *bake, const surf_pbr_set *maps) {
+    surf_preview_material material = surf_preview_material_default();
+    material.albedo_map.image = maps->maps[SURF_PBR_ALBEDO];
+    material.normal_map.image = maps->maps[SURF_PBR_NORMAL];
+    material.ao_map = own_or_packed(maps, SURF_PBR_AO, 0);
+    material.roughness_map = own_or_packed(maps, SURF_PBR_ROUGHNESS, 1);
+    material.metallic_map = own_or_packed(maps, SURF_PBR_METALLIC, 2);
+    material.directx = bake->weathering->green == SURF_GREEN_DIRECTX;
+    material.alpha_cutoff = 0.5F;
+    if (!material.albedo_map.image) material.color = (surf_vec3){0.5F, 0.5F, 0.5F};
+    return material;
+}

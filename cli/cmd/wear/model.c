@@ -1,0 +1,88 @@
+/* Wear on the texture of a model. */
+#include "job/model.h"
+#include "cmd/wear/bake.h"
+
+#include <inttypes.h>
+
+typedef struct model_keys {
+    const job_input *model;
+    wear_set_keys set;
+    surf_wear_model shape;
+    surf_view view;
+} model_keys;
+
+static const surf_option options[] = {
+    {"model", SURF_VALUE(model_keys, model), .flags = SURF_REQUIRED,
+     .help = "An OBJ or glTF model whose texture the input is. Wear then follows its shape."},
+    {SURF_SPLICE(model_keys, set, wear_set_options)},
+    {SURF_SPLICE(model_keys, shape, surf_wear_model_options)},
+    {SURF_SPLICE(model_keys, view, surf_view_options)},
+    {0},
+};
+
+typedef struct showing {
+    const model_keys *keys;
+    const surf_model *model;
+} showing;
+
+static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, job_place place,
+                        surf_image **look, surf_error *err) {
+    (void)look;
+    const showing *s = bake->user;
+    surf_preview_material material = wear_bake_material(bake, maps);
+    surf_preview_map *all[] = {&material.albedo_map, &material.normal_map, &material.ao_map,
+                               &material.roughness_map, &material.metallic_map};
+    for (size_t i = 0; i < SURF_COUNT(all); i++) all[i]->uv_set = s->keys->shape.uv_set;
+    surf_preview_scene scene = {.model = s->model, .materials = &material, .material_count = 1};
+    surf_image *picture;
+    SURF_TRY(surf_preview_model(job_context(bake->job), &scene, &s->keys->view, &picture, err));
+    surf_status status = job_emit_image(bake->job, "preview", place, picture, err);
+    surf_image_destroy(picture);
+    return status;
+}
+
+static surf_status check(job *job, void *params, surf_error *err) {
+    const model_keys *keys = params;
+    const surf_wear_common *common = &keys->set.wear.common;
+    if (JOB_GIVEN(job, common->surface))
+        return JOB_REFUSE(job, common->surface, err,
+                          "a model's own shape tells walls from floors; leave out `surface`");
+    if (JOB_GIVEN(job, common->fade))
+        return JOB_REFUSE(job, common->fade, err,
+                          "`fade` is for a picture that tiles; on a model, paint an `amount_mask`");
+    SURF_TRY(JOB_AT(job, keys->view.camera, surf_camera_check(&keys->view.camera, err), err));
+    return wear_check_set(job, &keys->set, err);
+}
+
+static surf_status run(job *job, const void *params, surf_error *err) {
+    const model_keys *keys = params;
+    SURF_TRY(wear_expect_set(job, &keys->set, true, err));
+    if (job_only_lists(job)) return SURF_OK;
+    surf_wear_model shape = keys->shape;
+    SURF_TRY(job_model(job, keys->model, JOB_NO_TEXTURES, &shape.model, err));
+    SURF_TRY(job_blame(keys->model, surf_model_need_uvs(shape.model, shape.uv_set, err), err));
+    wear_bake bake = {job, &keys->set, .show = show, .user = &(showing){keys, shape.model}};
+    SURF_TRY(wear_bake_begin(&bake, &shape, err));
+    uint64_t overlapping = surf_wear_overlapping_texels(bake.weathering);
+    job_fact_int(job, "overlapping_texels", (int64_t)overlapping);
+    /* A few come from rounding along the edges of islands, and do no harm. */
+    if (overlapping * 100 > (uint64_t)bake.weathering->width * bake.weathering->height)
+        surf_warn(job_context(job),
+                  "%" PRIu64 " texels lie on several places of %s, which all get the wear of the "
+                  "first; give each face UVs of its own",
+                  overlapping, job_input_name(keys->model));
+    wear_takes takes = {&keys->set.takes, keys->set.wear.common.variants, NULL, wear_bake_take,
+                        &bake};
+    return wear_run_takes(job, &takes, err);
+}
+
+const job_mode wear_model_mode = {
+    .title = "wear on a model",
+    .when_key = "model",
+    .options = options,
+    .params_size = sizeof(model_keys),
+    .outputs = wear_set_outputs,
+    .main_input = "input",
+    .check = check,
+    .run = run,
+};

@@ -1,0 +1,18 @@
+#include "cmd/wear/bake.h"
+
+static const char *const examples[] = {
+    "surftool wear wall.png --material metal --amount 0.7",
+    "surftool wear wall.png --palette game.png --variants 4 --output 'wall_<variant>.png'",
+    "surftool wear albedo.png --input.normal normal.png --material stone --moss 1",
+    "surftool wear paint.png --model crate.obj --material painted_metal",
+    NULL,
+};
+
+static const job_mode *const modes[] = {&wear_model_mode, &wear_texture_mode, NULL};
+
+const job_operation wear_operation = {
+    .name = "wear",
+    .summary = "Age a texture, a PBR set or a model's texture",
+    .examples = examples,
+    .modes = modes,
+};

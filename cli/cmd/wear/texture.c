@@ -1,0 +1,49 @@
+/* Wear on a picture or a PBR set that tiles. */
+#include "cmd/wear/bake.h"
+#include "cmd/wear/sheet.h"
+#include "image/pbr.h"
+
+/* A lone picture has its light painted in, and is shown as it is. */
+static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, job_place place,
+                        surf_image **look, surf_error *err) {
+    (void)place;
+    const surf_image *first = surf_pbr_first(maps);
+    bool lit = false;
+    for (int map = SURF_PBR_NORMAL; map < SURF_PBR_MAPS; map++) lit |= maps->maps[map] != NULL;
+    if (!lit) return surf_image_convert(first, first->format, look, err);
+    surf_preview_material material = wear_bake_material(bake, maps);
+    surf_view view = surf_view_default();
+    size_t shrink = surf_ceil_div(SURF_MAX(first->width, first->height), WEAR_SHEET_SIDE);
+    view.size[0] = (uint32_t)surf_ceil_div(first->width, shrink);
+    view.size[1] = (uint32_t)surf_ceil_div(first->height, shrink);
+    return surf_preview_flat(job_context(bake->job), &material, &view, look, err);
+}
+
+static surf_status check(job *job, void *params, surf_error *err) {
+    return wear_check_set(job, params, err);
+}
+
+static surf_status run(job *job, const void *params, surf_error *err) {
+    const wear_set_keys *keys = params;
+    SURF_TRY(wear_expect_set(job, keys, false, err));
+    if (job_only_lists(job)) return SURF_OK;
+    wear_bake bake = {.job = job, .keys = keys, .show = show};
+    SURF_TRY(wear_bake_begin(&bake, NULL, err));
+    surf_image *before = NULL;
+    if (job_wants(job, "preview")) {
+        SURF_TRY(show(&bake, &bake.weathering->set, JOB_ONLY, &before, err));
+        SURF_TRY(job_keep_image(job, before, err));
+    }
+    wear_takes takes = {&keys->takes, keys->wear.common.variants, before, wear_bake_take, &bake};
+    return wear_run_takes(job, &takes, err);
+}
+
+const job_mode wear_texture_mode = {
+    .title = "wear on textures",
+    .options = wear_set_options,
+    .params_size = sizeof(wear_set_keys),
+    .outputs = wear_set_outputs,
+    .main_input = "input",
+    .check = check,
+    .run = run,
+};

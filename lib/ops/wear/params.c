@@ -1,0 +1,59 @@
+#include "image/normal_map.h"
+#include "ops/wear/common.h"
+#include "ops/wear/materials.h"
+
+#define COLOR(name)                                                                                \
+#name, SURF_VALUE(surf_wear_colors, name), .max = 1, .inits = SURF_INITS(0, 0, 0, 0),          \
+                                               .init_text = "the material's"
+
+static const surf_option color_options[] = {
+    {COLOR(grime), .help = "Dirt, and the streaks that it leaves."},
+    {COLOR(stain), .help = "What bleeds from chips and runs down from them."},
+    {COLOR(blotch), .help = "Water marks."},
+    {COLOR(chip), .help = "The rim of a chip: what lies just under the surface."},
+    {COLOR(rust), .help = "The inside of a chip, and decay along seams."},
+    {COLOR(pit), .help = "The oldest part of a chip."},
+    {COLOR(scrape), .help = "Scratches."},
+    {COLOR(moss), .help = "Moss."},
+    {COLOR(dust), .help = "Dust."},
+    {0},
+};
+
+const surf_option surf_wear_options[] = {
+    {SURF_TAG(surf_wear_params)},
+    {"material", SURF_VALUE(surf_wear_params, material),
+     .choices = SURF_CHOICES("generic", "metal", "stone", "tile", "wood", "painted_metal",
+                             "concrete", "copper"),
+     .help = "What the picture shows, which decides how it ages."},
+    {SURF_SPLICE(surf_wear_params, common, surf_wear_common_options)},
+    {"moss", SURF_VALUE(surf_wear_params, moss), .max = 4,
+     .help = "Strength of moss, which grows from seams and hollows."},
+    {"dust", SURF_VALUE(surf_wear_params, dust), .max = 4, .init = -1,
+     .init_text = "1 on a model, else 0", .help = "Strength of dust, which settles on top."},
+    {"rims", SURF_VALUE(surf_wear_params, rims), .max = 4, .init = -1,
+     .init_text = "0 with a normal map or on a model, else 1",
+     .help = "Strength of the light and shadow painted into the albedo at the rims of chips and "
+             "cracks."},
+    {"scale", SURF_VALUE(surf_wear_params, scale), .min = 0.125, .max = 8, .init = 1,
+     .help = "The size of all marks, which otherwise follows that of the picture or model. Lower "
+             "it for a picture of a large area."},
+    {"colors", SURF_GROUP(surf_wear_params, colors, color_options),
+     .help = "Colours in place of the material's."},
+    {"reserved", SURF_TUPLE_LIST(surf_wear_params, reserved, reserved_count), .max = 255,
+     .max_count = 256,
+     .help = "Ranges of palette indices, such as `[[224, 255]]`, that are never worn and never "
+             "chosen."},
+    {"darker", SURF_TUPLE_LIST(surf_wear_params, darker, darker_count), .max = 255,
+     .max_count = 256,
+     .help = "Ramps for a palette of up to 64 colours, as pairs of an index and the one that it "
+             "darkens to. Other entries darken to whichever looks nearest."},
+    {"new_colors", SURF_VALUE(surf_wear_params, new_colors), .max = 255, .init = -1,
+     .init_text = "48, with a warning if the palette is far from the wear's colours",
+     .help = "How many entries may be added to the end of an indexed input's own palette."},
+    {SURF_GREEN_AUTO_OPTION(surf_wear_params, green)},
+    {0},
+};
+
+void surf_wear_params_init(surf_wear_params *params, size_t size) {
+    SURF_PARAMS_INIT(surf_wear_options, surf_wear_params, params, size);
+}

@@ -1,0 +1,37 @@
+/* Whole-plane statistics and tables. */
+#include "ops/wear/engine.h"
+
+#include "base/parallel.h"
+
+#include <string.h>
+
+void surf_wear_histogram(const surf_weathering *w, const uint8_t *plane, uint32_t counts[256]) {
+    /* An odd stride, which the rows of bricks or tiles are unlikely to share. */
+    size_t stride = ((size_t)w->width * w->height >> 17) | 1;
+    stride = SURF_MIN(stride, (size_t)(w->height / 64 | 1));
+    memset(counts, 0, 256 * sizeof *counts);
+    for (size_t y = 0; y < w->height; y += stride)
+        for (size_t i = y * w->width; i < (y + 1) * w->width; i++)
+            counts[plane[i]] += !w->solid || w->solid[i];
+}
+
+typedef struct remapping {
+    uint8_t *plane;
+    const uint8_t *table;
+} remapping;
+
+static void remap_texels(void *user, surf_chunk chunk) {
+    const remapping r = *(const remapping *)user;
+    size_t i = chunk.begin;
+    for (; i + 4 <= chunk.end; i += 4) {
+        const uint8_t *from = r.plane + i;
+        uint8_t four[4] = {r.table[from[0]], r.table[from[1]], r.table[from[2]], r.table[from[3]]};
+        memcpy(r.plane + i, four, sizeof four);
+    }
+    for (; i < chunk.end; i++) r.plane[i] = r.table[r.plane[i]];
+}
+
+void surf_wear_remap(const surf_weathering *w, uint8_t *plane, const uint8_t table[256]) {
+    surf_parallel_for(w->ctx, (size_t)w->width * w->height, 1 << 17, remap_texels,
+                      &(remapping){plane, table});
+}
