@@ -71,5 +71,5 @@ const job_operation wetsim_operation = {
         SURF_CHOICES("surftool wetsim splash.yaml",
                      "surftool wetsim wall.png --stains '[{uv: [0.5, 0.2], major: 0.2}]'",
                      "surftool wetsim splash.yaml --ticks 600 --frame-count 16 --flipbook true"),
-    .modes = (const job_mode *const[]){&wetsim_classic_mode, NULL},
+    .modes = (const job_mode *const[]){&wetsim_classic_mode, &wetsim_film_mode, NULL},
 };

@@ -1,0 +1,226 @@
+#include "ops/wetsim/film/coat.h"
+
+#include "base/hash.h"
+#include "ops/wetsim/film/cut.h"
+
+#define FILLET 1.1F /* how near two shapes come before they draw together */
+
+/* The two nearest shapes of different groups. */
+typedef struct nearest {
+    float first, second;
+    uint32_t group;
+} nearest;
+
+static void consider(nearest *n, float inset, uint32_t group) {
+    if (inset > n->first) {
+        if (group != n->group) n->second = n->first;
+        n->first = inset;
+        n->group = group;
+    } else if (group != n->group && inset > n->second) {
+        n->second = inset;
+    }
+}
+
+static float joined(const nearest *n) {
+    float overlap = SURF_MAX(FILLET - (n->first - n->second), 0.0F);
+    return n->first + overlap * overlap / (4 * FILLET);
+}
+
+/* What the layers of liquid at a point share. */
+typedef struct place {
+    const film *film;
+    const surf_liquid *liquid;
+    surf_vec3 position;
+    float spacing;
+    float blotch, clot, grit; /* noise in -1..1, from coarse to fine */
+    float hollow;             /* how far the ground lies below its mean level */
+    float thirst;
+} place;
+
+typedef struct layer {
+    float inset, wet, dried, soaked, age;
+} layer;
+
+static float noise_at(const film *f, uint32_t which, film_point at, float wavelength) {
+    uint32_t seed = surf_mix(f->params.seed) + 16 + which;
+    return (float)surf_film_noise(&f->grid, seed, at, (int32_t)(wavelength * FILM_ONE)) / FILM_ONE;
+}
+
+/* 1 at 0, a half at 1, and soon nothing. */
+static float bell(float x) {
+    float fall = 1 + 0.41F * x * x;
+    return 1 / (fall * fall);
+}
+
+/* How far a point is split open, 0..1. Plates curl up toward their cracks, by *curl. */
+static float cracking(const place *p, const layer *l, float dryness, float *curl) {
+    float strain = p->liquid->cracks * surf_smoothstep(0.8F, 1, dryness) *
+                   surf_smoothstep(0.1F, 0.36F, l->dried * (1 + 0.35F * p->blotch)) *
+                   surf_smoothstep(0.1F, 0.9F, l->inset);
+    *curl = 0;
+    if (strain <= 0) return 0;
+    float size = 1.6F + 9 * (float)p->film->rules.stain_depth / FILM_CELL_DEPTH;
+    surf_vec3 at =
+        surf_along(p->position, (surf_vec3){p->clot, p->blotch + p->grit / 3, 0}, size * 0.1F);
+    float distance = surf_film_crack_distance(&p->film->grid, p->film->params.seed, at, size);
+    float width = strain * size * 0.03F * (1 + 0.7F * p->clot), blur = p->spacing / 2;
+    *curl = strain * bell(distance * 5 / size);
+    /* The share of the sample that the crack takes up. */
+    return surf_saturate((SURF_MIN(distance + blur, width) - SURF_MAX(distance - blur, -width)) /
+                         p->spacing);
+}
+
+/* Damp ground outside the outline: liquid that wicks into pores, and the halo of humid air. */
+static film_coat damp_ground(const place *p, const layer *l, float dryness) {
+    film_coat coat = FILM_BARE;
+    float depth = l->wet + l->dried + l->soaked, out = SURF_MAX(-l->inset, 0.0F);
+    float supply = surf_saturate(depth * 7) * (0.75F + 0.17F * p->blotch + 0.08F * p->clot);
+    float wicked = surf_saturate(l->soaked * 8) * p->thirst * FILM_WICKING *
+                   (0.7F + 0.2F * p->clot + 0.1F * p->grit);
+    if (out < wicked) {
+        float fade = 1 - out / wicked;
+        coat.light =
+            surf_film_light(p->film->optics, dryness, l->soaked * 0.4F * fade * sqrtf(fade));
+    }
+    float humid = surf_saturate(2 * p->film->params.humidity - 1);
+    float ripe = SURF_MAX(dryness, surf_saturate(l->age * 3 / (float)p->film->rules.dry_ticks));
+    float reach = p->film->halo * supply * ripe;
+    if (humid == 0 || reach <= 0) return coat;
+    /* It is darkest at its own edge, where it stopped. */
+    float halo = surf_saturate((reach - out) / (p->spacing + 0.3F)) *
+                 (0.55F + 0.45F * bell((reach - out) * 1.3F)) * sqrtf(humid);
+    coat.light.through =
+        surf_mul(coat.light.through, film_mix((surf_vec3){1, 1, 1}, p->film->optics->halo, halo));
+    return coat;
+}
+
+/* The liquid itself, as if it covered the whole sample. */
+static film_coat liquid_coat(const place *p, const layer *l, float dryness) {
+    const surf_liquid *liquid = p->liquid;
+    float cling = (float)p->film->rules.cling / FILM_CELL_DEPTH, depth = l->wet + l->dried;
+    float inset = SURF_MAX(l->inset, p->spacing * 0.25F);
+    /* A meniscus is an arc, as wide as the liquid is deep enough to hold up. */
+    float rise = surf_saturate(inset / SURF_MIN(0.9F + 3.6F * depth, 3.6F));
+    float dome = rise * (2 - rise);
+    float lumps = 1 + liquid->lumps * (0.3F * p->blotch + (0.16F + 0.2F * dryness) * p->clot +
+                                       (0.05F + 0.2F * dryness) * p->grit);
+    float filled =
+        SURF_MAX(depth * lumps + SURF_CLAMP(p->hollow * 0.5F, -depth * 0.6F, depth), 0.0F);
+    /* The rim dries first, and solids drift out to it. */
+    float gloss =
+        surf_smoothstep(0, 0.4F * cling, l->wet * surf_lerp(1, dome * dome * lumps, dryness));
+    float ringed =
+        liquid->ring *
+        surf_smoothstep(0.05F, 0.6F, dryness + 0.2F * l->age / (float)p->film->rules.dry_ticks);
+    float ring = ringed * (cling + depth * 0.5F) * bell(inset / (0.42F + 0.14F * p->blotch)) * 2.2F;
+    float curl, crack = cracking(p, l, dryness, &curl);
+    float thickness = filled * surf_lerp(0.3F + 0.85F * sqrtf(dome), 0.85F, dryness * 0.7F) + ring;
+    float aged = 0.45F * surf_saturate(l->age / (float)p->film->rules.dry_ticks);
+    float cure = surf_lerp(aged, 1, SURF_MAX(dryness * dryness, 1 - gloss));
+    film_coat coat = {.cover = 1, .amount = depth + l->soaked, .age = l->age};
+    coat.light = surf_film_light(p->film->optics, cure, thickness + l->soaked * 0.55F);
+    if (crack > 0) {
+        film_light floor = surf_film_light(p->film->optics, 1, cling * 0.45F);
+        floor.through = surf_scale(floor.through, 0.5F);
+        floor.own = surf_scale(floor.own, 0.3F);
+        coat.light = film_mix_light(coat.light, floor, crack);
+    }
+    /* Wet ground traps light. What does not evaporate keeps doing so. */
+    float darkening =
+        liquid->darkening * SURF_MAX(sqrtf(1 - dryness), 0.12F + liquid->solids * 0.88F);
+    coat.light.through = surf_scale(coat.light.through, 1 - 0.62F * darkening);
+    float crust = l->dried * liquid->solids;
+    coat.veil = surf_lerp(surf_saturate(0.25F + crust * 40), 1, gloss);
+    /* Thick crust dries smoother than a smear does. */
+    float matt = liquid->dry_roughness *
+                     (1 - 0.3F * surf_saturate(crust * 8) * (1 - liquid->dry_roughness) * 2) +
+                 0.05F * p->clot;
+    float sheen = surf_lerp(liquid->wet_roughness, matt, 0.3F * dryness * dryness);
+    coat.roughness = coat.veil * surf_saturate(surf_lerp(matt, sheen, gloss) + crack);
+    float bulk = l->wet + crust;
+    coat.level = bulk / (bulk + 0.05F);
+    coat.height = (bulk * lumps * dome + ring * liquid->solids * 0.4F * dome) * (1 + 0.3F * curl) *
+                  (1 - crack);
+    return coat;
+}
+
+static film_coat layer_coat(const place *p, const layer *l) {
+    /* A deep bead stays fresh until little of it is left. */
+    float skin = 2.5F * (float)p->film->rules.cling / FILM_CELL_DEPTH;
+    float dryness =
+        1 - surf_saturate(l->wet / (SURF_MIN(l->wet + l->dried + l->soaked * 0.3F, skin) + 1e-9F));
+    float cover = surf_saturate(l->inset / p->spacing + 0.5F);
+    film_coat under = cover < 1 ? damp_ground(p, l, dryness) : FILM_BARE;
+    if (cover == 0) return under;
+    film_coat coat = liquid_coat(p, l, dryness);
+    return (film_coat){film_mix_light(under.light, coat.light, cover),
+                       cover,
+                       coat.veil * cover,
+                       coat.roughness * cover,
+                       coat.level * cover,
+                       coat.height * cover,
+                       coat.amount * cover,
+                       coat.age * cover};
+}
+
+static film_coat stack(const film_coat *under, const film_coat *over) {
+    float open = 1 - over->cover, clear = 1 - over->veil;
+    return (film_coat){{surf_mul(under->light.through, over->light.through),
+                        surf_add(surf_mul(under->light.own, over->light.through), over->light.own),
+                        surf_lerp(under->light.hidden, 1, over->light.hidden)},
+                       over->cover + under->cover * open,
+                       over->veil + under->veil * clear,
+                       over->roughness + under->roughness * clear,
+                       surf_lerp(under->level, 1, over->level),
+                       under->height + over->height,
+                       under->amount + over->amount,
+                       over->age + under->age * open};
+}
+
+static place describe_place(const film *f, const film_sample *sample, const film_fields *fields) {
+    film_point at = film_from_cells(sample->probe.position);
+    place p = {f,
+               &f->params.values,
+               sample->probe.position,
+               sample->spacing,
+               noise_at(f, 0, at, 5.3F),
+               noise_at(f, 1, at, 1.7F),
+               noise_at(f, 2, at, 0.62F),
+               .thirst = fields->of[FILM_THIRST]};
+    if (f->grid.height_map)
+        p.hollow =
+            fields->of[FILM_GROUND] - surf_film_read_map(&f->grid, f->grid.height_map, sample->uv) *
+                                          (float)f->grid.relief / FILM_CELL_DEPTH;
+    return p;
+}
+
+bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sample,
+                    film_coat *coat) {
+    const film *f = reader->view->film;
+    uint32_t burial = reader->view->burials[cell->slot];
+    nearest near[2] = {{FILM_FAR, FILM_FAR, 0}, {FILM_FAR, FILM_FAR, 0}}; /* buried, and fresh */
+    for (const film_outline *outline = cell->outlines; outline; outline = outline->next) {
+        const film_shape *shape = outline->shape;
+        consider(&near[shape->born > burial], surf_film_inset(&f->grid, shape, &sample->probe),
+                 shape->group);
+    }
+    float buried = joined(&near[0]), fresh = joined(&near[1]), furthest = 1 - f->margin;
+    if (SURF_MAX(buried, fresh) < furthest) return false;
+    film_fields fields = surf_film_read_fields(reader, cell, sample->probe.position);
+    const float *of = fields.of;
+    place p = describe_place(f, sample, &fields);
+    /* A rim catches on the grain of the ground, and reaches into its hollows. */
+    float snag = (0.07F + 0.13F * p.liquid->lumps + 0.2F * p.thirst) * (p.clot + 0.6F * p.grit) +
+                 SURF_CLAMP(p.hollow * 2, -0.35F, 0.35F);
+    *coat = FILM_BARE;
+    if (fresh >= furthest && of[FILM_WEIGHT] > 0)
+        *coat = layer_coat(&p, &(layer){fresh + snag, of[FILM_WET], of[FILM_DRIED],
+                                        buried > 0 ? 0 : of[FILM_SOAKED], of[FILM_AGE]});
+    if (buried >= furthest && of[FILM_BURIED_WEIGHT] > 0) {
+        film_coat under =
+            layer_coat(&p, &(layer){buried + snag, 0, of[FILM_BURIED], of[FILM_BURIED_SOAKED],
+                                    (float)f->rules.dry_ticks});
+        *coat = stack(&under, coat);
+    }
+    return true;
+}

@@ -1,0 +1,39 @@
+/* Cracks run between the plates around scattered points, as they do in drying mud. */
+#include "base/hash.h"
+#include "ops/wetsim/film/coat.h"
+
+/* From `at` to the point of one cube of the scatter. */
+static surf_vec3 way_to_point(uint32_t seed, const int32_t cube[3], const int32_t periods[2],
+                              surf_vec3 at) {
+    int32_t x = periods[0] ? surf_wrap(cube[0], periods[0]) : cube[0];
+    int32_t y = periods[1] ? surf_wrap(cube[1], periods[1]) : cube[1];
+    uint32_t hash = surf_hash3(seed, (uint32_t)x, (uint32_t)y, (uint32_t)cube[2]);
+    return (surf_vec3){(float)cube[0] + (float)(hash & 1023) / 1024 - at.x,
+                       (float)cube[1] + (float)(hash >> 10 & 1023) / 1024 - at.y,
+                       (float)cube[2] + (float)(hash >> 20 & 1023) / 1024 - at.z};
+}
+
+float surf_film_crack_distance(const film_grid *grid, uint32_t seed, surf_vec3 at, float size) {
+    int32_t periods[2] = {0};
+    surf_vec3 scale = {1 / size, 1 / size, 1 / size};
+    if (grid->wrap) {
+        for (int axis = 0; axis < 2; axis++)
+            periods[axis] = (int32_t)((float)grid->span[axis] / size);
+        scale.x = (float)periods[0] / (float)grid->span[0];
+        scale.y = (float)periods[1] / (float)grid->span[1];
+    }
+    at = surf_mul(at, scale);
+    int32_t home[3] = {surf_floor_to_int(at.x), surf_floor_to_int(at.y), surf_floor_to_int(at.z)};
+    surf_vec3 nearest = {9, 0, 0}, second = {9, 0, 0};
+    for (int32_t i = grid->model ? 0 : 9; i < (grid->model ? 27 : 18); i++) {
+        int32_t cube[3] = {home[0] + i % 3 - 1, home[1] + i / 3 % 3 - 1, home[2] + i / 9 - 1};
+        surf_vec3 way = way_to_point(seed, cube, periods, at);
+        if (!grid->model) way.z = 0;
+        if (surf_dot(way, way) >= surf_dot(second, second)) continue;
+        bool first = surf_dot(way, way) < surf_dot(nearest, nearest);
+        second = first ? nearest : way;
+        nearest = first ? way : nearest;
+    }
+    float apart = surf_length(surf_sub(second, nearest)) + 1e-6F;
+    return (surf_dot(second, second) - surf_dot(nearest, nearest)) / (2 * apart) * size;
+}

@@ -1,0 +1,213 @@
+/* Lays the sheet over the ground, for each kind of picture. */
+#include "base/parallel.h"
+#include "geom/texel_map.h"
+#include "image/normal_map.h"
+#include "image/padding.h"
+#include "image/srgb.h"
+#include "ops/wetsim/film/sheet.h"
+
+#include <string.h>
+
+typedef struct drawing {
+    const film *film;
+    film_sheet sheet;
+    surf_image *const *layers;
+    const surf_srgb_tables *srgb;
+    uint8_t color[4], orm[4]; /* of ground that has no map */
+} drawing;
+
+static float unit(uint16_t value) {
+    return (float)value / 65535;
+}
+
+static uint8_t encode(const drawing *d, float linear) {
+    return surf_unit_to_u8(surf_srgb_encode(d->srgb, linear));
+}
+
+static uint8_t *texel_of(const surf_image *image, uint32_t x, uint32_t y) {
+    return (uint8_t *)surf_image_row(image, y) + x * surf_format_size(image->format);
+}
+
+/* The least alpha at which a plain color can give what the liquid does to any ground. */
+static float alpha_of(const film_texel *texel) {
+    return unit(SURF_MAX(texel->stopped[0], SURF_MAX(texel->stopped[1], texel->stopped[2])));
+}
+
+/* Where the ground is see-through, the liquid shows as its decal would. */
+static void shade_albedo(const drawing *d, const film_texel *texel, uint8_t *rgba) {
+    if (alpha_of(texel) == 0) return;
+    float solid = (float)rgba[3] / 255, bare = (1 - solid) * alpha_of(texel);
+    for (int i = 0; i < 3; i++) {
+        float through = 1 - unit(texel->stopped[i]), own = unit(texel->own[i]);
+        float light = solid * d->srgb->decode8[rgba[i]] * through + own;
+        light += (1 - solid) * d->srgb->decode8[d->color[i]] * (through - 1 + alpha_of(texel));
+        rgba[i] = encode(d, light / (solid + bare));
+    }
+    rgba[3] = surf_unit_to_u8(solid + bare);
+}
+
+/* Alpha cannot tint, so the decal is exact over the base color and near over others. */
+static void shade_decal(const drawing *d, const film_texel *texel, uint8_t *rgba) {
+    uint8_t alpha = surf_unit_to_u8(alpha_of(texel));
+    if (!alpha && !texel->amount) return;
+    memset(rgba, 0, 4);
+    if (alpha_of(texel) > 0) shade_albedo(d, texel, rgba);
+    rgba[3] = SURF_MAX(alpha, 1);
+}
+
+static void shade_orm(const film_texel *texel, uint8_t *orm) {
+    orm[1] =
+        surf_unit_to_u8((float)orm[1] / 255 * (1 - unit(texel->veil)) + unit(texel->roughness));
+    orm[2] = surf_unit_to_u8((float)orm[2] / 255 * (1 - unit(texel->hidden)));
+}
+
+/* A texel's heights, in cells. */
+typedef struct relief {
+    float liquid, ground;
+} relief;
+
+static relief relief_at(const drawing *d, uint32_t x, uint32_t y) {
+    relief at = {unit(film_sheet_texel(&d->sheet, x, y).height) * FILM_TALLEST, 0};
+    const surf_wet_ground *ground = &d->film->canvas.ground;
+    /* With no normal map to follow, the liquid follows the height map. */
+    if (ground->height_map && !ground->normal)
+        at.ground = unit(((const uint16_t *)surf_image_row(ground->height_map, y))[x]) *
+                    (float)d->film->grid.relief / FILM_CELL_DEPTH;
+    return at;
+}
+
+/* Steps to the next texel, unless that does not lie beside this one on the surface. */
+static bool step_aside(const drawing *d, const film_footing *from, int axis, int32_t step,
+                       uint32_t at[2]) {
+    const film *f = d->film;
+    int32_t side = (int32_t)(axis ? f->canvas.ground.height : f->canvas.ground.width);
+    int32_t place = (int32_t)at[axis] + step;
+    if (!f->grid.wrap && (place < 0 || place >= side)) return false;
+    uint32_t next[2] = {at[0], at[1]};
+    next[axis] = (uint32_t)surf_wrap(place, side);
+    if (f->grid.model && surf_texel_triangle(f->texels, next[0], next[1]) != from->triangle) {
+        film_footing other = *from;
+        if (!surf_film_footing(f, next[0], next[1], &other)) return false;
+        if (surf_length(surf_sub(other.position, from->position)) >
+            3 * surf_length(from->steps[axis]))
+            return false;
+    }
+    at[axis] = next[axis];
+    return true;
+}
+
+static float slope_along(const drawing *d, const film_footing *footing, int axis, uint32_t x,
+                         uint32_t y, float follow) {
+    uint32_t before[2] = {x, y}, after[2] = {x, y};
+    int steps = step_aside(d, footing, axis, -1, before);
+    steps += step_aside(d, footing, axis, 1, after);
+    float run = (float)steps * surf_length(footing->steps[axis]);
+    relief low = relief_at(d, before[0], before[1]), high = relief_at(d, after[0], after[1]);
+    return run > 0 ? (high.liquid - low.liquid + (high.ground - low.ground) * follow) / run : 0;
+}
+
+static void shade_normal(const drawing *d, const film_texel *texel, uint32_t x, uint32_t y,
+                         uint8_t *rgba) {
+    film_footing footing = {.triangle = UINT32_MAX};
+    if (!texel->veil || !surf_film_footing(d->film, x, y, &footing)) return;
+    uint16_t wide[3] = {(uint16_t)(rgba[0] * 257), (uint16_t)(rgba[1] * 257),
+                        (uint16_t)(rgba[2] * 257)};
+    surf_vec3 normal = surf_normal_decode(wide, SURF_GREEN_OPENGL);
+    /* Liquid fills the ground's fine grain, but not its steep joints. */
+    float kept = 1 - 0.85F * unit(texel->level) * surf_smoothstep(0.7F, 1, normal.z);
+    normal = surf_unit((surf_vec3){normal.x * kept, normal.y * kept, normal.z});
+    float follow = unit(texel->veil) * (1 - 0.6F * unit(texel->level));
+    normal = surf_normal_add_slope(normal, slope_along(d, &footing, 0, x, y, follow),
+                                   slope_along(d, &footing, 1, x, y, follow));
+    surf_normal_encode(normal, SURF_GREEN_OPENGL, wide);
+    for (int i = 0; i < 3; i++) rgba[i] = surf_narrow(wide[i]);
+}
+
+static void shade_height(const drawing *d, const film_texel *texel, uint16_t *height) {
+    float rise =
+        (float)texel->height * FILM_TALLEST * FILM_CELL_DEPTH / (float)d->film->grid.relief;
+    *height = (uint16_t)SURF_MIN((float)*height + rise + 0.5F, 65535.0F);
+}
+
+static void shade(const drawing *d, uint32_t layer, uint32_t x, uint32_t y) {
+    film_texel texel = film_sheet_texel(&d->sheet, x, y);
+    uint8_t *to = texel_of(d->layers[layer], x, y);
+    switch (layer) {
+    case SURF_WET_ALBEDO: shade_albedo(d, &texel, to); break;
+    case SURF_WET_AMOUNT: *to = texel.amount; break;
+    case SURF_WET_DECAL: shade_decal(d, &texel, to); break;
+    case SURF_WET_NORMAL: shade_normal(d, &texel, x, y, to); break;
+    case SURF_WET_HEIGHT: shade_height(d, &texel, (uint16_t *)to); break;
+    default: shade_orm(&texel, to);
+    }
+}
+
+static void lay_ground(const drawing *d, uint32_t layer, uint32_t y) {
+    const surf_wet_ground *ground = &d->film->canvas.ground;
+    const surf_image *const maps[SURF_WET_LAYERS] = {[SURF_WET_ALBEDO] = ground->albedo,
+                                                     [SURF_WET_METALLIC_ROUGHNESS] = ground->orm,
+                                                     [SURF_WET_ORM] = ground->orm,
+                                                     [SURF_WET_NORMAL] = ground->normal,
+                                                     [SURF_WET_HEIGHT] = ground->height_map};
+    /* A decal's clear texels take the liquid's color, so that filtering leaves no dark fringe. */
+    const surf_color *liquid = &d->film->params.values.color;
+    const uint8_t clear[4] = {surf_unit_to_u8(liquid->r), surf_unit_to_u8(liquid->g),
+                              surf_unit_to_u8(liquid->b), 0},
+                  flat[4] = {128, 128, 255, 255};
+    const uint8_t *const plain[SURF_WET_LAYERS] = {[SURF_WET_ALBEDO] = d->color,
+                                                   [SURF_WET_METALLIC_ROUGHNESS] = d->orm,
+                                                   [SURF_WET_ORM] = d->orm,
+                                                   [SURF_WET_DECAL] = clear,
+                                                   [SURF_WET_NORMAL] = flat};
+    uint8_t *row = surf_image_row(d->layers[layer], y);
+    size_t size = d->layers[layer]->row_size;
+    if (maps[layer])
+        memcpy(row, surf_image_row(maps[layer], y), size);
+    else if (!plain[layer])
+        memset(row, 0, size);
+    else
+        for (size_t i = 0; i < size; i += 4) memcpy(row + i, plain[layer], 4);
+    if (layer == SURF_WET_METALLIC_ROUGHNESS)
+        for (size_t i = 0; i < size; i += 4) row[i] = 0;
+}
+
+static void draw_rows(void *user, surf_chunk chunk) {
+    const drawing *d = user;
+    uint32_t width = d->film->canvas.ground.width;
+    for (uint32_t layer = 0; layer < SURF_WET_LAYERS; layer++)
+        for (uint32_t y = (uint32_t)chunk.begin; y < chunk.end && d->layers[layer]; y++) {
+            lay_ground(d, layer, y);
+            for (uint32_t x = 0; x < width; x++) {
+                if (d->sheet.tiles[y / FILM_TILE * d->sheet.columns + x / FILM_TILE])
+                    shade(d, layer, x, y);
+                else
+                    x += FILM_TILE - 1;
+            }
+        }
+}
+
+static surf_status pad(film *f, surf_image *const layers[SURF_WET_LAYERS], surf_error *err) {
+    if (!f->padding.source)
+        SURF_TRY(surf_padding_plan(f->canvas.ctx, f->texels->cover, f->texels->width,
+                                   f->texels->height, f->params.padding, &f->padding, err));
+    for (uint32_t layer = 0; layer < SURF_WET_LAYERS; layer++)
+        if (layers[layer]) surf_pad_image(f->canvas.ctx, &f->padding, layers[layer]);
+    return SURF_OK;
+}
+
+surf_status surf_film_draw(surf_wet *canvas, surf_image *const layers[SURF_WET_LAYERS],
+                           surf_error *err) {
+    film *f = (film *)canvas;
+    const surf_wet_ground *ground = &canvas->ground;
+    surf_color color = ground->base_color;
+    drawing d = {f, .layers = layers, .srgb = surf_srgb(),
+                 .color = {surf_unit_to_u8(color.r), surf_unit_to_u8(color.g),
+                           surf_unit_to_u8(color.b), surf_unit_to_u8(color.a)},
+                 .orm = {255, surf_unit_to_u8(ground->base_roughness),
+                         surf_unit_to_u8(ground->base_metallic), 255}};
+    SURF_TRY(surf_film_sheet_make(f, (surf_wet_rect){0, 0, ground->width, ground->height}, &d.sheet,
+                                  err));
+    surf_parallel_for(canvas->ctx, ground->height, FILM_TILE, draw_rows, &d);
+    surf_film_sheet_free(&d.sheet);
+    return f->grid.model && f->params.padding ? pad(f, layers, err) : SURF_OK;
+}

@@ -1,0 +1,160 @@
+/* The film method behind the canvas's calls. */
+#include "base/hash.h"
+#include "geom/texel_map.h"
+#include "ops/wetsim/film/liquids.h"
+#include "ops/wetsim/film/sheet.h"
+#include "ops/wetsim/film/splat.h"
+
+#include <stdlib.h>
+
+#define BEAD_TICKS 2
+#define RIM_TICKS 4
+#define FULL_THIRST 500e-6F /* meters */
+#define WIDEST_HALO 4.5F    /* cells */
+
+static bool is_dry(const surf_wet *canvas) {
+    const film *f = (const film *)canvas;
+    return !f->open.count && !f->leaks.count && f->rain_ticks_run >= f->params.rain_ticks;
+}
+
+static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
+    film *f = (film *)canvas;
+    SURF_TRY(surf_film_lay_out(f, err));
+    surf_wet_touch(canvas);
+    for (uint32_t i = 0; i < count && !is_dry(canvas) && f->grid.status == SURF_OK; i++) {
+        surf_film_feed(f);
+        if (f->clock % RIM_TICKS == 0) surf_film_break_rims(f);
+        if (f->clock % BEAD_TICKS == 0) {
+            surf_film_move_beads(f);
+            surf_film_settle(f);
+        }
+        surf_film_flow(f);
+        if (f->clock % FILM_DRYING_TICKS == 0) surf_film_dry(f);
+        f->clock++;
+    }
+    return surf_film_status(f, err);
+}
+
+/* Each cell is hashed by itself and the hashes are added, so that their order is no part of it. */
+static uint64_t digest(const surf_wet *canvas) {
+    const film *f = (const film *)canvas;
+    uint64_t sum = SURF_FNV_START;
+    for (size_t i = 0; i < f->outlined.count; i++) {
+        const film_cell *cell = f->outlined.items[i];
+        if (!cell->opened) continue;
+        const int64_t values[] = {(int64_t)film_cell_key(cell),
+                                  cell->wet,
+                                  cell->dried,
+                                  cell->buried,
+                                  cell->soaked,
+                                  cell->age};
+        uint64_t hash = SURF_FNV_START;
+        for (size_t k = 0; k < SURF_COUNT(values); k++)
+            for (int shift = 0; shift < 48; shift += 8)
+                hash = surf_fnv_byte(hash, (uint8_t)((uint64_t)values[k] >> shift));
+        sum += hash ^ hash >> 32;
+    }
+    return sum;
+}
+
+/* A cell counts by the share of it that lies within the outline. */
+static double area(const surf_wet *canvas) {
+    const film *f = (const film *)canvas;
+    int64_t sum = 0;
+    for (size_t i = 0; i < f->outlined.count; i++) sum += f->outlined.items[i]->covered;
+    return (double)sum / FILM_ONE * f->grid.cell_size * f->grid.cell_size;
+}
+
+static void destroy(surf_wet *canvas) {
+    film *f = (film *)canvas;
+    film_cells *lists[] = {&f->open, &f->awake, &f->outlined, &f->patch, &f->chosen};
+    for (size_t i = 0; i < SURF_COUNT(lists); i++) free(lists[i]->items);
+    free(f->beads.items);
+    free(f->leaks.items);
+    surf_texel_map_destroy(f->texels);
+    surf_padding_free(&f->padding);
+    surf_film_grid_free(&f->grid);
+    free(f);
+}
+
+static const surf_wet_method method = {
+    .name = "film",
+    .layer_count = SURF_WET_LAYERS,
+    .lengthens_oblique_hits = true,
+    .paint = surf_film_paint,
+    .stamp = surf_film_stamp,
+    .tick = tick,
+    .is_dry = is_dry,
+    .read = surf_film_read,
+    .digest = digest,
+    .area = area,
+    .draw = surf_film_draw,
+    .destroy = destroy,
+};
+
+static int32_t to_depth(float meters) {
+    return (int32_t)(meters / FILM_USUAL_CELL * FILM_CELL_DEPTH);
+}
+
+static film_rules rules_for(const surf_film_params *params) {
+    const surf_liquid *liquid = &params->values;
+    film_rules rules = {.stain_depth = to_depth(liquid->stain_depth),
+                        .cling = to_depth(liquid->cling_depth),
+                        .bead_depth = to_depth(liquid->bead_depth),
+                        .girth = (int32_t)(liquid->run_width / 2 / FILM_USUAL_CELL * FILM_ONE),
+                        .fluidity = (int32_t)(liquid->fluidity * FILM_ONE),
+                        .wander = (int32_t)(liquid->wander * FILM_ONE),
+                        .thirst = to_depth(liquid->absorbency * FULL_THIRST),
+                        .solids = (int32_t)(liquid->solids * FILM_ONE)};
+    /* The liquid's own time holds at the default humidity, and doubles in saturated air. */
+    double slowing = 1.2 / (1.6 - (double)params->humidity);
+    rules.dry_ticks = (uint32_t)SURF_MAX(round(liquid->dry_ticks * slowing), 1.0);
+    rules.evaporation = (int64_t)(rules.stain_depth + rules.cling) * 65536 * FILM_DRYING_TICKS / 2 /
+                        rules.dry_ticks;
+    return rules;
+}
+
+static surf_status begin(film *f, surf_context *ctx, const surf_wet_ground *ground,
+                         const surf_film_params *params, surf_error *err) {
+    SURF_TRY(surf_wet_begin(&f->canvas, &method, ctx, ground, err));
+    SURF_TRY(surf_film_params_adopt(params, &f->params, err));
+    ground = &f->canvas.ground;
+    if (f->params.wrap && ground->model)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "only a flat canvas can `wrap`; remove it or the model");
+    f->rules = rules_for(&f->params);
+    f->grid =
+        (film_grid){.model = ground->model,
+                    .height_map = f->params.height_map ? f->params.height_map : ground->height_map,
+                    .porosity = f->params.porosity,
+                    .wrap = f->params.wrap};
+    f->clock = 1;
+    f->halo = WIDEST_HALO * sqrtf(surf_saturate(2 * f->params.humidity - 1));
+    f->margin = 2.3F + SURF_MAX(f->halo, f->params.values.absorbency * FILM_WICKING);
+    f->optics = surf_film_alloc(&f->grid, 1, sizeof *f->optics);
+    if (f->optics) surf_film_optics_init(f->optics, &f->params.values);
+    return surf_film_status(f, err);
+}
+
+surf_status surf_wet_create_film(surf_context *ctx, const surf_wet_ground *ground,
+                                 const surf_film_params *params, surf_wet **out, surf_error *err) {
+    *out = NULL;
+    film *f = calloc(1, sizeof *f);
+    if (!f) return surf_out_of_memory(err);
+    surf_status status = begin(f, ctx, ground, params, err);
+    if (status == SURF_OK)
+        *out = &f->canvas;
+    else
+        destroy(&f->canvas);
+    return status;
+}
+
+surf_film_ledger surf_wet_ledger(const surf_wet *canvas) {
+    if (canvas->method != &method) return (surf_film_ledger){0};
+    const film *f = (const film *)canvas;
+    surf_film_ledger ledger = f->ledger;
+    ledger.present = ledger.evaporated / FILM_ONE * (uint64_t)f->rules.solids;
+    ledger.evaporated -= ledger.present;
+    for (size_t i = 0; i < f->open.count; i++) ledger.present += (uint64_t)f->open.items[i]->wet;
+    return ledger;
+}

@@ -1,0 +1,160 @@
+/* The grid that liquid lies on: those cubes of a 3D lattice that the surface passes through. It
+ * knows nothing of pictures or UVs, so seams and stretch cannot show, and a flat canvas is just a
+ * lattice one cube thick. Cells are made a brick at a time, when liquid first comes near.
+ *
+ * Float positions count cells from the lattice's corner. */
+#ifndef SURF_OPS_WETSIM_FILM_GRID_H
+#define SURF_OPS_WETSIM_FILM_GRID_H
+
+#include "base/memory.h"
+#include "image/image.h"
+#include "ops/wetsim/film/point.h"
+#include "ops/wetsim/model.h"
+
+#define FILM_BRICK 8 /* cells along a brick's side */
+#define FILM_SIDES 6 /* -x, +x, -y, +y, -z, +z */
+#define FILM_MAX_CELLS 4000000
+#define FILM_MAX_SPAN 32768 /* cells along a side of the lattice */
+/* The depth of a full cell. At the usual cell size, a micrometer is 16. */
+#define FILM_CELL_DEPTH 32000
+#define FILM_USUAL_CELL 0.002F
+
+typedef struct film_cell {
+    /* What flows. The fields that every tick reads come first. */
+    int32_t wet;
+    int32_t gain;    /* this pass's change to `wet`, kept apart so that order cannot matter */
+    int32_t cling;   /* the depth that never drains */
+    int32_t ground;  /* the height map's level, as a depth */
+    int32_t stirred; /* inflow since the last drying pass */
+    int16_t fluidity;
+    bool open;                          /* within a wet outline, so that liquid may enter */
+    bool awake;                         /* listed for the next flow pass */
+    int16_t gate[FILM_SIDES];           /* the length of surface that each side cuts */
+    int16_t pull[FILM_SIDES];           /* that length times gravity out through it */
+    struct film_cell *next[FILM_SIDES]; /* set by surf_film_link; NULL where there is none */
+
+    /* What dries. */
+    int32_t dried;  /* the depth of liquid that has dried here since it was last opened */
+    int32_t buried; /* and before that */
+    int32_t soaked;
+    int32_t pin;                /* the depth at which an outline gives way here */
+    int32_t shelter, sheltered; /* distance from dry ground, and its next value */
+    uint32_t age;
+    uint32_t opened, closed; /* the film's clock when it last did each */
+    uint32_t burial;         /* shapes up to this time outline what is buried */
+
+    /* Scratch for beads. */
+    uint32_t held; /* no bead starts here before this time */
+    uint32_t claims, owner;
+    int32_t urge;
+    uint64_t visit;
+
+    /* The surface within the cube. */
+    film_point centre, normal;
+    int16_t facing[3]; /* the shading normal */
+    int16_t area, porosity;
+    uint16_t place[3];
+    bool linked;
+    bool channel; /* a bead has been here, and what follows keeps to its track */
+
+    const struct film_outline *outlines;
+    float inset;     /* how far within the wet outline the centre is */
+    int16_t covered; /* the part of `area` that liquid has ever covered */
+    uint32_t slot;   /* in the film's list of outlined cells */
+} film_cell;
+
+typedef struct film_brick {
+    uint16_t place[3]; /* in bricks */
+    uint16_t count;
+    film_cell *cells;
+    uint16_t *index; /* for each cube, 1 + its cell's place in `cells`, or 0 */
+} film_brick;
+
+typedef SURF_ARRAY(film_cell *) film_cells;
+
+typedef struct film_grid {
+    const surf_wet_model *model; /* NULL for a flat canvas */
+    const surf_image *height_map, *porosity;
+    int32_t relief; /* the depth of the height map's whole range */
+    int32_t span[3];
+    bool wrap;
+    float cell_size;  /* meters */
+    surf_vec3 corner; /* of the lattice, in the model's space */
+    float per_unit;   /* cells in one of the model's units */
+    float area;       /* of the whole surface, in cells */
+    film_point gravity;
+
+    surf_arena arena;
+    film_brick **bricks; /* a hash table */
+    size_t brick_count, brick_capacity, cell_count;
+    SURF_ARRAY(uint32_t) triangles; /* scratch */
+    uint64_t visits;
+    /* Stays set. Calls that fail make no more cells, so passes need one check, at their end. */
+    surf_status status;
+} film_grid;
+
+void surf_film_grid_free(film_grid *grid);
+/* Zeroed memory that lasts as long as the grid. On failure, NULL, and the status is set. */
+void *surf_film_alloc(film_grid *grid, size_t count, size_t size);
+void surf_film_list(film_grid *grid, film_cells *list, film_cell *cell);
+
+/* A brick that has been made, or NULL. Any thread may ask. */
+const film_brick *surf_film_find_brick(const film_grid *grid, int32_t x, int32_t y, int32_t z);
+/* Makes the brick if need be. */
+const film_brick *surf_film_brick(film_grid *grid, int32_t x, int32_t y, int32_t z);
+/* Brings a cube's place into the lattice, if that wraps; false if it lies outside. */
+bool surf_film_admit(const film_grid *grid, int32_t place[3]);
+/* The cell at a point of the surface, made if need be. NULL if there is none. */
+film_cell *surf_film_cell_at(film_grid *grid, surf_vec3 position);
+/* Makes a cell's neighbours, and fills in `next`. */
+void surf_film_link(film_grid *grid, film_cell *cell);
+/* Lists, linked, the cells within `radius` of `at` that are joined to `from` through such cells. */
+void surf_film_patch(film_grid *grid, film_cell *from, film_point at, int32_t radius,
+                     film_cells *patch);
+/* Calls `visit` with the place of each brick that may hold surface within `radius` of `centre`. */
+void surf_film_near(film_grid *grid, surf_vec3 centre, float radius,
+                    void (*visit)(void *user, const int32_t place[3]), void *user);
+/* Changes gravity for the cells that there are, and those to come. */
+void surf_film_tilt(film_grid *grid, film_point gravity);
+
+/* Noise in -FILM_ONE..FILM_ONE that tiles with the grid. The wavelength is a length. */
+int32_t surf_film_noise(const film_grid *grid, uint32_t seed, film_point at, int32_t wavelength);
+/* The same, drawn out along gravity. */
+int32_t surf_film_streaks(const film_grid *grid, uint32_t seed, film_point at, int32_t wavelength);
+
+static inline size_t film_cube_index(const int32_t place[3]) {
+    size_t mask = FILM_BRICK - 1;
+    return (((size_t)place[2] & mask) * FILM_BRICK + ((size_t)place[1] & mask)) * FILM_BRICK +
+           ((size_t)place[0] & mask);
+}
+
+static inline film_cell *film_brick_cell(const film_brick *brick, const int32_t place[3]) {
+    uint16_t index = brick && brick->count ? brick->index[film_cube_index(place)] : 0;
+    return index ? &brick->cells[index - 1] : NULL;
+}
+
+/* The shortest way from one point to another. */
+static inline film_point film_offset(const film_grid *grid, film_point from, film_point to) {
+    film_point way = film_sub(to, from);
+    if (!grid->wrap) return way;
+    int32_t width = grid->span[0] * FILM_ONE, height = grid->span[1] * FILM_ONE;
+    way.x = surf_wrap(way.x + width / 2, width) - width / 2;
+    way.y = surf_wrap(way.y + height / 2, height) - height / 2;
+    return way;
+}
+
+/* A number that no other cell has, whatever order cells were made in. */
+static inline uint64_t film_cell_key(const film_cell *cell) {
+    return (uint64_t)cell->place[2] << 32 | (uint64_t)cell->place[1] << 16 | cell->place[0];
+}
+
+/* Gravity along the surface. */
+static inline film_point film_downhill(const film_grid *grid, const film_cell *cell) {
+    return film_flatten(grid->gravity, cell->normal);
+}
+
+static inline surf_vec3 film_from_model(const film_grid *grid, surf_vec3 position) {
+    return surf_scale(surf_sub(position, grid->corner), grid->per_unit);
+}
+
+#endif

@@ -1,0 +1,103 @@
+/* Fits the grid to the canvas or the model, and gravity to the grid. */
+#include "geom/model.h"
+#include "ops/wetsim/film/film.h"
+
+#include <string.h>
+
+/* Meters. Anything larger is taken not to be measured in them. */
+#define LARGEST_USUAL_SIDE 16
+#define CELLS_ALONG_A_LARGE_SIDE 1000
+#define FEWEST_WRAPPED_CELLS 32
+
+static surf_status choose_cell_size(film *f, float side, surf_error *err) {
+    float size = f->params.cell_size;
+    if (size == 0 && side > LARGEST_USUAL_SIDE) {
+        size = side / CELLS_ALONG_A_LARGE_SIDE;
+        surf_warn(f->canvas.ctx,
+                  "the surface is %.0f m across, so cells are %.0f mm instead of 2, and runs are "
+                  "wider to match; scale it to meters, or set `cell_size`",
+                  (double)side, (double)size * 1000);
+    }
+    f->grid.cell_size = size > 0 ? size : FILM_USUAL_CELL;
+    if (side / f->grid.cell_size < FILM_MAX_SPAN - 8) return SURF_OK;
+    return surf_fail(err, SURF_E_LIMIT,
+                     "the surface is %.0f cells across, past the limit of %d; raise `cell_size`",
+                     (double)(side / f->grid.cell_size), FILM_MAX_SPAN - 8);
+}
+
+static surf_status lay_out_flat(film *f, surf_error *err) {
+    film_grid *grid = &f->grid;
+    const surf_wet_ground *ground = &f->canvas.ground;
+    float width = ground->meters_per_uv;
+    float height = width * ((float)ground->height / (float)ground->width);
+    SURF_TRY(choose_cell_size(f, SURF_MAX(width, height), err));
+    grid->span[0] = (int32_t)SURF_MAX(roundf(width / grid->cell_size), 1.0F);
+    grid->span[1] = (int32_t)SURF_MAX(roundf(height / grid->cell_size), 1.0F);
+    grid->span[2] = 1;
+    grid->area = (float)grid->span[0] * (float)grid->span[1];
+    if (!grid->wrap || SURF_MIN(grid->span[0], grid->span[1]) >= FEWEST_WRAPPED_CELLS)
+        return SURF_OK;
+    return surf_fail(err, SURF_E_ARGUMENT,
+                     "a canvas that wraps needs %d cells each way, and this has %d by %d; lower "
+                     "`cell_size`",
+                     FEWEST_WRAPPED_CELLS, grid->span[0], grid->span[1]);
+}
+
+static surf_status lay_out_model(film *f, surf_error *err) {
+    film_grid *grid = &f->grid;
+    const surf_model *model = grid->model->model;
+    const float *rows = f->canvas.world_to_model;
+    float volume = surf_dot(surf_cross(surf_vec3_from(rows), surf_vec3_from(rows + 4)),
+                            surf_vec3_from(rows + 8));
+    float meters = (float)(1 / surf_cbrt(SURF_CLAMP(fabsf(volume), 1e-30F, 1e30F)));
+    surf_vec3 size = surf_sub(model->bounds.max, model->bounds.min);
+    SURF_TRY(choose_cell_size(f, SURF_MAX(size.x, SURF_MAX(size.y, size.z)) * meters, err));
+    grid->per_unit = meters / grid->cell_size;
+    /* Odd fractions keep the model's own planes off the lattice's. */
+    grid->corner =
+        surf_along(model->bounds.min, (surf_vec3){2.4371F, 2.5813F, 2.4659F}, -1 / grid->per_unit);
+    for (int axis = 0; axis < 3; axis++)
+        grid->span[axis] = (int32_t)(surf_axis(size, axis) * grid->per_unit) + 6;
+    double area = 0;
+    for (size_t i = 0; i < model->triangle_count; i++)
+        area += surf_triangle_area(&model->positions[3 * i]);
+    grid->area = (float)(area * grid->per_unit * grid->per_unit);
+    return SURF_OK;
+}
+
+static film_point grid_gravity(const film *f) {
+    surf_vec3 given = {f->params.gravity[0], f->params.gravity[1], 0}, way = given;
+    if (f->grid.model) {
+        const float *rows = f->canvas.world_to_model;
+        given = surf_vec3_from(f->params.world_gravity);
+        way = (surf_vec3){surf_dot(surf_vec3_from(rows), given),
+                          surf_dot(surf_vec3_from(rows + 4), given),
+                          surf_dot(surf_vec3_from(rows + 8), given)};
+    }
+    return film_from_cells(surf_scale(surf_unit(way), surf_saturate(surf_length(given))));
+}
+
+surf_status surf_film_lay_out(film *f, surf_error *err) {
+    film_grid *grid = &f->grid;
+    if (!f->laid_out) {
+        SURF_TRY(grid->model ? lay_out_model(f, err) : lay_out_flat(f, err));
+        grid->relief = (int32_t)(f->params.height_depth / FILM_USUAL_CELL * FILM_CELL_DEPTH);
+        f->laid_out = true;
+    }
+    film_point gravity = grid_gravity(f);
+    if (memcmp(&gravity, &grid->gravity, sizeof gravity) != 0) surf_film_tilt(grid, gravity);
+    return surf_film_status(f, err);
+}
+
+surf_status surf_film_status(const film *f, surf_error *err) {
+    if (f->grid.status == SURF_OK) return SURF_OK;
+    if (f->grid.status == SURF_E_MEMORY) return surf_out_of_memory(err);
+    if (f->outline_count >= FILM_MAX_OUTLINES)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "the liquid's outline is past the limit of %d pieces; use fewer drops",
+                         FILM_MAX_OUTLINES);
+    return surf_fail(err, SURF_E_LIMIT,
+                     "liquid would reach more than the limit of %d cells; wet less of the surface, "
+                     "or raise `cell_size`",
+                     FILM_MAX_CELLS);
+}

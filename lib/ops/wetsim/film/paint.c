@@ -1,0 +1,126 @@
+/* Finds where on the surface a stain or a mask lies, and which way it points. */
+#include "base/hash.h"
+#include "geom/model.h"
+#include "ops/wetsim/film/cut.h"
+#include "ops/wetsim/film/splat.h"
+
+#include <stdlib.h>
+
+#define MOST_WRAPS 2 /* times the canvas's shorter side that a stain may measure */
+
+/* A point of the surface, and the way it runs for one unit of u and of v. */
+typedef struct site {
+    surf_vec3 origin, normal, axes[2];
+} site;
+
+static site site_on_triangle(const film_grid *grid, uint32_t triangle, float u, float v) {
+    surf_model_point point = surf_model_point_at(grid->model->model, triangle, u, v);
+    site at = {.origin = film_from_model(grid, point.position), .normal = point.normal};
+    if (!surf_film_uv_axes(grid, triangle, at.axes)) at.axes[0] = at.axes[1] = (surf_vec3){0};
+    return at;
+}
+
+/* On a model, the first triangle that holds the UV. */
+static surf_status find_site(const film_grid *grid, float u, float v, site *at, surf_error *err) {
+    if (!grid->model) {
+        float width = (float)grid->span[0], height = (float)grid->span[1];
+        if (grid->wrap) {
+            u -= floorf(u);
+            v -= floorf(v);
+        }
+        *at = (site){{u * width, v * height, 0.5F}, {0, 0, 1}, {{width, 0, 0}, {0, height, 0}}};
+        return SURF_OK;
+    }
+    const surf_model *model = grid->model->model;
+    for (uint32_t i = 0; i < model->triangle_count; i++) {
+        const surf_vec2 *t = &model->uvs[0][3 * (size_t)i];
+        float ax = t[1].x - t[0].x, ay = t[1].y - t[0].y, bx = t[2].x - t[0].x,
+              by = t[2].y - t[0].y;
+        float x = u - t[0].x, y = v - t[0].y, area = ax * by - ay * bx;
+        if (area == 0) continue;
+        float first = (x * by - y * bx) / area, second = (ax * y - ay * x) / area;
+        if (!(first >= -1e-5F && second >= -1e-5F && first + second <= 1 + 1e-5F)) continue;
+        *at = site_on_triangle(grid, i, first, second);
+        return SURF_OK;
+    }
+    return surf_fail(err, SURF_E_ARGUMENT,
+                     "no triangle of the model lies at UV %.3f, %.3f; choose a point within an "
+                     "island, or use a `ray`",
+                     (double)u, (double)v);
+}
+
+static surf_vec3 along_surface(surf_vec3 way, surf_vec3 normal) {
+    return surf_along(way, normal, -surf_dot(way, normal));
+}
+
+/* `travel` may be zero, or point into the surface; the seed then chooses. */
+static film_frame frame_at(const site *at, surf_vec3 travel, uint32_t seed) {
+    surf_vec3 x = along_surface(surf_unit(travel), at->normal);
+    for (uint32_t i = 0; surf_length(x) < 0.02F && i < 64; i++) {
+        surf_vec3 any = {surf_hash_unit(surf_hash2(seed, i, 0)) - 0.5F,
+                         surf_hash_unit(surf_hash2(seed, i, 1)) - 0.5F,
+                         surf_hash_unit(surf_hash2(seed, i, 2)) - 0.5F};
+        x = along_surface(any, at->normal);
+    }
+    x = surf_unit(x);
+    return (film_frame){at->origin, x, surf_cross(at->normal, x), at->normal};
+}
+
+/* Refuses, before any cell is made, what the grid could not hold. Lengths are in cells. */
+static surf_status check_size(const film *f, float length, float width, surf_error *err) {
+    const film_grid *grid = &f->grid;
+    float longest = SURF_MAX(length, width);
+    if (grid->wrap && longest > (float)(MOST_WRAPS * SURF_MIN(grid->span[0], grid->span[1])))
+        return surf_fail(err, SURF_E_LIMIT,
+                         "a stain on a canvas that wraps is limited to %d times its shorter side; "
+                         "make the stain smaller",
+                         MOST_WRAPS);
+    if (longest > 4 * FILM_MAX_SPAN || SURF_MIN(length * width * 0.7F, grid->area) > FILM_MAX_CELLS)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "a stain of %.0f by %.0f cells is past the limit of %d cells; make it "
+                         "smaller, or raise `cell_size`",
+                         (double)length, (double)width, FILM_MAX_CELLS);
+    return SURF_OK;
+}
+
+static surf_status finish(film *f, film_splat *splat, surf_error *err) {
+    surf_film_land(f, splat);
+    free(splat->parts.items);
+    surf_wet_touch(&f->canvas);
+    return surf_film_status(f, err);
+}
+
+surf_status surf_film_paint(surf_wet *canvas, const surf_wet_spot *spot, const surf_stain *stain,
+                            surf_error *err) {
+    film *f = (film *)canvas;
+    SURF_TRY(surf_film_lay_out(f, err));
+    SURF_TRY(
+        check_size(f, stain->major / f->grid.cell_size, stain->minor / f->grid.cell_size, err));
+    site at;
+    if (spot->by_ray)
+        at = site_on_triangle(&f->grid, spot->triangle, spot->weights[1], spot->weights[2]);
+    else
+        SURF_TRY(find_site(&f->grid, spot->u, spot->v, &at, err));
+    surf_vec3 travel = surf_along(surf_scale(surf_unit(at.axes[0]), stain->direction[0]),
+                                  surf_unit(at.axes[1]), stain->direction[1]);
+    if (spot->by_ray && surf_length(travel) == 0) travel = spot->travel;
+    film_splat splat = {.frame = frame_at(&at, travel, stain->seed), .stain = *stain};
+    surf_film_shape_splat(f, &splat);
+    return finish(f, &splat, err);
+}
+
+surf_status surf_film_stamp(surf_wet *canvas, const surf_image *mask, int32_t left, int32_t top,
+                            surf_error *err) {
+    film *f = (film *)canvas;
+    SURF_TRY(surf_film_lay_out(f, err));
+    float width = (float)canvas->ground.width, height = (float)canvas->ground.height;
+    site at;
+    SURF_TRY(find_site(&f->grid, ((float)left + (float)mask->width / 2) / width,
+                       ((float)top + (float)mask->height / 2) / height, &at, err));
+    surf_vec3 across = surf_scale(at.axes[0], 1 / width), down = surf_scale(at.axes[1], 1 / height);
+    SURF_TRY(check_size(f, surf_length(across) * (float)mask->width,
+                        surf_length(down) * (float)mask->height, err));
+    film_splat splat = {.frame = frame_at(&at, across, 0), .stain = {.volume = 1}};
+    SURF_TRY(surf_film_shape_mask(f, mask, across, down, &splat, err));
+    return finish(f, &splat, err);
+}
