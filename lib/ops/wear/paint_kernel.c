@@ -22,7 +22,9 @@ INLINE f32v past(const wear_brush *b, const covers *c, wear_layer layer, float g
 }
 
 INLINE f32v texture(const wear_brush *b, wear_layer layer, size_t at) {
-    return (load_bytes(b->w->pattern.planes[layer] + at) - 128) * (1 / WEAR_TEXTURE_STEPS);
+    /* Where each texel is seen, full strength would read as noise. */
+    float strength = b->w->span < WEAR_PIXEL_ART ? 0.65F : 1;
+    return (load_bytes(b->w->pattern.planes[layer] + at) - 128) * (strength / WEAR_TEXTURE_STEPS);
 }
 
 INLINE covers relief_covers(const wear_brush *b, size_t at) {
@@ -32,9 +34,12 @@ INLINE covers relief_covers(const wear_brush *b, size_t at) {
                 .grain = texture(b, WEAR_GRAIN, at),
                 .mottle = texture(b, WEAR_MOTTLE, at)};
     if (w->allowance) c.amount *= load_units(w->allowance + at);
+    /* Cover and depth both grow with the amount, which would leave its lower half all but new. */
+    c.amount *= 1.5F - 0.5F * c.amount;
     c.age = at_least(past(b, &c, WEAR_CHIP, gains[EFFECT_CHIPS], at), 0);
-    c.chip = at_most(c.age * (w->span < WEAR_PIXEL_ART ? 14.0F : 20.0F), 1);
-    c.crack = saturate(past(b, &c, WEAR_CRACK, gains[EFFECT_CRACKS], at) * 4);
+    c.chip = at_most(c.age * SURF_CLAMP(w->span / 9, 4.0F, 20.0F), 1);
+    c.crack = saturate(past(b, &c, WEAR_CRACK, gains[EFFECT_CRACKS], at) * 4) *
+              SURF_MIN(0.5F + w->span / 300, 1.0F);
     c.scrape = saturate(past(b, &c, WEAR_SCRAPE, gains[EFFECT_SCRAPES], at) * 3) *
                ((255 - load_bytes(w->features[WEAR_SEAM] + at)) * (1.0F / 255));
     c.decay = saturate(past(b, &c, WEAR_DECAY, gains[EFFECT_SEAM_RUST], at) * 3);
@@ -66,7 +71,7 @@ void KERNEL(surf_wear_relief)(const wear_brush *brush, size_t y, float *out) {
     float depth = b.w->material.chip_depth;
     for (size_t x = 0; x < width; x += LANES) {
         covers c = relief_covers(&b, y * width + x);
-        f32v rough = c.grain * 0.09F + c.mottle * 0.13F;
+        f32v rough = c.grain * 0.11F + c.mottle * 0.16F;
         f32v sunk = c.chip * (0.45F + at_most(c.age * 1.6F, 0.7F) + rough) * depth +
                     c.crack * 0.7F + c.scrape * 0.12F + c.decay * (0.1F + c.grain * 0.045F);
         f32v_store(out + x, mix(-sunk, 0.5F + c.grain * 0.15F + c.mottle * 0.1F, c.moss));
@@ -97,9 +102,11 @@ INLINE f32v opacity(const wear_brush *b, wear_effect effect, f32v cover, float o
 
 /* Dirt mostly filters the colour under it, which keeps its hue and detail, and partly covers it,
  * which shows on black. */
-INLINE rgb soil(rgb c, surf_color dirt, f32v shade, f32v t) {
-    rgb full = {(c.r * 1.05F + shade * 0.42F) * dirt.r, (c.g * 1.05F + shade * 0.42F) * dirt.g,
-                (c.b * 1.05F + shade * 0.42F) * dirt.b};
+INLINE rgb soil(const wear_brush *b, rgb c, f32v shade, f32v t) {
+    surf_color dirt = b->w->material.colors.grime;
+    f32v own = shade * SURF_MAX(1.5F - b->w->tone * 4, 0.2F);
+    rgb full = {(c.r * 1.5F + own) * dirt.r, (c.g * 1.5F + own) * dirt.g,
+                (c.b * 1.5F + own) * dirt.b};
     return blend(c, full, t);
 }
 
@@ -111,8 +118,10 @@ INLINE rgb fade_and_blotch(const wear_brush *b, const covers *c, rgb color, f32v
     /* Water leaves most behind at the edge to which it spread. */
     f32v tide = at_most(c->blotch * 9, 1) * saturate(1 - c->blotch * 4);
     f32v mark = (c->blotch * 0.8F + tide * 0.45F) * (0.9F + c->grain * 0.2F + c->mottle * 0.15F);
-    return blend(color, tinted(m->colors.blotch, shade),
-                 opacity(b, EFFECT_BLOTCHES, mark, m->blotches));
+    rgb residue = tinted(m->colors.blotch, shade);
+    rgb alike = scaled(color, lightness(residue) / at_least(lightness(color), 0.15F));
+    residue = blend(residue, alike, f32v_splat(m->solid * 0.6F));
+    return blend(color, residue, opacity(b, EFFECT_BLOTCHES, mark, m->blotches));
 }
 
 /* 0 on a chip's rim and 1 inside it. */
@@ -127,13 +136,14 @@ INLINE rgb corrode(const wear_brush *b, const covers *c, rgb color, rgb source, 
     f32v old = saturate(c->decay * 0.55F + c->mottle * 0.2F + c->grain * 0.14F +
                         (m->solid > 0 ? 0.6F : 0));
     rgb decayed =
-        blend(blend(rust, pit, old), scaled(source, 0.42F * speck), f32v_splat(m->solid * 0.7F));
-    color = blend(color, decayed, opacity(b, EFFECT_SEAM_RUST, c->decay, m->seam_rust));
+        blend(blend(rust, pit, old), scaled(source, 0.5F * speck), f32v_splat(m->solid * 0.7F));
 
     f32v deep = saturate(c->age * 1.5F - 0.1F + c->mottle * 0.24F + c->grain * 0.17F);
     rgb chip = blend(tinted(m->colors.chip, shade * speck), blend(rust, pit, deep), inside);
-    rgb same = scaled(source, mix(f32v_splat(0.95F), 0.86F - deep * 0.24F, inside) * speck);
-    return blend(color, blend(chip, same, f32v_splat(m->solid)), c->chip);
+    rgb same = scaled(source, mix(f32v_splat(0.84F), 0.76F - deep * 0.2F, inside) * speck);
+    color = blend(color, blend(chip, same, f32v_splat(m->solid)), c->chip);
+    return blend(color, decayed,
+                 opacity(b, EFFECT_SEAM_RUST, c->decay * (1 - c->chip * 0.35F), m->seam_rust));
 }
 
 INLINE rgb stain(const wear_brush *b, const covers *c, rgb color, f32v shade, f32v strand) {
@@ -150,13 +160,14 @@ INLINE rgb dirty(const wear_brush *b, const covers *c, rgb color, f32v shade, f3
     const wear_material *m = &b->w->material;
     f32v uneven = 1 + c->grain * 0.14F + c->mottle * 0.08F;
     /* What has just broken off is cleaner than the rest. */
-    f32v kept = 1 - c->chip * 0.6F;
+    f32v kept = 1 - c->chip * 0.45F;
     f32v grime =
         opacity(b, EFFECT_GRIME, c->grime * (0.4F + 0.6F * c->grime) * uneven * kept, m->grime);
     f32v drip =
-        opacity(b, EFFECT_STAINS, c->drip * uneven * kept * (0.15F + strand * 0.9F), m->drips);
-    color = soil(color, m->colors.grime, shade, grime + drip * (1 - grime * 1.3F));
-    return scaled(color, 1 - opacity(b, EFFECT_SOOT, c->soot * kept, 0.42F));
+        opacity(b, EFFECT_STAINS,
+                c->drip * (uneven + c->mottle * 0.16F) * kept * (0.1F + strand * 0.9F), m->drips);
+    color = soil(b, color, shade, grime + drip * (1 - grime * 1.3F));
+    return scaled(color, 1 - opacity(b, EFFECT_SOOT, c->soot * kept, 0.33F));
 }
 
 INLINE rgb overgrow(const wear_brush *b, const covers *c, rgb color, f32v shade) {
@@ -175,9 +186,9 @@ INLINE rgb overgrow(const wear_brush *b, const covers *c, rgb color, f32v shade)
 INLINE rgb paint_color(const wear_brush *b, const covers *c, rgb source, size_t at) {
     const surf_weathering *w = b->w;
     /* New colours keep the picture's shading, and go only part of the way to its overall tone. */
-    float exposure = SURF_MIN(0.5F + w->tone, 1.08F);
-    f32v relative = lightness(source) * (0.6F / SURF_MAX(w->tone, 0.12F)) + 0.4F;
-    f32v shade = at_most(at_least(relative, 0.5F), 1.3F) * exposure;
+    float exposure = SURF_MIN(0.68F + w->tone * 0.65F, 1.08F);
+    f32v relative = lightness(source) * (0.7F / SURF_MAX(w->tone, 0.12F)) + 0.3F;
+    f32v shade = at_most(at_least(relative, 0.4F), 1.25F) * exposure;
     f32v strand = load_units(w->pattern.planes[WEAR_STRAND] + at);
     rgb color = fade_and_blotch(b, c, source, shade);
     color = stain(b, c, color, shade, strand);
@@ -185,9 +196,8 @@ INLINE rgb paint_color(const wear_brush *b, const covers *c, rgb source, size_t 
     color = dirty(b, c, color, shade, strand);
     /* A scratch is bright, unless the surface is brighter still. */
     rgb scratch = tinted(w->material.colors.scrape, shade * (w->tone > 0.68F ? 0.6F : 0.95F));
-    color = blend(color, scratch, c->scrape * (1 - c->chip * 0.7F) * (0.62F + c->grain * 0.1F));
-    color =
-        blend(color, soil(color, w->material.colors.grime, shade, f32v_splat(1)), c->crack * 0.92F);
+    color = blend(color, scratch, c->scrape * (1 - c->chip * 0.7F) * (0.48F + c->grain * 0.12F));
+    color = soil(b, color, shade * 0.3F, c->crack * 0.9F);
     return overgrow(b, c, color, shade);
 }
 
@@ -238,7 +248,7 @@ INLINE void write_masks(const wear_brush *b, const covers *c, i32v near_relief, 
 void KERNEL(surf_wear_paint_row)(const wear_brush *brush, size_t y) {
     const wear_brush b = *brush;
     size_t width = b.w->width;
-    float rims = b.w->params.rims * (b.w->span < WEAR_PIXEL_ART ? 0.3F : 0.42F);
+    float rims = b.w->params.rims * SURF_MIN(0.13F + b.w->span / 700, 0.4F);
     for (size_t x = 0, at = y * width; x < width; x += LANES, at += LANES) {
         covers c = relief_covers(&b, at);
         wash_covers(&b, at, &c);

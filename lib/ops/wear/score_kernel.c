@@ -40,10 +40,10 @@ INLINE f32v score(f32v value) {
     return (value + 4) * 21.25F;
 }
 
-INLINE f32v chip_score(const wear_material *m, const place *p) {
-    f32v outline = p->bite * (0.62F - 0.22F * m->chip_flakes) + p->flake * (0.5F * m->chip_flakes) +
-                   p->grain * (0.36F - 0.17F * m->chip_flakes);
-    f32v exposure = p->edge * m->chip_edges + p->hollow * 0.4F + f32v_abs(p->detail) * 0.6F;
+INLINE f32v chip_score(const wear_material *m, const place *p, float fine) {
+    f32v outline = p->bite * (0.7F - 0.15F * m->chip_flakes) + p->flake * (0.6F * m->chip_flakes) +
+                   p->grain * (0.3F - 0.17F * m->chip_flakes) * fine;
+    f32v exposure = p->edge * m->chip_edges + p->hollow * 0.5F + f32v_abs(p->detail) * 0.3F;
     return score(p->neglect * 0.6F + p->cell * 0.6F + outline + exposure - 0.5F);
 }
 
@@ -90,7 +90,8 @@ void KERNEL(surf_wear_score)(const surf_weathering *w, float *const fields[FIELD
         f32v blotch =
             p.damp * 1.3F + p.neglect * 0.3F + p.mottle * 0.45F + p.grain * 0.16F + p.cell;
         store_bytes(out.planes[WEAR_GRIME] + at, grime_score(&p), room);
-        store_bytes(out.planes[WEAR_CHIP] + at, chip_score(&m, &p), room);
+        store_bytes(out.planes[WEAR_CHIP] + at,
+                    chip_score(&m, &p, w->span < WEAR_PIXEL_ART ? 0.55F : 1), room);
         store_bytes(out.planes[WEAR_BLOTCH] + at, score(blotch + 1), room);
         if (out.planes[WEAR_MOSS]) store_bytes(out.planes[WEAR_MOSS] + at, moss_score(&p), room);
         if (out.planes[WEAR_DUST]) store_bytes(out.planes[WEAR_DUST] + at, dust_birth(&p), room);

@@ -110,13 +110,13 @@ static void crack(pen *p, float heading, float length, float birth, int forks) {
             straight = (int)(chance(p) * (w->span < WEAR_PIXEL_ART ? 3 : 6)) + 1;
         }
         float along = (float)step / (float)steps, was = tight;
-        float here = birth + along * (0.15F + 0.45F * along * along);
+        float here = birth + along * (0.15F + 0.55F * along * along);
         tight = chance(p) * 0.12F;
         draw(p, heading + swerve + either_way(p) * jag * 0.4F, stride, here + was, here + tight);
         if (!w->material.cracks_cross && step > 2 &&
             w->features[WEAR_SEAM][texel_at(w, p->x, p->y)] > 220)
             return;
-        if (forks > 0 && chance(p) < 2.2F * jag / (float)steps + 0.01F) {
+        if (forks > 0 && chance(p) < (0.5F + 1.4F * jag) / (float)steps) {
             pen branch = *p;
             branch.key = surf_hash2(p->key, p->draws++, 1);
             float turn = (0.3F + jag * 0.7F) * (branch.key & 1 ? 1.0F : -1.0F);
@@ -150,18 +150,23 @@ static void scrape(pen *p, float birth) {
 void surf_wear_draw_strokes(const surf_weathering *w, uint32_t seed, wear_pattern *pattern) {
     /* A small picture has room for fewer, and the later half is born only above strength 1. */
     float room = (float)w->width * (float)w->height / (w->span * w->span) *
-                 SURF_MIN(w->span / 200 + 0.15F, 1.6F);
+                 SURF_MIN(w->span / 200 + 0.08F, 1.6F);
     float cracks = w->material.cracks * room, scrapes = w->material.scrapes * room;
     if (w->params.common.surface == SURF_WEAR_FLOOR) scrapes *= 1.5F;
     if (w->params.common.surface == SURF_WEAR_CEILING) scrapes = 0;
-    pen p = {w, pattern, pattern->planes[WEAR_CRACK], .half_width = SURF_MAX(w->span / 620, 1.0F)};
+    pen p = {w, pattern, pattern->planes[WEAR_CRACK], .half_width = SURF_MAX(w->span / 760, 1.0F)};
     for (uint32_t i = 0; (float)i < cracks * 2; i++) {
         p.key = surf_hash2(surf_seed(seed, "cracks"), i, 0);
         p.draws = 0;
-        choose_start(&p, 6, 1);
+        choose_start(&p, 3, 1);
         float length =
             4 + w->span * (0.12F + 0.2F * chance(&p)) * (w->material.cracks_cross ? 2.0F : 1.0F);
-        crack(&p, open_heading(&p), length, 0.08F + 0.75F * (float)i / cracks, 2);
+        float heading = open_heading(&p), birth = 0.08F + 0.75F * ((float)i + 0.8F) / cracks;
+        /* Back to the seam that it starts from, and then on across the face. */
+        pen back = p;
+        back.key = surf_mix(p.key);
+        crack(&back, heading + SURF_PI_F, length * 0.6F, birth, 0);
+        crack(&p, heading, length, birth, (w->span >= 100) + (w->span >= WEAR_PIXEL_ART));
     }
     p.plane = pattern->planes[WEAR_SCRAPE];
     p.half_width = SURF_MAX(w->span / 1100, 0.85F);

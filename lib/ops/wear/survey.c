@@ -15,7 +15,7 @@ typedef struct survey {
     surf_filter filter;
     uint8_t **features;
     uint32_t reach; /* half the width of the widest seam */
-    bool has_holes[SURF_MAX_THREADS];
+    bool has_holes[SURF_MAX_THREADS], is_grate;
     /* Of the loop that is running. */
     const surf_image *map;
     int channel;
@@ -122,8 +122,13 @@ static surf_status read_albedo(survey *s, uint8_t *lightness, surf_error *err) {
     }
     int32_t median = percentile(w, lightness, 50);
     w->tone = (float)median / 255;
-    for (size_t i = 0; w->solid && i < area; i++)
-        if (!w->solid[i]) lightness[i] = (uint8_t)median;
+    size_t holes = 0;
+    for (size_t i = 0; w->solid && i < area; i++) {
+        if (w->solid[i]) continue;
+        lightness[i] = (uint8_t)median;
+        holes++;
+    }
+    s->is_grate = holes * 4 > area;
     return SURF_OK;
 }
 
@@ -210,11 +215,13 @@ static void find_seams(survey *s, const uint8_t *signal, bool from_relief) {
     find_grooves(s, signal, across, length, ledge);
     for (size_t i = 0; i < SURF_COUNT(others); i++) {
         find_grooves(s, signal, others[i], length + (i > 0), grooves);
+        /* Grain and rivets pass for slanted lines more often than for straight ones. */
+        if (i > 0) sum_planes(s, (wear_sum){.times_a = 180}, *grooves, *grooves, *grooves);
         sum_planes(s, (wear_sum){.greatest = true}, i ? *seam : *ledge, *grooves, *seam);
     }
     int32_t deep = percentile(s->w, *seam, 98), cut = SURF_MAX(deep * 2 / 5, 7);
-    stretch(s, *seam, cut * 2 / 3, cut * 4 / 3);
-    stretch(s, *ledge, cut * 2 / 3, cut * 4 / 3);
+    stretch(s, *seam, cut * 7 / 8, cut * 11 / 8);
+    stretch(s, *ledge, cut * 7 / 8, cut * 11 / 8);
 }
 
 static void take_seams(survey *s, const surf_image *mask) {
@@ -223,6 +230,13 @@ static void take_seams(survey *s, const surf_image *mask) {
         surf_wear_mask_row(mask, y, wear_row(s->w, s->features[WEAR_SEAM], y));
     surf_filter_along(&s->filter, SURF_ERODE, across, s->reach, s->features[WEAR_SEAM], ledge);
     surf_filter_along(&s->filter, SURF_DILATE, across, s->reach, *ledge, ledge);
+}
+
+/* The dark lines of a grate are the shadows of its bars. It has no seams, and is all edge. */
+static void treat_as_grate(const survey *s) {
+    memset(s->features[WEAR_SEAM], 0, (size_t)s->w->width * s->w->height);
+    memset(s->features[WEAR_LEDGE], 0, (size_t)s->w->width * s->w->height);
+    s->w->material.chip_share *= 2;
 }
 
 static bool grain_is_upright(const surf_weathering *w, const uint8_t *signal) {
@@ -254,10 +268,10 @@ static void spread_seams(survey *s, wear_feature feature, uint32_t radius) {
 static void find_shelter(survey *s) {
     const surf_weathering *w = s->w;
     spread_seams(s, WEAR_TIGHT, radius_of(w, 1, 128));
-    spread_seams(s, WEAR_EDGE, radius_of(w, 1.5F, 56));
+    spread_seams(s, WEAR_EDGE, radius_of(w, 1.7F, 40));
     spread_seams(s, WEAR_HOLLOW, radius_of(w, 2, 22));
     /* An edge is beside a seam, not in it. */
-    sum_planes(s, (wear_sum){.times_a = 384, .times_b = -160}, s->features[WEAR_EDGE],
+    sum_planes(s, (wear_sum){.times_a = 330, .times_b = -130}, s->features[WEAR_EDGE],
                s->features[WEAR_SEAM], s->features[WEAR_EDGE]);
     const surf_image *const *maps = w->set.maps;
     if (!maps[SURF_PBR_AO] && !maps[SURF_PBR_ORM]) return;
@@ -280,6 +294,8 @@ surf_status surf_wear_survey(surf_weathering *w, surf_error *err) {
         surf_filter_square(&s.filter, SURF_BLUR, radius_of(w, 0, 600), *signal, signal);
         if (w->params.seams)
             take_seams(&s, w->params.seams);
+        else if (s.is_grate)
+            treat_as_grate(&s);
         else
             find_seams(&s, *signal, from_relief);
         find_detail(&s, *signal);
