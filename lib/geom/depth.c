@@ -40,11 +40,26 @@ static void test_shape(const surf_depth_buffer *buffer, const depth_triangle *t,
     }
 }
 
+/* Most triangles of a dense model fall between the samples of a small shadow map. */
+static bool misses_every_center(const surf_lens *lens, const surf_vec3 corners[3]) {
+    const double slop = 1.0 / SURF_SUBPIXELS;
+    surf_point pixels[3], low, high;
+    for (int k = 0; k < 3; k++) {
+        surf_dvec3 local = surf_lens_local(lens, corners[k]);
+        if (local.z < lens->near) return false;
+        pixels[k] = surf_lens_project(lens, local);
+    }
+    surf_points_bound(pixels, 3, &low, &high);
+    return surf_floor_to_int(low.x - 0.5 - slop) == surf_floor_to_int(high.x - 0.5 + slop) ||
+           surf_floor_to_int(low.y - 0.5 - slop) == surf_floor_to_int(high.y - 0.5 + slop);
+}
+
 void surf_depth_draw(const surf_depth_buffer *buffer, const surf_model *model, uint32_t triangle,
                      surf_hole_test holes) {
     const surf_lens *lens = buffer->lens;
-    depth_triangle t = {.number = triangle, .holes = holes};
-    t.seen = surf_lens_see(lens, model->positions + 3 * (size_t)triangle);
+    const surf_vec3 *positions = model->positions + 3 * (size_t)triangle;
+    if (buffer->sample_count == 1 && misses_every_center(lens, positions)) return;
+    depth_triangle t = {.number = triangle, .holes = holes, .seen = surf_lens_see(lens, positions)};
     surf_point outline[4];
     int count = surf_lens_clip(lens, t.seen.corners, outline);
     if (count == 0 || t.seen.volume == 0) return;

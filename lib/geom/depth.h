@@ -11,7 +11,7 @@ typedef struct surf_depth_buffer {
     const surf_lens *lens;
     surf_span rows;
     const surf_sample *samples;
-    size_t sample_count;
+    size_t sample_count; /* a lone sample is the centre */
     float *nearness;     /* 1 / z; starts at 0 */
     uint32_t *triangles; /* may be NULL */
 } surf_depth_buffer;

@@ -9,6 +9,7 @@
 #define SURF_MIP_LEVELS 15
 
 typedef float surf_vec4 __attribute__((vector_size(16)));
+typedef int32_t surf_ivec4 __attribute__((vector_size(16)));
 
 typedef struct surf_mip_level {
     const void *pixels;
@@ -24,11 +25,23 @@ typedef struct surf_mipmap {
     surf_mip_level levels[SURF_MIP_LEVELS];
 } surf_mipmap;
 
+/* How a mipmap is read. Maps with equal samplers share the taps of a pixel. */
 typedef struct surf_sampler {
-    const surf_mipmap *mipmap;
+    int32_t width, height, level_count;
     surf_texture_wrap wrap[2];
-    bool nearest;
+    uint32_t nearest;
 } surf_sampler;
+
+#define SURF_MAX_TAPS 64
+
+/* The texels that a pixel reads in one level and the next, with weights that sum to 1. */
+typedef struct surf_taps {
+    int level, counts[2];
+    struct surf_tap {
+        uint32_t texel;
+        float weight;
+    } taps[2][SURF_MAX_TAPS];
+} surf_taps;
 
 /* A pixel's UV, and how that changes to the next pixel across and down. */
 typedef struct surf_footprint {
@@ -39,7 +52,8 @@ typedef struct surf_footprint {
 surf_mipmap surf_mipmap_of(const surf_image *image, bool weigh_by_alpha);
 /* Adds the smaller levels. Check arena->failed. */
 void surf_mipmap_complete(surf_context *ctx, surf_mipmap *mipmap, surf_arena *arena);
+void surf_taps_find(const surf_sampler *sampler, const surf_footprint *footprint, surf_taps *out);
 /* Straight RGBA in 0..1. */
-surf_vec4 surf_sampler_read(const surf_sampler *sampler, const surf_footprint *footprint);
+surf_vec4 surf_taps_read(const surf_taps *taps, const surf_mipmap *mipmap);
 
 #endif

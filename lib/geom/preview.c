@@ -72,12 +72,25 @@ static surf_vec3 light_surface(const render *r, const facet *f, const surf_previ
             point.key = surf_shadows_key(r->shadows, at, smooth);
         /* Light that bounces keeps corners from going black. */
         if (!surface->has_ao)
-            point.openness = 0.2F + 0.8F * surf_shadows_openness(r->shadows, at, smooth);
+            point.openness = 0.15F + 0.85F * surf_shadows_openness(r->shadows, at, smooth);
     }
     return surf_studio_shade(&point);
 }
 
+/* The floor's shadow fades out before the frame, which so stays one colour all round. */
+static surf_vec3 backdrop(const render *r, surf_point pixel) {
+    if (!r->shadows || r->scene->background.a > 0) return r->background;
+    float dark = surf_shadows_floor(r->shadows, &r->lens, pixel);
+    if (dark <= 0) return r->background;
+    float width = (float)r->lens.width, height = (float)r->lens.height;
+    float x = (float)pixel.x, y = (float)pixel.y, fringe = 1 + 0.08F * SURF_MIN(width, height);
+    dark *= surf_smoothstep(1, 1 + fringe, SURF_MIN(x, width - x)) *
+            surf_smoothstep(1, 1 + fringe, SURF_MIN(y, height - y));
+    return surf_scale(r->background, (1 - 0.75F * dark) * (1 - 0.75F * dark));
+}
+
 static surf_vec3 shade(const render *r, facet *f, uint32_t triangle, surf_point pixel) {
+    if (triangle == SURF_NO_TRIANGLE) return backdrop(r, pixel);
     if (f->triangle != triangle) {
         const surf_vec3 *corners = r->scene->model->positions + 3 * (size_t)triangle;
         f->triangle = triangle;
@@ -95,22 +108,13 @@ static surf_vec3 shade(const render *r, facet *f, uint32_t triangle, surf_point 
     return (surf_vec3){surf_saturate(light.x), surf_saturate(light.y), surf_saturate(light.z)};
 }
 
-/* The floor's shadow fades out before the frame, which so stays one colour all round. */
-static surf_vec3 backdrop(const render *r, surf_point pixel) {
-    if (!r->shadows || r->scene->background.a > 0) return r->background;
-    float dark = surf_shadows_floor(r->shadows, &r->lens, pixel);
-    if (dark <= 0) return r->background;
-    float width = (float)r->lens.width, height = (float)r->lens.height;
-    float x = (float)pixel.x, y = (float)pixel.y, fringe = 1 + 0.08F * SURF_MIN(width, height);
-    dark *= surf_smoothstep(1, 1 + fringe, SURF_MIN(x, width - x)) *
-            surf_smoothstep(1, 1 + fringe, SURF_MIN(y, height - y));
-    return surf_scale(r->background, (1 - 0.75F * dark) * (1 - 0.75F * dark));
-}
-
 /* `triangles` is the pixel's first sample; the others follow at steps of `plane`. */
 static surf_vec3 resolve(const render *r, facet *f, const uint32_t *triangles, size_t plane,
                          int32_t x, int32_t y) {
     const surf_sample *pattern = surf_sample_pattern(SAMPLES);
+    uint32_t others = 0;
+    for (size_t s = 1; s < SAMPLES; s++) others |= triangles[s * plane] ^ triangles[0];
+    if (others == 0) return shade(r, f, triangles[0], surf_sample_at(x, y, SURF_PIXEL_CENTER));
     surf_vec3 sum = {0, 0, 0};
     for (unsigned first = 0, done = 0; first < SAMPLES; first++) {
         if (done >> first & 1) continue;
@@ -124,9 +128,7 @@ static surf_vec3 resolve(const render *r, facet *f, const uint32_t *triangles, s
             count++;
         }
         surf_point pixel = surf_sample_at(x, y, (surf_sample){total.x / count, total.y / count});
-        surf_vec3 color =
-            triangle == SURF_NO_TRIANGLE ? backdrop(r, pixel) : shade(r, f, triangle, pixel);
-        sum = surf_along(sum, color, (float)count / SAMPLES);
+        sum = surf_along(sum, shade(r, f, triangle, pixel), (float)count / SAMPLES);
     }
     return sum;
 }
@@ -249,7 +251,7 @@ static surf_status take_shot(surf_context *ctx, const surf_preview_scene *scene,
 }
 
 static shot model_shot(const surf_view *view) {
-    shot s = {view ? *view : surf_view_default(), {30, 18, 0.84F}, true};
+    shot s = {view ? *view : surf_view_default(), {30, 18, 0.82F}, true};
     if (s.view.size[0] == 0) s.view = (surf_view){{1024, 768}, s.view.camera};
     return s;
 }

@@ -2,20 +2,23 @@
 
 #include "base/parallel.h"
 
-enum { ROOM_MAPS = 32, KEY_RADIUS = 3, FLOOR_SIDE = 96, FLOOR_BLURS = 3 };
+enum { ROOM_MAPS = 32, KEY_RADIUS = 4, FLOOR_SIDE = 96, FLOOR_BLURS = 3 };
 #define GOLDEN_ANGLE 2.399963229728653
 #define FLOOR_MARGIN 0.3F /* of the model's size */
 
 typedef struct shadow_map {
     surf_lens lens;
     surf_vec3 toward_light;
-    float texel; /* its width in the world */
+    float texel;           /* its width in the world */
+    surf_vec3 right, down; /* the lens's axes, times its focal length */
+    float distance;        /* from the eye to the middle of the model */
     float *nearness;
 } shadow_map;
 
 struct surf_shadows {
     surf_shadow_params params;
     shadow_map maps[1 + ROOM_MAPS]; /* the key light's first */
+    surf_vec3 middle;
     int up, floor_axes[2];
     float floor_level, floor_start[2], floor_step[2];
     float floor[FLOOR_SIDE][FLOOR_SIDE];
@@ -35,45 +38,60 @@ static void draw_map(void *user, surf_chunk chunk) {
             surf_depth_draw(&buffer, surfaces->model, t, surf_preview_holes(surfaces, t));
 }
 
-/* Percentage-closer filtering under a tent that reaches `radius` texels each way. */
-static inline float lit_share(const shadow_map *map, surf_vec3 point, int radius) {
-    surf_dvec3 local = surf_lens_local(&map->lens, point);
-    surf_point at = surf_lens_project(&map->lens, local);
-    int32_t side = (int32_t)map->lens.width;
-    if (!(at.x > -radius && at.y > -radius && at.x < side + radius && at.y < side + radius))
-        return 1;
-    int32_t left = (int32_t)(at.x + radius + 0.5) - 2 * radius;
-    int32_t top = (int32_t)(at.y + radius + 0.5) - 2 * radius;
-    float nearness = (float)(1 / local.z), shaded = 0;
-    for (int32_t y = SURF_MAX(top, 0); y < SURF_MIN(top + 2 * radius, side); y++) {
-        const float *row = map->nearness + (size_t)y * (size_t)side;
-        float sum = 0;
-        for (int32_t x = SURF_MAX(left, 0); x < SURF_MIN(left + 2 * radius, side); x++)
-            sum += (float)(row[x] > nearness) * ((float)radius - fabsf((float)(x + 0.5 - at.x)));
-        shaded += sum * ((float)radius - fabsf((float)(y + 0.5 - at.y)));
-    }
-    return 1 - shaded / (float)(radius * radius * radius * radius);
+/* Where a point, given from the model's middle, falls in a map: the centre of texel (0, 0) is at
+ * (0, 0), and z is its nearness. Lifting it by the reach of a filter first keeps its own surface
+ * out of that filter at any slope. */
+static inline surf_vec3 place_in(const shadow_map *map, surf_vec3 point, surf_vec3 face,
+                                 int radius) {
+    point = surf_along(point, face, map->texel * ((float)radius + 0.3F));
+    float nearness = 1 / (map->distance + surf_dot(point, map->lens.forward));
+    float center = (float)map->lens.width * 0.5F - 0.5F;
+    return (surf_vec3){center + surf_dot(point, map->right) * nearness,
+                       center + surf_dot(point, map->down) * nearness, nearness};
 }
 
-/* Lifting a point by the filter's reach keeps its own surface out of the filter at any slope. */
-static inline float lit_share_above(const shadow_map *map, surf_vec3 point, surf_vec3 face,
-                                    int radius) {
-    return lit_share(map, surf_along(point, face, map->texel * ((float)radius + 0.3F)), radius);
-}
-
+/* Percentage-closer filtering under a tent. */
 float surf_shadows_key(const surf_shadows *shadows, surf_vec3 point, surf_vec3 face) {
-    return lit_share_above(&shadows->maps[0], point, face, KEY_RADIUS);
+    const shadow_map *map = &shadows->maps[0];
+    surf_vec3 at = place_in(map, surf_sub(point, shadows->middle), face, KEY_RADIUS);
+    int32_t side = (int32_t)map->lens.width;
+    if (!(at.x >= 0 && at.y >= 0 && at.x < (float)side && at.y < (float)side)) return 1;
+    int32_t left = (int32_t)at.x + 1 - KEY_RADIUS, top = (int32_t)at.y + 1 - KEY_RADIUS;
+    left = SURF_CLAMP(left, 0, side - 2 * KEY_RADIUS);
+    top = SURF_CLAMP(top, 0, side - 2 * KEY_RADIUS);
+    float columns[2 * KEY_RADIUS] = {0}, shaded = 0;
+    for (int32_t y = top; y < top + 2 * KEY_RADIUS; y++) {
+        const float *row = map->nearness + y * side + left;
+        float weight = surf_saturate(1 - fabsf((float)y - at.y) / KEY_RADIUS);
+        for (int x = 0; x < 2 * KEY_RADIUS; x++) columns[x] += row[x] > at.z ? weight : 0;
+    }
+    for (int x = 0; x < 2 * KEY_RADIUS; x++)
+        shaded += columns[x] * surf_saturate(1 - fabsf((float)(left + x) - at.x) / KEY_RADIUS);
+    return 1 - shaded / (KEY_RADIUS * KEY_RADIUS);
+}
+
+static inline float bilinear_shade(const shadow_map *map, surf_vec3 at) {
+    int32_t side = (int32_t)map->lens.width;
+    if (!(at.x >= 0 && at.y >= 0 && at.x < (float)(side - 1) && at.y < (float)(side - 1))) return 0;
+    int32_t x = (int32_t)at.x, y = (int32_t)at.y;
+    const float *upper = map->nearness + y * side + x, *lower = upper + side;
+    float s = at.x - (float)x, t = at.y - (float)y;
+    surf_vec4 kept = {upper[0], upper[1], lower[0], lower[1]};
+    surf_vec4 weights = (surf_vec4){1 - s, s, 1 - s, s} * (surf_vec4){1 - t, 1 - t, t, t};
+    weights = (surf_vec4)((surf_ivec4)weights & (kept > at.z));
+    return (weights[0] + weights[1]) + (weights[2] + weights[3]);
 }
 
 float surf_shadows_openness(const surf_shadows *shadows, surf_vec3 point, surf_vec3 face) {
-    float open = 0, all = 0;
-    for (int i = 1; i <= ROOM_MAPS; i++) {
-        float weight = surf_dot(face, shadows->maps[i].toward_light) - 0.15F;
+    float shaded = 0, all = 0;
+    point = surf_sub(point, shadows->middle);
+    for (const shadow_map *map = shadows->maps + 1; map <= shadows->maps + ROOM_MAPS; map++) {
+        float weight = surf_dot(face, map->toward_light) - 0.2F;
         if (weight <= 0) continue;
-        open += weight * lit_share_above(&shadows->maps[i], point, face, 1);
+        shaded += weight * bilinear_shade(map, place_in(map, point, face, 1));
         all += weight;
     }
-    return all > 0 ? open / all : 1;
+    return all > 0 ? 1 - shaded / all : 1;
 }
 
 static surf_vec3 floor_point(const surf_shadows *shadows, const float across[2], float level) {
@@ -111,7 +129,8 @@ static void shade_floor(surf_shadows *shadows, float scratch[FLOOR_SIDE][FLOOR_S
             surf_vec3 below = floor_point(shadows, across, shadows->floor_level - margin * 0.06F);
             float u = (float)x * 2 / (FLOOR_SIDE - 1) - 1, v = (float)y * 2 / (FLOOR_SIDE - 1) - 1;
             float fade = surf_smoothstep(0.95F, 0.4F, sqrtf(sqrtf(u * u * u * u + v * v * v * v)));
-            shadows->floor[y][x] = fade * (1 - surf_shadows_openness(shadows, below, up));
+            float dark = 1 - surf_shadows_openness(shadows, below, up);
+            shadows->floor[y][x] = fade * dark * sqrtf(surf_saturate(dark));
         }
     for (int pass = 0; pass < FLOOR_BLURS; pass++) {
         blur_and_turn(shadows->floor, scratch);
@@ -151,14 +170,18 @@ const surf_shadows *surf_shadows_cast(surf_context *ctx, const surf_shadow_param
     if (arena->failed) return NULL;
     const surf_model *model = params->surfaces->model;
     shadows->params = *params;
+    shadows->middle = surf_scale(surf_add(model->bounds.min, model->bounds.max), 0.5F);
     shadows->up = params->up == SURF_UP_Z ? 2 : 1;
     shadows->floor_axes[1] = 3 - shadows->up;
     for (int i = 0; i <= ROOM_MAPS; i++) {
         shadow_map *map = &shadows->maps[i];
-        uint32_t side = i == 0 ? SURF_CLAMP(params->picture_side, 64U, 1024U)
+        uint32_t side = i == 0 ? SURF_CLAMP(params->picture_side * 3 / 4, 64U, 768U)
                                : SURF_CLAMP(params->picture_side / 5, 48U, 160U);
         map->toward_light = i == 0 ? params->toward_key : room_direction(shadows, i - 1);
         map->lens = surf_lens_distant(model, map->toward_light, side);
+        map->right = surf_scale(map->lens.right, (float)map->lens.focal);
+        map->down = surf_scale(map->lens.up, (float)-map->lens.focal);
+        map->distance = (float)surf_lens_local(&map->lens, shadows->middle).z;
         map->texel = surf_model_size(model) * 1.06F / (float)side;
         map->nearness = SURF_NEW(arena, float, (size_t)side *side);
     }

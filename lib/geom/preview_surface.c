@@ -2,12 +2,15 @@
 
 #include "geom/tangents.h"
 
+#include <string.h>
+
 enum { ALBEDO, EMISSIVE, NORMAL, ROUGHNESS, METALLIC, AO, LIGHTMAP, MAP_COUNT };
 
-#define CLAY 0.62F /* in place of a plain white, which would show no form */
+#define CLAY 0.47F /* in place of a plain white, which would show no form */
 
 typedef struct ready_map {
-    surf_sampler sampler; /* whose mipmap is NULL if there is no picture */
+    const surf_mipmap *mipmap; /* NULL if there is no picture */
+    surf_sampler sampler;
     uint32_t uv_set, channel;
     const float *transform; /* may be NULL */
 } ready_map;
@@ -97,8 +100,14 @@ static ready_map prepare_map(preparation *p, const surf_preview_map *map, bool w
     if (!map->image || map->uv_set >= SURF_MAX_UV_SETS || !p->surfaces->model->uvs[map->uv_set])
         return (ready_map){0};
     surf_texture_wrap wrap = map->clamp ? SURF_TEXTURE_CLAMP : SURF_TEXTURE_REPEAT;
-    ready_map ready = {
-        {share_mipmap(p, map, weigh), {wrap, wrap}, map->nearest}, map->uv_set, map->channel, NULL};
+    const surf_mipmap *mipmap = share_mipmap(p, map, weigh);
+    if (!mipmap) return (ready_map){0};
+    surf_sampler sampler = {mipmap->levels[0].width,
+                            mipmap->levels[0].height,
+                            mipmap->level_count,
+                            {wrap, wrap},
+                            map->nearest};
+    ready_map ready = {mipmap, sampler, map->uv_set, map->channel, NULL};
     if (!map->placement) return ready;
     for (int axis = 0; axis < 2; axis++) ready.sampler.wrap[axis] = map->placement->wrap[axis];
     if (map->placement->transformed) ready.transform = map->placement->transform;
@@ -115,14 +124,14 @@ static surf_status prepare_material(preparation *p, ready_material *ready, surf_
     for (int i = 0; i < MAP_COUNT; i++)
         ready->maps[i] = prepare_map(p, maps[i], i == ALBEDO && m->alpha_cutoff > 0);
     if (p->arena->failed) return surf_out_of_memory(err);
-    if (m->unlit || ready->maps[LIGHTMAP].sampler.mipmap) return SURF_OK;
+    if (m->unlit || ready->maps[LIGHTMAP].mipmap) return SURF_OK;
 
     surfaces->any_lit = true;
     bool white = m->color.x == 1 && m->color.y == 1 && m->color.z == 1;
-    if (white && !ready->maps[ALBEDO].sampler.mipmap && !surfaces->model->colors)
+    if (white && !ready->maps[ALBEDO].mipmap && !surfaces->model->colors)
         m->color = (surf_vec3){CLAY, CLAY, CLAY};
     uint32_t set = ready->maps[NORMAL].uv_set;
-    if (!ready->maps[NORMAL].sampler.mipmap || surfaces->tangents[set]) return SURF_OK;
+    if (!ready->maps[NORMAL].mipmap || surfaces->tangents[set]) return SURF_OK;
     surfaces->tangents[set] = SURF_NEW(p->arena, surf_tangent, 3 * surfaces->model->triangle_count);
     if (!surfaces->tangents[set]) return surf_out_of_memory(err);
     return surf_model_tangents(surfaces->model, set, surfaces->tangents[set], err);
@@ -165,18 +174,33 @@ static surf_vec2 uv_at(const ready_map *map, const surf_vec2 corners[3], surf_ve
     return (surf_vec2){m[0] * uv.x + m[2] * uv.y + m[4], m[1] * uv.x + m[3] * uv.y + m[5]};
 }
 
-/* False, leaving *out alone, where there is no picture or the triangle has no UVs for it. */
-static bool read_map(const surf_model *model, const ready_map *map, const surf_fragment *fragment,
-                     surf_vec4 *out) {
-    if (!map->sampler.mipmap || !surf_model_has_uvs(model, fragment->triangle, map->uv_set))
-        return false;
-    const surf_vec2 *corners = model->uvs[map->uv_set] + 3 * (size_t)fragment->triangle;
-    surf_vec2 uv = uv_at(map, corners, fragment->at);
-    surf_vec2 across = uv_at(map, corners, fragment->across);
-    surf_vec2 down = uv_at(map, corners, fragment->down);
+/* A fragment, and the taps of the map that it read last. */
+typedef struct reader {
+    const surf_model *model;
+    const surf_fragment *fragment;
+    const ready_map *last;
+    surf_taps *taps;
+} reader;
+
+static void find_taps(reader *r, const ready_map *map) {
+    const surf_vec2 *corners = r->model->uvs[map->uv_set] + 3 * (size_t)r->fragment->triangle;
+    surf_vec2 uv = uv_at(map, corners, r->fragment->at);
+    surf_vec2 across = uv_at(map, corners, r->fragment->across);
+    surf_vec2 down = uv_at(map, corners, r->fragment->down);
     surf_footprint footprint = {
         uv, {across.x - uv.x, across.y - uv.y}, {down.x - uv.x, down.y - uv.y}};
-    *out = surf_sampler_read(&map->sampler, &footprint);
+    surf_taps_find(&map->sampler, &footprint, r->taps);
+    r->last = map;
+}
+
+/* False, leaving *out alone, where there is no picture or the triangle has no UVs for it. */
+static inline bool read_map(reader *r, const ready_map *map, surf_vec4 *out) {
+    if (!map->mipmap || !surf_model_has_uvs(r->model, r->fragment->triangle, map->uv_set))
+        return false;
+    if (!r->last || r->last->uv_set != map->uv_set || r->last->transform != map->transform ||
+        memcmp(&r->last->sampler, &map->sampler, sizeof map->sampler) != 0)
+        find_taps(r, map);
+    *out = surf_taps_read(r->taps, map->mipmap);
     return true;
 }
 
@@ -184,8 +208,10 @@ static bool is_hole(const void *user, uint32_t triangle, surf_vec2 weights) {
     const surf_preview_surfaces *surfaces = user;
     const ready_material *material = material_of(surfaces, triangle);
     surf_fragment point = {triangle, weights, weights, weights};
+    surf_taps taps;
+    reader r = {surfaces->model, &point, NULL, &taps};
     surf_vec4 albedo;
-    return read_map(surfaces->model, &material->maps[ALBEDO], &point, &albedo) &&
+    return read_map(&r, &material->maps[ALBEDO], &albedo) &&
            albedo[3] < material->given.alpha_cutoff;
 }
 
@@ -200,10 +226,11 @@ static surf_vec3 decoded(const surf_srgb_tables *srgb, surf_vec4 stored) {
 }
 
 static surf_vec3 normal_at(const surf_preview_surfaces *surfaces, const ready_material *material,
-                           const surf_fragment *f) {
+                           reader *r) {
+    const surf_fragment *f = r->fragment;
     const surf_model *model = surfaces->model;
     surf_vec4 stored;
-    if (!read_map(model, &material->maps[NORMAL], f, &stored))
+    if (!read_map(r, &material->maps[NORMAL], &stored))
         return surf_unit(surf_blend3(model->normals + 3 * (size_t)f->triangle, f->at.x, f->at.y));
     surf_tangent_frame frame = surf_tangent_frame_at(
         model, surfaces->tangents[material->maps[NORMAL].uv_set], f->triangle, f->at.x, f->at.y);
@@ -215,21 +242,21 @@ static surf_vec3 normal_at(const surf_preview_surfaces *surfaces, const ready_ma
 }
 
 static void read_finish(const surf_preview_surfaces *surfaces, const ready_material *material,
-                        const surf_fragment *fragment, surf_preview_surface *out) {
+                        reader *r, surf_preview_surface *out) {
     const surf_preview_material *given = &material->given;
     const ready_map *maps = material->maps;
     float roughness = given->roughness, metallic = given->metallic, openness = 1;
     surf_vec4 stored;
-    if (read_map(surfaces->model, &maps[ROUGHNESS], fragment, &stored))
+    if (read_map(r, &maps[ROUGHNESS], &stored))
         roughness = stored[maps[ROUGHNESS].channel & 3] * given->roughness_scale;
-    if (read_map(surfaces->model, &maps[METALLIC], fragment, &stored))
+    if (read_map(r, &maps[METALLIC], &stored))
         metallic = stored[maps[METALLIC].channel & 3] * given->metallic_scale;
-    out->has_ao = read_map(surfaces->model, &maps[AO], fragment, &stored);
+    out->has_ao = read_map(r, &maps[AO], &stored);
     if (out->has_ao) openness = surf_lerp(1, stored[maps[AO].channel & 3], given->ao_strength);
     out->roughness = surf_saturate(roughness);
     out->metallic = surf_saturate(metallic);
     out->openness = surf_saturate(openness);
-    out->normal = normal_at(surfaces, material, fragment);
+    out->normal = normal_at(surfaces, material, r);
 }
 
 surf_preview_surface surf_preview_surface_at(const surf_preview_surfaces *surfaces,
@@ -238,10 +265,12 @@ surf_preview_surface surf_preview_surface_at(const surf_preview_surfaces *surfac
     const ready_material *material = material_of(surfaces, fragment->triangle);
     const surf_preview_material *given = &material->given;
     surf_preview_surface out = {.albedo = given->color, .emitted = given->emissive};
+    surf_taps taps;
+    reader *r = &(reader){model, fragment, NULL, &taps};
     surf_vec4 albedo = {1, 1, 1, 1}, stored, light = {1, 1, 1, 1};
-    bool mapped = read_map(model, &material->maps[LIGHTMAP], fragment, &light);
+    bool mapped = read_map(r, &material->maps[LIGHTMAP], &light);
     bool encoded = mapped && given->lightmap_kind == SURF_LIGHTMAP_ENCODED;
-    read_map(model, &material->maps[ALBEDO], fragment, &albedo);
+    read_map(r, &material->maps[ALBEDO], &albedo);
     if (encoded) albedo *= light * given->lightmap_scale;
     out.albedo = surf_mul(out.albedo, decoded(surfaces->srgb, albedo));
     if (model->colors) {
@@ -249,7 +278,7 @@ surf_preview_surface surf_preview_surface_at(const surf_preview_surfaces *surfac
             surf_model_color_at(model, fragment->triangle, fragment->at.x, fragment->at.y);
         out.albedo = surf_mul(out.albedo, (surf_vec3){tint.r, tint.g, tint.b});
     }
-    if (read_map(model, &material->maps[EMISSIVE], fragment, &stored))
+    if (read_map(r, &material->maps[EMISSIVE], &stored))
         out.emitted = surf_mul(out.emitted, decoded(surfaces->srgb, stored));
 
     if (mapped && !encoded) {
@@ -262,7 +291,7 @@ surf_preview_surface surf_preview_surface_at(const surf_preview_surfaces *surfac
         out.lighting = SURF_UNLIT;
         out.emitted = surf_add(out.emitted, out.albedo);
     } else {
-        read_finish(surfaces, material, fragment, &out);
+        read_finish(surfaces, material, r, &out);
     }
     return out;
 }

@@ -12,9 +12,9 @@ typedef struct soft_box {
 } soft_box;
 
 static const soft_box boxes[] = {
-    {{-0.4800F, 0.6000F, 0.6400F}, {0.8F, 0, 0.6F}, {0.98F, 0.93F, 0.86F}, 0.24F, 0.17F},
-    {{0.8000F, 0.0000F, 0.6000F}, {0.6F, 0, -0.8F}, {0.15F, 0.17F, 0.21F}, 0.09F, 0.30F},
-    {{0.5760F, 0.2800F, -0.7680F}, {0.8F, 0, 0.6F}, {0.42F, 0.47F, 0.55F}, 0.12F, 0.35F},
+    {{-0.4800F, 0.6000F, 0.6400F}, {0.8F, 0, 0.6F}, {1.04F, 0.99F, 0.92F}, 0.24F, 0.17F},
+    {{0.8000F, 0.0000F, 0.6000F}, {0.6F, 0, -0.8F}, {0.14F, 0.155F, 0.185F}, 0.09F, 0.30F},
+    {{0.5760F, 0.2800F, -0.7680F}, {0.8F, 0, 0.6F}, {0.46F, 0.50F, 0.56F}, 0.12F, 0.35F},
 };
 
 surf_vec3 surf_studio_key(void) {
@@ -31,15 +31,15 @@ static float fifth_power(float x) {
 
 /* The room in a direction, as a mirror (blur 0) or a matt surface (blur 1) has it. A broad glow
  * near the key light gives flat metal and standing liquid a sheen to catch. */
-static surf_vec3 room(surf_vec3 direction, float blur) {
-    static const surf_vec3 floor = {0.11F, 0.10F, 0.095F}, ceiling = {0.31F, 0.335F, 0.38F};
-    static const surf_vec3 glow = {-0.2800F, 0.3584F, 0.8906F};
+static inline surf_vec3 room(surf_vec3 direction, float blur, float glow_strength) {
+    static const surf_vec3 floor = {0.085F, 0.078F, 0.072F}, ceiling = {0.29F, 0.31F, 0.345F};
+    static const surf_vec3 glow = {-0.3000F, 0.3600F, 0.8834F};
     float edge = 0.3F + 0.9F * blur;
     surf_vec3 light =
         mix(floor, ceiling, surf_smoothstep(-edge - 0.15F, edge - 0.15F, direction.y));
-    float spread = 0.13F + 0.9F * blur * blur;
+    float spread = 0.09F + 0.9F * blur * blur;
     float near = spread / (spread + 1 - surf_dot(direction, glow));
-    return surf_along(light, (surf_vec3){1, 0.98F, 0.95F}, near * near * 0.17F / spread);
+    return surf_along(light, (surf_vec3){1, 0.98F, 0.95F}, near * near * glow_strength / spread);
 }
 
 /* GGX with Smith's masking, widened by the size of the box. Includes the cosine. */
@@ -63,9 +63,12 @@ static float mirror_highlight(const soft_box *box, float alpha, surf_vec3 reflec
 }
 
 /* The reflectance over the whole room: Schlick's term, which roughness holds down. */
-static surf_vec3 room_reflectance(surf_vec3 head_on, float roughness, float to_eye) {
+static surf_vec3 room_reflectance(surf_vec3 head_on, float roughness, float metallic,
+                                  float to_eye) {
     float gloss = 1 - roughness;
     surf_vec3 grazing = surf_max3(head_on, (surf_vec3){gloss, gloss, gloss});
+    /* A dim room for dielectrics, since its reflection lies over their colour like a haze. */
+    head_on = surf_scale(head_on, surf_lerp(0.45F, 1, metallic));
     return surf_scale(mix(head_on, grazing, fifth_power(1 - to_eye)),
                       1 - 0.3F * roughness * roughness);
 }
@@ -79,10 +82,12 @@ surf_vec3 surf_studio_shade(const surf_studio_point *point) {
     surf_vec3 head_on =
         mix(surf_scale(white, DIELECTRIC_REFLECTANCE), point->albedo, point->metallic);
 
-    surf_vec3 diffuse = surf_scale(room(normal, 1), point->openness);
-    surf_vec3 seen = room(surf_unit(mix(reflected, normal, alpha * 0.7F)), point->roughness * 0.8F);
-    surf_vec3 specular = surf_mul(surf_scale(seen, point->openness),
-                                  room_reflectance(head_on, point->roughness, to_eye));
+    surf_vec3 diffuse = surf_scale(room(normal, 1, 0.09F), point->openness);
+    surf_vec3 seen = room(surf_unit(mix(reflected, normal, alpha * 0.7F)), point->roughness * 0.8F,
+                          surf_lerp(0.12F, 0.2F, point->metallic));
+    surf_vec3 specular =
+        surf_mul(surf_scale(seen, point->openness),
+                 room_reflectance(head_on, point->roughness, point->metallic, to_eye));
     for (size_t i = 0; i < SURF_COUNT(boxes); i++) {
         const soft_box *box = &boxes[i];
         float to_light = surf_dot(normal, box->direction);
