@@ -1,0 +1,101 @@
+/* lightbake with `light: traced`: a map is lit afresh, and then written or exported. */
+#include "cmd/lightbake/map_steps.h"
+#include "cmd/lightbake/traced.h"
+#include "format/bsp_write.h"
+#include "ops/lightbake/traced/relight.h"
+
+typedef struct traced_map_params {
+    map_keys keys; /* first, for map_memory */
+    uint32_t light;
+    surf_relight_params relight;
+} traced_map_params;
+
+static const surf_option options[] = {
+    {"light", SURF_VALUE(traced_map_params, light), .choices = SURF_CHOICES("traced"),
+     .help = "Computes the light from the map's entities, in place of what the map holds."},
+    {SURF_SPLICE(traced_map_params, relight, surf_relight_options)},
+    {SURF_SPLICE(traced_map_params, keys, map_options)},
+    {0},
+};
+
+static const job_port ports[] = {
+    MAP_PORTS,
+    {"map", "The map with its new light, in grey.", ".bsp", .suffix = "relit"},
+    {"lit", "That light in colour. Engines look for it under the map's own name.", ".lit",
+     .suffix = "relit"},
+    {0},
+};
+
+static surf_status check(job *job, void *bound, surf_error *err) {
+    const traced_map_params *params = bound;
+    const surf_relight_params *relight = &params->relight;
+    for (size_t i = 0; i < relight->worldspawn_count; i++)
+        SURF_TRY(JOB_AT(job, relight->worldspawn[i],
+                        surf_relight_check_override(&relight->worldspawn[i], err), err));
+    SURF_TRY(traced_check_lights(job, relight->lights, relight->light_count, err));
+    return map_keys_check(job, &params->keys, err);
+}
+
+static surf_status emit_buffer(job *job, const char *port, surf_status status, surf_buffer *buffer,
+                               surf_error *err) {
+    if (status == SURF_OK)
+        status = job_emit_bytes(job, port, JOB_ONLY, surf_buffer_bytes(buffer), err);
+    surf_buffer_free(buffer);
+    return status;
+}
+
+static surf_status write_map(job *job, const job_input *map, const surf_level *level,
+                             const surf_relit *relit, surf_error *err) {
+    surf_bsp_file file;
+    SURF_TRY(surf_bsp_open(job_bytes(map), &file, err));
+    const job_input *old_lit = NULL;
+    if (!job_wants(job, "lit")) SURF_TRY(job_side_input(job, map, "*.lit", &old_lit, err));
+    if (old_lit)
+        surf_warn(
+            job_context(job),
+            "%s is stale for the relit map, and would scramble its light; add the output `lit` "
+            "for one that fits",
+            job_input_name(old_lit));
+    surf_buffer bytes = {0};
+    surf_bsp_relit source = {&file, level, relit->grey.samples, relit->restyled};
+    surf_status status =
+        job_blame(map, surf_bsp_write(job_context(job), &source, &bytes, err), err);
+    return emit_buffer(job, "map", status, &bytes, err);
+}
+
+static surf_status run(job *job, const void *bound, surf_error *err) {
+    const traced_map_params *params = bound;
+    const map_keys *keys = &params->keys;
+    surf_level *level;
+    SURF_TRY(map_load(job, keys, job_bytes(keys->map), true, &level, err));
+    if (job_only_lists(job)) return map_export(job, keys, level, err);
+    const surf_palette *palette;
+    SURF_TRY(job_palette(job, keys->surface.colors.palette, &palette, err));
+    surf_relit relit;
+    SURF_TRY(job_blame(
+        keys->map, surf_relight(job_context(job), level, palette, &params->relight, &relit, err),
+        err));
+    job_fact_int(job, "lights", (int64_t)relit.lights);
+    job_fact_int(job, "lit_faces", (int64_t)relit.lit_faces);
+    job_fact_int(job, "luxels", (int64_t)level->light.count);
+    if (job_wants(job, "map")) SURF_TRY(write_map(job, keys->map, level, &relit, err));
+    if (job_wants(job, "lit")) {
+        surf_buffer bytes = {0};
+        SURF_TRY(emit_buffer(job, "lit", surf_lit_write(level, &bytes, err), &bytes, err));
+    }
+    if (keys->surface.mode == SURF_SURFACE_INDEXED) level->light = relit.grey;
+    return map_export(job, keys, level, err);
+}
+
+const job_mode traced_map_mode = {
+    .title = "relighting a map",
+    .when_key = "light",
+    .when_value = "traced",
+    .options = options,
+    .params_size = sizeof(traced_map_params),
+    .outputs = ports,
+    .main_input = "map",
+    .check = check,
+    .memory = map_memory,
+    .run = run,
+};

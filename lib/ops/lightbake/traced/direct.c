@@ -1,0 +1,243 @@
+/* Direct light. A lamp's unshadowed amount is worked out exactly, and only the share of it that is
+ * in view is sampled, so there is noise in penumbras and nowhere else. */
+#include "ops/lightbake/traced/integrator.h"
+
+#include <string.h>
+
+/* A surface this far past edge-on still gets a sun's wrapped light. */
+#define SUN_HORIZON (-0.01F)
+
+static uint32_t lowest_bit(uint64_t bits) {
+    return (uint32_t)__builtin_ctzll(bits);
+}
+
+bool surf_tracer_parts(const surf_tracer *tracer, surf_vec3 from, surf_vec3 to) {
+    surf_vec3 step = surf_sub(to, from);
+    float length = surf_length(step);
+    if (!(length > 0)) return false;
+    surf_ray ray = {from, surf_scale(step, 1 / length), length};
+    return surf_bvh_blocked(tracer->bvh, ray, tracer->filter);
+}
+
+/* ---- Hard shadows from a point: one bundle, from the lamp to the whole batch. -----------------
+ */
+
+static bool shine_point(const surf_tracer *tracer, const surf_lamp *lamp,
+                        const surf_receivers *batch, float *amount) {
+    surf_bundle rays;
+    uint64_t reached = SURF_KERNEL(tracer->ctx, surf_lamp_reach)(lamp, batch, amount, &rays);
+    if (!reached) return false;
+    uint8_t point_of[SURF_BATCH];
+    bool whole = reached == UINT64_MAX >> (SURF_BATCH - batch->count);
+    if (!whole) {
+        rays.count = 0;
+        for (uint64_t left = reached; left; left &= left - 1) {
+            uint32_t i = lowest_bit(left);
+            point_of[rays.count] = (uint8_t)i;
+            surf_bundle_add(&rays, surf_bundle_direction(&rays, i), rays.reach[i]);
+        }
+    }
+    uint64_t blocked = surf_bvh_blocked_bundle(tracer->bvh, &rays, tracer->filter);
+    if (blocked == UINT64_MAX >> (SURF_BATCH - rays.count)) return false;
+    for (; blocked; blocked &= blocked - 1)
+        amount[whole ? lowest_bit(blocked) : point_of[lowest_bit(blocked)]] = 0;
+    return true;
+}
+
+/* ---- Weighted rays from one point of the batch, for every other kind of lamp. -----------------
+ */
+
+typedef struct shadow_rays {
+    const surf_tracer *tracer;
+    bool to_sky;
+    surf_bundle bundle;
+    float weight[SURF_BUNDLE_RAYS];
+    uint8_t half[SURF_BUNDLE_RAYS];
+    float total[2], open[2]; /* the weights of the even and the odd rays */
+} shadow_rays;
+
+static void begin_rays(shadow_rays *rays, const surf_tracer *tracer, const surf_lamp *lamp,
+                       surf_vec3 origin) {
+    rays->tracer = tracer;
+    rays->to_sky = lamp->shape == SURF_LAMP_SUN && tracer->is_sky;
+    rays->bundle.origin = origin;
+    rays->bundle.count = 0;
+    rays->total[0] = rays->total[1] = rays->open[0] = rays->open[1] = 0;
+}
+
+static uint64_t find_blocked(const shadow_rays *rays) {
+    const surf_tracer *tracer = rays->tracer;
+    if (!rays->to_sky) return surf_bvh_blocked_bundle(tracer->bvh, &rays->bundle, tracer->filter);
+    surf_hit hits[SURF_BUNDLE_RAYS];
+    surf_bvh_nearest_bundle(tracer->bvh, &rays->bundle, tracer->filter, hits);
+    uint64_t blocked = 0;
+    for (uint32_t i = 0; i < rays->bundle.count; i++) {
+        bool open = hits[i].triangle != SURF_NO_HIT && tracer->is_sky[hits[i].triangle];
+        blocked |= (uint64_t)!open << i;
+    }
+    return blocked;
+}
+
+static void trace_rays(shadow_rays *rays) {
+    if (rays->bundle.count == 0) return;
+    uint64_t blocked = find_blocked(rays);
+    for (uint32_t i = 0; i < rays->bundle.count; i++) {
+        rays->total[rays->half[i]] += rays->weight[i];
+        if (!(blocked >> i & 1)) rays->open[rays->half[i]] += rays->weight[i];
+    }
+    rays->bundle.count = 0;
+}
+
+static void add_ray(shadow_rays *rays, uint32_t number, surf_vec3 direction, float reach,
+                    float weight) {
+    if (!(weight > 0)) return;
+    rays->weight[rays->bundle.count] = weight;
+    rays->half[rays->bundle.count] = number & 1;
+    surf_bundle_add(&rays->bundle, direction, reach);
+    if (rays->bundle.count == SURF_BUNDLE_RAYS) trace_rays(rays);
+}
+
+/* Scales point i's unshadowed amount by the share of the rays' weight that is open. */
+static void apply_shadow(shadow_rays *rays, uint32_t i, surf_shine *out) {
+    trace_rays(rays);
+    float total = rays->total[0] + rays->total[1];
+    float share = total > 0 ? (rays->open[0] + rays->open[1]) / total : 0;
+    float even = rays->total[0] > 0 ? rays->open[0] / rays->total[0] : share;
+    out->error[i] = out->amount[i] * (even - share);
+    out->amount[i] *= share;
+}
+
+/* ---- Suns ------------------------------------------------------------------------------------ */
+
+static float sun_incidence(const surf_lamp *lamp, surf_vec3 normal, surf_vec3 to_sun) {
+    float facing = surf_dot(normal, to_sun);
+    if (facing < SUN_HORIZON) return 0;
+    return lamp->wrap + (1 - lamp->wrap) * SURF_MAX(facing, 0.0F);
+}
+
+static float shine_suns(const surf_tracer *tracer, const surf_lamp *lamp,
+                        const surf_receivers *batch, uint32_t i) {
+    surf_vec3 only = surf_scale(lamp->direction, -1), normal = surf_receiver_normal(batch, i);
+    const surf_vec3 *suns = lamp->sun_count ? lamp->suns : &only;
+    uint32_t count = SURF_MAX(lamp->sun_count, 1U);
+    uint32_t turns = count > 1 ? SURF_MAX(batch->turns, 1U) : 1;
+    shadow_rays rays;
+    begin_rays(&rays, tracer, lamp, surf_receiver_point(batch, i));
+    for (uint32_t k = turns > 1 ? batch->turn[i] : 0; k < count; k += turns)
+        add_ray(&rays, 0, suns[k], INFINITY, sun_incidence(lamp, normal, suns[k]));
+    trace_rays(&rays);
+    return lamp->power * rays.open[0] * (float)turns / (float)count;
+}
+
+static void shine_sun_disc(const surf_tracer *tracer, const surf_lamp *lamp,
+                           const surf_receivers *batch, surf_shine *out) {
+    surf_vec3 to_sun = surf_scale(lamp->direction, -1);
+    float cos_radius = (float)surf_cos(lamp->radius);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        surf_vec3 normal = surf_receiver_normal(batch, i);
+        out->amount[i] = lamp->power * sun_incidence(lamp, normal, to_sun);
+        if (out->amount[i] == 0) continue;
+        shadow_rays rays;
+        begin_rays(&rays, tracer, lamp, surf_receiver_point(batch, i));
+        for (uint32_t k = 0; k < tracer->soft_rays; k++) {
+            surf_vec2 square = surf_sample_square(k, tracer->soft_rays, batch->shift[i]);
+            surf_vec3 direction = surf_sample_cone(square, to_sun, cos_radius);
+            add_ray(&rays, k, direction, INFINITY, surf_dot(normal, direction));
+        }
+        apply_shadow(&rays, i, out);
+    }
+}
+
+/* ---- Balls and panels ------------------------------------------------------------------------ */
+
+static void shine_ball(const surf_tracer *tracer, const surf_lamp *lamp,
+                       const surf_receivers *batch, surf_shine *out) {
+    surf_bundle centres;
+    uint64_t left = SURF_KERNEL(tracer->ctx, surf_lamp_reach)(lamp, batch, out->amount, &centres);
+    for (; left; left &= left - 1) {
+        uint32_t i = lowest_bit(left);
+        surf_vec3 point = surf_receiver_point(batch, i), normal = surf_receiver_normal(batch, i);
+        surf_vec3 across, up;
+        surf_basis(surf_bundle_direction(&centres, i), &across, &up);
+        shadow_rays rays;
+        begin_rays(&rays, tracer, lamp, point);
+        for (uint32_t k = 0; k < tracer->soft_rays; k++) {
+            surf_vec2 disc =
+                surf_sample_disc(surf_sample_square(k, tracer->soft_rays, batch->shift[i]));
+            surf_vec3 target = surf_along(lamp->position, across, disc.x * lamp->radius);
+            surf_vec3 step = surf_sub(surf_along(target, up, disc.y * lamp->radius), point);
+            surf_vec3 direction = surf_unit(step);
+            add_ray(&rays, k, direction, surf_length(step), surf_dot(normal, direction));
+        }
+        apply_shadow(&rays, i, out);
+    }
+}
+
+static surf_vec3 panel_point(const surf_lamp *lamp, float across, float up) {
+    return surf_along(surf_along(lamp->position, lamp->sides[0], across), lamp->sides[1], up);
+}
+
+/* Irradiance from a panel of radiance 1, by Lambert's formula for the part above the horizon. */
+static float panel_irradiance(const surf_lamp *lamp, surf_vec3 point, surf_vec3 normal) {
+    static const float corners[5][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}};
+    if (!(surf_dot(surf_sub(point, lamp->position), lamp->direction) > 0)) return 0;
+    surf_vec3 outline[8];
+    int count = 0;
+    for (int k = 0; k < 4; k++) {
+        surf_vec3 a = surf_sub(panel_point(lamp, corners[k][0], corners[k][1]), point);
+        surf_vec3 b = surf_sub(panel_point(lamp, corners[k + 1][0], corners[k + 1][1]), point);
+        float height_a = surf_dot(a, normal), height_b = surf_dot(b, normal);
+        if (height_a > 0) outline[count++] = a;
+        if ((height_a > 0) != (height_b > 0))
+            outline[count++] = surf_along(a, surf_sub(b, a), height_a / (height_a - height_b));
+    }
+    double sum = 0;
+    for (int k = 0; k < count; k++) {
+        surf_vec3 a = outline[k], b = outline[(k + 1) % count];
+        surf_vec3 pole = surf_cross(a, surf_sub(b, a));
+        sum += surf_atan2(surf_length(pole), surf_dot(a, b)) * surf_dot(surf_unit(pole), normal);
+    }
+    return (float)(fabs(sum) / 2);
+}
+
+static void shine_panel(const surf_tracer *tracer, const surf_lamp *lamp,
+                        const surf_receivers *batch, surf_shine *out) {
+    for (uint32_t i = 0; i < batch->count; i++) {
+        surf_vec3 point = surf_receiver_point(batch, i), normal = surf_receiver_normal(batch, i);
+        out->amount[i] = lamp->power * panel_irradiance(lamp, point, normal);
+        if (out->amount[i] == 0) continue;
+        shadow_rays rays;
+        begin_rays(&rays, tracer, lamp, point);
+        for (uint32_t k = 0; k < tracer->soft_rays; k++) {
+            surf_vec2 square = surf_sample_square(k, tracer->soft_rays, batch->shift[i]);
+            surf_vec3 step = surf_sub(panel_point(lamp, 2 * square.x - 1, 2 * square.y - 1), point);
+            surf_vec3 direction = surf_unit(step);
+            float weight = -surf_dot(direction, lamp->direction) * surf_dot(direction, normal) /
+                           surf_dot(step, step);
+            /* Short, so that a panel may lie flat on a ceiling. */
+            add_ray(&rays, k, direction, surf_length(step) * 0.999F, weight);
+        }
+        apply_shadow(&rays, i, out);
+    }
+}
+
+bool surf_lamp_shine(const surf_tracer *tracer, const surf_lamp *lamp, const surf_receivers *batch,
+                     surf_shine *out) {
+    bool soft = surf_lamp_is_soft(lamp);
+    if (lamp->shape == SURF_LAMP_POINT && !soft)
+        return shine_point(tracer, lamp, batch, out->amount);
+    memset(out, 0, sizeof *out);
+    if (lamp->shape == SURF_LAMP_POINT) {
+        shine_ball(tracer, lamp, batch, out);
+    } else if (lamp->shape == SURF_LAMP_PANEL) {
+        shine_panel(tracer, lamp, batch, out);
+    } else if (soft) {
+        shine_sun_disc(tracer, lamp, batch, out);
+    } else {
+        for (uint32_t i = 0; i < batch->count; i++)
+            out->amount[i] = shine_suns(tracer, lamp, batch, i);
+    }
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (out->amount[i] != 0) return true;
+    return false;
+}

@@ -1,0 +1,52 @@
+/* Bakes a lightmap for any model. Light is irradiance / pi: what a white surface shows. */
+#ifndef SURF_OPS_LIGHTBAKE_TRACED_LIGHTMAP_H
+#define SURF_OPS_LIGHTBAKE_TRACED_LIGHTMAP_H
+
+#include "geom/model.h"
+#include "image/image.h"
+#include "ops/lightbake/traced/recipe_light.h"
+
+typedef struct surf_lightmap_params {
+    uint32_t size[2];
+    uint32_t samples, supersample, bounces, padding, seed;
+    bool denoise, dirt;
+    float dirt_depth, dirt_scale; /* a depth of 0 follows the model's size */
+    float model_lights, emissive_strength;
+    const surf_recipe_light *lights;
+    size_t light_count;
+} surf_lightmap_params;
+
+extern const surf_option surf_lightmap_options[];
+
+#define SURF_LIGHTMAP_BYTES_PER_TEXEL 110 /* at the peak of a bake */
+
+typedef struct surf_lightmap {
+    const surf_model *model; /* borrowed */
+    uint32_t uv_set, width, height, padding;
+    float emissive_strength;
+    surf_vec3 *light; /* row by row; padded, and 0 beyond that */
+    uint64_t covered_texels, overlapping_texels, buried_texels;
+} surf_lightmap;
+
+surf_status surf_lightmap_bake(surf_context *ctx, const surf_model *model, uint32_t uv_set,
+                               const surf_lightmap_params *params, surf_lightmap **out,
+                               surf_error *err);
+void surf_lightmap_destroy(surf_lightmap *lightmap);
+
+/* The light at a UV, filtered as a renderer would. */
+surf_vec3 surf_lightmap_sample(const surf_lightmap *lightmap, surf_vec2 uv);
+
+/* Light / range, as linear SURF_RGBA16 or as sRGB-encoded SURF_RGBA8. */
+surf_status surf_lightmap_picture(surf_context *ctx, const surf_lightmap *lightmap, float range,
+                                  surf_format format, surf_image **out, surf_error *err);
+/* Warns if any texel is brighter than `range`. */
+void surf_lightmap_warn_of_clipping(surf_context *ctx, const surf_lightmap *lightmap, float range);
+
+/* Base colour times light, plus emission, in the lightmap's UVs at any size. With a `shading` it
+ * goes through that palette and light table. */
+surf_status surf_lightmap_lit_albedo(surf_context *ctx, const surf_lightmap *lightmap,
+                                     const uint32_t size[2], float exposure,
+                                     const surf_shading *shading, surf_image **out,
+                                     surf_error *err);
+
+#endif

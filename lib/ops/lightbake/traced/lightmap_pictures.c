@@ -1,0 +1,199 @@
+/* The pictures that are made from a model's lightmap. */
+#include "geom/material.h"
+#include "image/srgb.h"
+#include "ops/lightbake/picture.h"
+#include "ops/lightbake/traced/model.h"
+
+#define DISPLAY_GAMMA 2.2
+#define OWN_BRIGHTNESS 128 /* the light that leaves a texture as it is, in a light table */
+
+surf_taps surf_taps_at(surf_vec2 uv, uint32_t width, uint32_t height) {
+    float x = (uv.x - floorf(uv.x)) * (float)width - 0.5F;
+    float y = (uv.y - floorf(uv.y)) * (float)height - 0.5F;
+    int32_t left = surf_floor_to_int(x), top = surf_floor_to_int(y);
+    float across = x - (float)left, down = y - (float)top;
+    surf_taps taps;
+    for (int i = 0; i < 4; i++) {
+        taps.texel[i] = (size_t)surf_wrap(top + i / 2, (int32_t)height) * width +
+                        (size_t)surf_wrap(left + i % 2, (int32_t)width);
+        taps.weight[i] = (i % 2 ? across : 1 - across) * (i / 2 ? down : 1 - down);
+    }
+    return taps;
+}
+
+surf_vec3 surf_lightmap_sample(const surf_lightmap *lightmap, surf_vec2 uv) {
+    surf_taps taps = surf_taps_at(uv, lightmap->width, lightmap->height);
+    surf_vec3 sum = {0, 0, 0};
+    for (int i = 0; i < 4; i++)
+        sum = surf_along(sum, lightmap->light[taps.texel[i]], taps.weight[i]);
+    return sum;
+}
+
+static void put_srgb(uint8_t rgba[4], surf_vec3 linear, float alpha) {
+    const surf_srgb_tables *srgb = surf_srgb();
+    for (int channel = 0; channel < 3; channel++)
+        rgba[channel] = surf_unit_to_u8(surf_srgb_encode(srgb, surf_axis(linear, channel)));
+    rgba[3] = surf_unit_to_u8(alpha);
+}
+
+/* ---- The light alone ------------------------------------------------------------------------- */
+
+typedef struct light_picture {
+    const surf_lightmap *lightmap;
+    float scale;
+    surf_image *image;
+} light_picture;
+
+static void store_light(void *user, surf_chunk chunk) {
+    const light_picture *picture = user;
+    for (size_t i = chunk.begin; i < chunk.end; i++) {
+        surf_vec3 light = surf_scale(picture->lightmap->light[i], picture->scale);
+        if (picture->image->format == SURF_RGBA8) {
+            put_srgb((uint8_t *)picture->image->pixels + 4 * i, light, 1);
+            continue;
+        }
+        uint16_t *rgba = (uint16_t *)picture->image->pixels + 4 * i;
+        for (int channel = 0; channel < 3; channel++)
+            rgba[channel] = surf_unit_to_u16(surf_axis(light, channel));
+        rgba[3] = UINT16_MAX;
+    }
+}
+
+surf_status surf_lightmap_picture(surf_context *ctx, const surf_lightmap *lightmap, float range,
+                                  surf_format format, surf_image **out, surf_error *err) {
+    SURF_TRY(surf_image_create(lightmap->width, lightmap->height, format, out, err));
+    light_picture picture = {lightmap, 1 / range, *out};
+    surf_parallel_for(ctx, surf_image_area(*out), 16384, store_light, &picture);
+    return SURF_OK;
+}
+
+void surf_lightmap_warn_of_clipping(surf_context *ctx, const surf_lightmap *lightmap, float range) {
+    size_t clipped = 0;
+    float brightest = 0;
+    for (size_t i = 0; i < (size_t)lightmap->width * lightmap->height; i++) {
+        surf_vec3 light = lightmap->light[i];
+        float largest = SURF_MAX(light.x, SURF_MAX(light.y, light.z));
+        clipped += largest > range * 1.001F;
+        brightest = SURF_MAX(brightest, largest);
+    }
+    if (clipped)
+        surf_warn(ctx,
+                  "%zu texels are brighter than `range`, and are clipped; a range of %.0f would "
+                  "hold them all",
+                  clipped, (double)ceilf(brightest));
+}
+
+/* ---- Lit albedo ------------------------------------------------------------------------------ */
+
+typedef struct albedo_picture {
+    const surf_lightmap *lightmap;
+    surf_texel_map *texels;
+    surf_padding padding;
+    float exposure;
+    surf_image *color;
+    surf_image *light; /* if there is one, `color` is left unlit for a light table */
+} albedo_picture;
+
+typedef struct surface_color {
+    surf_vec3 albedo, emission;
+    float alpha;
+} surface_color;
+
+static surface_color mean_color(const surf_model *model, const surf_texel *samples, size_t count) {
+    surface_color mean = {0};
+    float share = 1 / (float)count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t triangle = samples[i].triangle;
+        float u = samples[i].weights[1], v = samples[i].weights[2];
+        surf_color base = surf_model_base_color_at(model, triangle, u, v);
+        bool opaque =
+            model->materials[model->material_of[triangle]].alpha_mode == SURF_ALPHA_OPAQUE;
+        mean.albedo = surf_along(mean.albedo, (surf_vec3){base.r, base.g, base.b}, share);
+        mean.emission =
+            surf_along(mean.emission, surf_model_emissive_at(model, triangle, u, v), share);
+        mean.alpha += (opaque ? 1 : base.a) * share;
+    }
+    return mean;
+}
+
+static void shade_texel(const albedo_picture *picture, uint32_t x, uint32_t y) {
+    surf_texel samples[SURF_MAX_TEXEL_SAMPLES];
+    size_t count = surf_texel_samples(picture->texels, x, y, samples);
+    size_t at = (size_t)y * picture->color->width + x;
+    uint8_t *rgba = (uint8_t *)picture->color->pixels + 4 * at;
+    rgba[3] = UINT8_MAX;
+    if (count == 0) return;
+    const surf_lightmap *lightmap = picture->lightmap;
+    surface_color color = mean_color(lightmap->model, samples, count);
+    surf_vec2 uv = {((float)x + 0.5F) / (float)picture->color->width,
+                    ((float)y + 0.5F) / (float)picture->color->height};
+    surf_vec3 light = surf_scale(surf_lightmap_sample(lightmap, uv), picture->exposure);
+    surf_vec3 emission =
+        surf_scale(color.emission, lightmap->emissive_strength * picture->exposure);
+    surf_vec3 reflected = surf_mul(color.albedo, light);
+    /* A light table cannot add light, so a texel that mostly glows goes in already lit. */
+    bool by_table = picture->light && !(surf_brightness(emission) > surf_brightness(reflected));
+    put_srgb(rgba, by_table ? color.albedo : surf_add(reflected, emission), color.alpha);
+    if (!picture->light) return;
+    double luminance = by_table ? surf_dot(light, (surf_vec3){0.2126F, 0.7152F, 0.0722F}) : 1;
+    double encoded = OWN_BRIGHTNESS * surf_pow(luminance, 1 / DISPLAY_GAMMA) + 0.5;
+    ((uint8_t *)picture->light->pixels)[at] = (uint8_t)SURF_CLAMP(encoded, 0, 255);
+}
+
+static void shade_rows(void *user, surf_chunk chunk) {
+    const albedo_picture *picture = user;
+    for (uint32_t y = (uint32_t)chunk.begin; y < chunk.end; y++)
+        for (uint32_t x = 0; x < picture->color->width; x++) shade_texel(picture, x, y);
+}
+
+static bool has_picture_of_size(const surf_model *model, uint32_t uv_set, const uint32_t size[2]) {
+    for (size_t i = 0; i < model->material_count; i++) {
+        const surf_texture *base = &model->materials[i].textures[SURF_TEXTURE_BASE_COLOR];
+        if (!base->image || base->uv_set != uv_set || base->transformed ||
+            base->image->width != size[0] || base->image->height != size[1])
+            return false;
+    }
+    return true;
+}
+
+static surf_status paint_albedo(surf_context *ctx, albedo_picture *picture, const uint32_t size[2],
+                                bool by_table, surf_error *err) {
+    const surf_lightmap *lightmap = picture->lightmap;
+    /* A picture that lies texel for texel would only be blurred by supersampling. */
+    bool exact = has_picture_of_size(lightmap->model, lightmap->uv_set, size);
+    surf_texel_params params = {.width = size[0],
+                                .height = size[1],
+                                .supersample = exact ? 1 : 2,
+                                .uv_set = lightmap->uv_set};
+    SURF_TRY(surf_texel_map_create(ctx, lightmap->model, &params, &picture->texels, err));
+    size_t scale =
+        SURF_MAX(surf_ceil_div(size[0], lightmap->width), surf_ceil_div(size[1], lightmap->height));
+    SURF_TRY(surf_padding_plan(ctx, picture->texels->cover, size[0], size[1],
+                               lightmap->padding * (uint32_t)scale, &picture->padding, err));
+    SURF_TRY(surf_image_create(size[0], size[1], SURF_RGBA8, &picture->color, err));
+    if (by_table) SURF_TRY(surf_image_create(size[0], size[1], SURF_GREY8, &picture->light, err));
+    surf_parallel_for(ctx, size[1], 8, shade_rows, picture);
+    surf_pad_image(ctx, &picture->padding, picture->color);
+    if (by_table) surf_pad_image(ctx, &picture->padding, picture->light);
+    return SURF_OK;
+}
+
+surf_status surf_lightmap_lit_albedo(surf_context *ctx, const surf_lightmap *lightmap,
+                                     const uint32_t size[2], float exposure,
+                                     const surf_shading *shading, surf_image **out,
+                                     surf_error *err) {
+    *out = NULL;
+    albedo_picture picture = {.lightmap = lightmap, .exposure = exposure};
+    surf_status status = paint_albedo(ctx, &picture, size, shading != NULL, err);
+    if (status == SURF_OK && shading) {
+        status = surf_shade_picture(ctx, shading, picture.color, picture.light, out, err);
+    } else if (status == SURF_OK) {
+        *out = picture.color;
+        picture.color = NULL;
+    }
+    surf_image_destroy(picture.color);
+    surf_image_destroy(picture.light);
+    surf_padding_free(&picture.padding);
+    surf_texel_map_destroy(picture.texels);
+    return status;
+}
