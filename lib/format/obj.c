@@ -63,26 +63,17 @@ static surf_status number_smooth_vertices(const obj_parts *parts, uint32_t *vert
     return status;
 }
 
-/* Corners of one vertex and smoothing group share the angle-weighted mean of their faces' normals.
- */
+/* Corners of one vertex and one smoothing group share a normal. */
 static surf_status smooth_normals(obj_parts *parts, surf_model *model, surf_error *err) {
     size_t corners = 3 * model->triangle_count, count;
     uint32_t *vertex_of = SURF_NEW(&parts->arena, uint32_t, corners);
     if (!vertex_of) return surf_out_of_memory(err);
     SURF_TRY(number_smooth_vertices(parts, vertex_of, &count, err));
-    surf_vec3 *sums = SURF_NEW(&parts->arena, surf_vec3, count);
-    if (!sums) return surf_out_of_memory(err);
-    const surf_vec3 *at = model->positions;
-    for (size_t t = 0; t < model->triangle_count; t++) {
-        surf_vec3 normal = surf_triangle_normal(at + 3 * t);
-        for (size_t i = 3 * t; i < 3 * t + 3; i++) {
-            float angle = surf_corner_angle(surf_sub(at[surf_next_corner(i)], at[i]),
-                                            surf_sub(at[surf_previous_corner(i)], at[i]));
-            sums[vertex_of[i]] = surf_along(sums[vertex_of[i]], normal, angle);
-        }
-    }
+    surf_vec3 *smooth = SURF_NEW(&parts->arena, surf_vec3, corners);
+    if (!smooth) return surf_out_of_memory(err);
+    SURF_TRY(surf_smooth_normals(model, vertex_of, count, smooth, err));
     for (size_t i = 0; i < corners; i++)
-        if (needs_smoothing(&parts->triangles.items[i / 3])) model->normals[i] = sums[vertex_of[i]];
+        if (needs_smoothing(&parts->triangles.items[i / 3])) model->normals[i] = smooth[i];
     return SURF_OK;
 }
 

@@ -2,11 +2,15 @@
 #include "geom/bvh_tree.h"
 #include "geom/sampling_lanes.h"
 
-surf_vec3 surf_ray_origin(surf_vec3 position, surf_vec3 face_normal, const surf_vec3 corners[3]) {
+float surf_ray_step(const surf_vec3 corners[3]) {
     surf_vec3 low = surf_min3(corners[0], surf_min3(corners[1], corners[2]));
     surf_vec3 high = surf_max3(corners[0], surf_max3(corners[1], corners[2]));
-    float step = SURF_MAX(bvh_largest(low), bvh_largest(high)) * 0x1p-21F +
-                 bvh_largest(surf_sub(high, low)) * 0x1p-18F;
+    return SURF_MAX(bvh_largest(low), bvh_largest(high)) * 0x1p-21F +
+           bvh_largest(surf_sub(high, low)) * 0x1p-18F;
+}
+
+surf_vec3 surf_ray_origin(surf_vec3 position, surf_vec3 face_normal, const surf_vec3 corners[3]) {
+    float step = surf_ray_step(corners);
     /* A point on the very edge also steps inwards, out of the plane of a wall that stands there. */
     surf_vec3 inwards = surf_sub(surf_blend3(corners, 1.0F / 3, 1.0F / 3), position);
     float room = bvh_largest(inwards);

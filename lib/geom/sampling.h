@@ -4,6 +4,8 @@
 
 #include "geom/bvh.h"
 
+/* A length just above the rounding of any point of the triangle. */
+float surf_ray_step(const surf_vec3 corners[3]);
 /* A point of a triangle, moved along the unit `face_normal` just far enough that rounding cannot
  * put it behind: the step is in proportion to the corners' coordinates. */
 surf_vec3 surf_ray_origin(surf_vec3 position, surf_vec3 face_normal, const surf_vec3 corners[3]);

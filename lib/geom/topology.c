@@ -72,6 +72,25 @@ surf_status surf_weld_shading(const surf_model *model, const surf_vec2 *uvs, uin
     return weld_corners(model, model->normals, uvs, vertex_of, err);
 }
 
+surf_status surf_smooth_normals(const surf_model *model, const uint32_t *vertex_of,
+                                size_t vertex_count, surf_vec3 *normals, surf_error *err) {
+    surf_vec3 *sums = calloc(vertex_count + 1, sizeof *sums);
+    if (!sums) return surf_out_of_memory(err);
+    const surf_vec3 *at = model->positions;
+    for (size_t t = 0; t < model->triangle_count; t++) {
+        surf_vec3 normal = surf_triangle_normal(at + 3 * t);
+        for (size_t i = 3 * t; i < 3 * t + 3; i++) {
+            float angle = surf_corner_angle(surf_sub(at[surf_next_corner(i)], at[i]),
+                                            surf_sub(at[surf_previous_corner(i)], at[i]));
+            sums[vertex_of[i]] = surf_along(sums[vertex_of[i]], normal, angle);
+        }
+    }
+    for (size_t i = 0; i < 3 * model->triangle_count; i++)
+        normals[i] = surf_unit(sums[vertex_of[i]]);
+    free(sums);
+    return SURF_OK;
+}
+
 static surf_status pair_edges(const uint32_t *vertex_of, size_t count, uint32_t *ends,
                               uint32_t *twin_of, surf_error *err) {
     for (size_t i = 0; i < count; i++) {

@@ -15,6 +15,11 @@ surf_status surf_number_rows(const void *rows, size_t row_size, size_t count, ui
 surf_status surf_weld_shading(const surf_model *model, const surf_vec2 *uvs, uint32_t *vertex_of,
                               surf_error *err);
 
+/* Gives each corner the unit mean of the normals of the triangles at its vertex, weighted by their
+ * angles there. */
+surf_status surf_smooth_normals(const surf_model *model, const uint32_t *vertex_of,
+                                size_t vertex_count, surf_vec3 *normals, surf_error *err);
+
 /* An edge runs from a corner to the next. twin_of gets the corner whose edge joins the same two
  * vertices the other way. Triangles that use a vertex twice have no twins. */
 surf_status surf_edge_twins(const uint32_t *vertex_of, size_t corner_count, uint32_t *twin_of,

@@ -1,0 +1,46 @@
+/* What a baker's passes share. */
+#ifndef SURF_OPS_MESH_BAKER_H
+#define SURF_OPS_MESH_BAKER_H
+
+#include "geom/curvature.h"
+#include "geom/occlusion.h"
+#include "geom/tangents.h"
+#include "ops/mesh/bake.h"
+
+/* Members that no wanted map needs are NULL. */
+struct surf_baker {
+    surf_arena arena;
+    surf_context *ctx;
+    const surf_bake_plan *plan;
+    unsigned maps;
+    const surf_model *source; /* whose surface is measured: the high model, or else the low */
+    surf_bvh *bvh;            /* over the source */
+    surf_ray_filter blockers; /* `accept` is NULL if every triangle blocks */
+    surf_curvature *curvature;
+    surf_tangent *tangents;         /* for each corner of the low model */
+    surf_vec3 *aims;                /* likewise: normals averaged across hard edges */
+    uint32_t *low_name, *high_name; /* for each object; equal where names match */
+    uint32_t *id_of;                /* for each triangle of the source */
+};
+
+/* The point that a sample of a texel measures. */
+typedef struct bake_spot {
+    const surf_model *model; /* the low one, if there is no high one or its ray missed */
+    surf_model_point point;
+    float height;
+} bake_spot;
+
+/* Fills `aims` and the names, where the params ask for them. */
+surf_status surf_projection_prepare(surf_baker *baker, surf_error *err);
+bake_spot surf_project(const surf_baker *baker, const surf_texel *sample);
+
+surf_status surf_ids_prepare(surf_baker *baker, surf_error *err);
+/* In 0..1, from a texel's own point alone. Black where its ray misses the high model. */
+surf_vec3 surf_id_color(const surf_baker *baker, const surf_texel *own);
+
+/* Fills the wanted maps' values, in 0..1, for a covered texel. False if every ray to the high
+ * model missed. */
+bool surf_measure_texel(const surf_baker *baker, const surf_texel_map *map, uint32_t x, uint32_t y,
+                        surf_vec3 values[SURF_BAKE_MAPS]);
+
+#endif
