@@ -33,11 +33,12 @@ typedef struct surf_film_params {
     float gravity[2], world_gravity[3];
     float height_depth; /* meters from a height map's black to its white */
     float cell_size;    /* of the grid, in meters; 0 chooses */
-    float humidity;
+    float humidity, normal_strength;
     float rain;          /* drops on a square meter in a second */
     uint32_t rain_ticks; /* how long it falls */
     uint32_t wrap;       /* not 0: a flat canvas tiles */
     uint32_t padding;    /* texels around a model's islands */
+    uint32_t reserved;
 } surf_film_params;
 
 SURF_API void surf_film_params_init(surf_film_params *params, size_t size);

@@ -5,14 +5,15 @@
 
 #include <stdlib.h>
 
-#define PATIENCE 150      /* passes without a stride, after which a bead has set */
-#define LONG_WAIT 24      /* passes, after which it leaves a swelling behind */
+#define PATIENCE 400      /* passes without a stride, after which a bead has set */
+#define LONG_WAIT 50      /* passes, after which it leaves a swelling behind */
 #define LONGEST_DETOUR 70 /* strides along a groove, after which it spills over */
 #define LONGEST_WADE 4    /* strides through liquid, after which it is part of that */
 #define OVER_THE_EDGE (FILM_ONE * 11 / 10)
 
 static int32_t head_radius(const film_bead *bead) {
-    return bead->radius + bead->girth / 6 + FILM_ONE / 6;
+    return bead->radius +
+           (bead->girth / 5 + FILM_ONE / 5) * (int32_t)SURF_MIN(bead->strides, 6U) / 6;
 }
 
 static void find_footprint(film *f, const film_bead *bead) {
@@ -25,7 +26,13 @@ void surf_film_start_bead(film *f, film_cell *cell) {
     int32_t luck = (int32_t)surf_hash_below(id, FILM_ONE);
     film_bead bead = {.cell = cell, .id = id};
     bead.girth = f->rules.girth * (FILM_ONE * 6 / 10 + luck * luck / FILM_ONE) / FILM_ONE;
-    bead.radius = bead.girth * 3 / 2;
+    /* A spine or the tip of an old run has less to give than a broad rim has. */
+    surf_film_patch(&f->grid, cell, cell->centre, 4 * FILM_ONE, &f->patch);
+    int32_t wet = 0;
+    for (size_t i = 0; i < f->patch.count; i++) wet += f->patch.items[i]->wet ? FILM_ONE : 0;
+    int32_t breadth = SURF_MIN(FILM_ONE / 4 + 3 * wet / 2 / (int32_t)f->patch.count, FILM_ONE);
+    bead.girth = bead.girth * (FILM_ONE + breadth) / (2 * FILM_ONE);
+    bead.radius = cell->channel ? bead.girth * 2 / 3 : bead.girth * breadth / FILM_ONE * 4 / 3;
     bead.heading = film_unit(film_downhill(&f->grid, cell));
     bead.at = film_along(cell->centre, bead.heading, -FILM_ONE / 2);
     for (int i = 0; i < FILM_TAIL; i++) bead.tail[i] = bead.at;
@@ -36,11 +43,11 @@ void surf_film_start_bead(film *f, film_cell *cell) {
 typedef struct lie {
     film_point uphill; /* the height map's slope */
     film_point wetter; /* toward wet ground ahead */
-    bool dry_ahead;
+    bool dry_ahead, wet_ahead;
 } lie;
 
 static lie survey(film *f, const film_bead *bead) {
-    int32_t reach = bead->radius + 2 * FILM_ONE;
+    int32_t reach = head_radius(bead) + FILM_ONE * 9 / 4;
     surf_film_patch(&f->grid, bead->cell, bead->at, reach, &f->patch);
     int64_t mean = 0, moment = 1, slope[3] = {0}, count = (int64_t)f->patch.count;
     for (size_t i = 0; i < f->patch.count; i++) mean += f->patch.items[i]->ground;
@@ -57,6 +64,7 @@ static lie survey(film *f, const film_bead *bead) {
         if (cell->wet && ahead > 0)
             around.wetter = film_along(around.wetter, way, FILM_ONE / count);
         if (!cell->wet && ahead > reach - FILM_ONE) around.dry_ahead = true;
+        if (cell->wet && ahead > reach - FILM_ONE * 3 / 2) around.wet_ahead = true;
     }
     around.uphill = (film_point){(int32_t)(slope[0] / moment), (int32_t)(slope[1] / moment),
                                  (int32_t)(slope[2] / moment)};
@@ -72,6 +80,7 @@ static film_point steer(film *f, film_bead *bead) {
                    surf_film_noise(grid, seed + 6, bead->at, 11 * FILM_ONE) * 2 +
                    surf_film_noise(grid, seed + 7, bead->at, 4 * FILM_ONE) * 2;
     lie around = survey(f, bead);
+    bead->touching = around.wet_ahead ? bead->touching + 1 : 0;
     bead->wading = around.dry_ahead ? 0 : bead->wading + 1;
     int64_t turn = sway * f->rules.wander / FILM_ONE / 5;
     turn += film_dot(around.wetter, aside) / FILM_ONE * 2 / 3;
@@ -201,9 +210,11 @@ static void advance(film *f, film_bead *bead) {
     }
     int32_t slope = film_length(film_downhill(&f->grid, bead->cell));
     int32_t grip = surf_film_noise(&f->grid, bead->id + 1, bead->at, 6 * FILM_ONE);
-    int64_t needed = f->rules.bead_depth * (FILM_ONE / 2 + grip / 6) / FILM_ONE + 1;
+    int64_t needed = f->rules.bead_depth * (FILM_ONE * 5 / 8 + grip / 8) / FILM_ONE + 1;
     int64_t excess = covered / area * (slope + FILM_ONE) / (2 * FILM_ONE) - needed;
     int32_t speed = (int32_t)SURF_CLAMP(excess * 2 * FILM_ONE / needed, 0, FILM_ONE);
+    /* Liquid that it has just met draws it in, so that no gap is left between them. */
+    if (bead->touching > 0 && bead->touching < 4 && load > 0) speed = SURF_MAX(speed, FILM_ONE / 2);
     if (slope < FILM_ONE / 8) speed = 0;
     bead->progress += speed * f->rules.fluidity / FILM_ONE;
     if (bead->progress < FILM_ONE) return;

@@ -35,6 +35,8 @@ typedef struct place {
     float blotch, clot, grit; /* noise in -1..1, from coarse to fine */
     float hollow;             /* how far the ground lies below its mean level */
     float thirst;
+    float streak; /* fine noise that is drawn out downhill */
+    float cling;  /* the liquid's usual clinging depth */
 } place;
 
 typedef struct layer {
@@ -94,59 +96,111 @@ static film_coat damp_ground(const place *p, const layer *l, float dryness) {
     return coat;
 }
 
+/* The liquid's cross-section at a point. */
+typedef struct section {
+    float inset;
+    float dome;      /* the meniscus: 0 at the rim, and 1 within */
+    float thickness; /* that gives it its color */
+    float height;
+    float gloss, crack;
+} section;
+
+/* Solids drift to wherever the edge of the wet rests: the rim, and then each line that it retreats
+ * to. */
+static float rings(const place *p, const layer *l, float inset, float dryness) {
+    float depth = l->wet + l->dried,
+          width = 0.34F + 0.2F * p->blotch + 0.5F * SURF_MIN(depth, 0.3F);
+    float rim = bell(inset / width) * (1.5F + 0.9F * p->blotch) + 0.45F * bell(inset / 2.2F);
+    float tide =
+        sqrtf(depth / p->cling) * 3.4F + 0.2F * p->blotch + 0.08F * p->clot + 0.03F * p->grit;
+    tide -= floorf(tide);
+    float line = surf_smoothstep(0, 0.1F, tide) * (1 - tide) * (1 - tide) - 0.27F;
+    line *= 0.5F * dryness * surf_smoothstep(0.8F, 2.5F, inset);
+    return p->liquid->ring * (0.7F * p->cling + 0.3F * depth) *
+           (rim * surf_smoothstep(0.1F, 0.8F, dryness) + line);
+}
+
+/* A bubble is thin within and thick at its foot. It stands up while wet, and bursts as it dries. */
+static void add_bubble(const place *p, const layer *l, section *s) {
+    float room = surf_smoothstep(1, 2.5F, l->inset), lumps = p->liquid->lumps;
+    if (room * lumps == 0) return;
+    float size = 3.5F + 22 * SURF_MIN(p->cling, 0.2F);
+    float away = surf_film_bubble(&p->film->grid, p->film->params.seed + 1, p->position, size,
+                                  0.8F * SURF_MIN(lumps * lumps, 0.3F));
+    if (away >= 2) return;
+    float cap = SURF_MAX(1 - away * away, 0.0F),
+          foot = surf_smoothstep(2, 1, away) * surf_smoothstep(0.5F, 1, away);
+    s->thickness *= 1 + room * (0.8F * foot - 0.5F * cap);
+    s->height += room * (s->gloss * cap * size * 0.02F +
+                         s->height * (0.3F * foot - 0.6F * cap * (1 - s->gloss)));
+}
+
+static section cut_through(const place *p, const layer *l, float dryness) {
+    const surf_liquid *liquid = p->liquid;
+    float depth = l->wet + l->dried, curl;
+    section s = {.inset = SURF_MAX(l->inset, p->spacing * 0.25F)};
+    /* A meniscus is an arc, as wide as the liquid is deep enough to hold up. */
+    float rise = surf_saturate(s.inset / SURF_MIN(1 + 3.6F * depth, 3.2F));
+    s.dome = rise * (2 - rise);
+    float clot =
+        surf_smoothstep(0.55F, 0.95F, 0.65F * p->blotch + 0.5F * p->clot + 0.15F * p->grit);
+    float swell = liquid->lumps * (0.25F * p->blotch +
+                                   1.5F * clot * SURF_MIN(2 * p->cling / (depth + 1e-6F), 0.8F));
+    float grain =
+        liquid->lumps * ((0.1F + 0.2F * dryness) * p->clot + (0.04F + 0.26F * dryness) * p->grit);
+    float lumps = SURF_MAX(1 + swell + grain + 0.13F * p->streak * (1.2F - liquid->solids), 0.1F);
+    float filled =
+        SURF_MAX(depth * lumps + SURF_CLAMP(p->hollow * 0.5F, -depth * 0.6F, depth), 0.0F);
+    float ring = rings(p, l, s.inset, dryness);
+    s.gloss = surf_smoothstep(0.02F * p->cling, 0.3F * p->cling,
+                              l->wet * surf_lerp(1, s.dome * s.dome * lumps, dryness));
+    s.thickness = filled * surf_lerp(0.45F + 0.7F * sqrtf(s.dome), 0.95F, dryness * 0.7F) + ring;
+    s.crack = cracking(p, l, dryness, &curl);
+    /* Surface tension stretches wet liquid smooth over its grain. */
+    float relief =
+        SURF_MAX(1 + 0.5F * swell + grain * liquid->lumps * 0.5F + grain * 0.25F * dryness, 0.1F);
+    float skin = s.gloss * 0.11F * l->wet / (l->wet + 0.04F);
+    s.height =
+        ((l->wet + l->dried * liquid->solids) * relief + skin + ring * liquid->solids * 0.4F) *
+        s.dome;
+    s.height = SURF_MAX(s.height, 0.0F) * (1 + 0.2F * curl) * (1 - s.crack);
+    add_bubble(p, l, &s);
+    return s;
+}
+
 /* The liquid itself, as if it covered the whole sample. */
 static film_coat liquid_coat(const place *p, const layer *l, float dryness) {
     const surf_liquid *liquid = p->liquid;
-    float cling = (float)p->film->rules.cling / FILM_CELL_DEPTH, depth = l->wet + l->dried;
-    float inset = SURF_MAX(l->inset, p->spacing * 0.25F);
-    /* A meniscus is an arc, as wide as the liquid is deep enough to hold up. */
-    float rise = surf_saturate(inset / SURF_MIN(0.9F + 3.6F * depth, 3.6F));
-    float dome = rise * (2 - rise);
-    float lumps = 1 + liquid->lumps * (0.3F * p->blotch + (0.16F + 0.2F * dryness) * p->clot +
-                                       (0.05F + 0.2F * dryness) * p->grit);
-    float filled =
-        SURF_MAX(depth * lumps + SURF_CLAMP(p->hollow * 0.5F, -depth * 0.6F, depth), 0.0F);
-    /* The rim dries first, and solids drift out to it. */
-    float gloss =
-        surf_smoothstep(0, 0.4F * cling, l->wet * surf_lerp(1, dome * dome * lumps, dryness));
-    float ringed =
-        liquid->ring *
-        surf_smoothstep(0.05F, 0.6F, dryness + 0.2F * l->age / (float)p->film->rules.dry_ticks);
-    float ring = ringed * (cling + depth * 0.5F) * bell(inset / (0.42F + 0.14F * p->blotch)) * 2.2F;
-    float curl, crack = cracking(p, l, dryness, &curl);
-    float thickness = filled * surf_lerp(0.3F + 0.85F * sqrtf(dome), 0.85F, dryness * 0.7F) + ring;
-    float aged = 0.45F * surf_saturate(l->age / (float)p->film->rules.dry_ticks);
-    float cure = surf_lerp(aged, 1, SURF_MAX(dryness * dryness, 1 - gloss));
-    film_coat coat = {.cover = 1, .amount = depth + l->soaked, .age = l->age};
-    coat.light = surf_film_light(p->film->optics, cure, thickness + l->soaked * 0.55F);
-    if (crack > 0) {
-        film_light floor = surf_film_light(p->film->optics, 1, cling * 0.45F);
-        floor.through = surf_scale(floor.through, 0.5F);
-        floor.own = surf_scale(floor.own, 0.3F);
-        coat.light = film_mix_light(coat.light, floor, crack);
+    section s = cut_through(p, l, dryness);
+    float aged = 0.4F * surf_saturate(l->age / (float)p->film->rules.dry_ticks);
+    float cure = surf_lerp(aged, 1, 0.45F * dryness * dryness + 0.55F * (1 - s.gloss) * dryness);
+    film_coat coat = {
+        .cover = 1, .height = s.height, .amount = l->wet + l->dried + l->soaked, .age = l->age};
+    coat.light = surf_film_light(p->film->optics, cure, s.thickness + l->soaked * 0.55F);
+    if (s.crack > 0) {
+        film_light floor = surf_film_light(p->film->optics, 1, p->cling * 0.45F);
+        floor.through = surf_scale(floor.through, 0.4F);
+        floor.own = surf_scale(floor.own, 0.25F);
+        coat.light = film_mix_light(coat.light, floor, s.crack);
     }
     /* Wet ground traps light. What does not evaporate keeps doing so. */
     float darkening =
         liquid->darkening * SURF_MAX(sqrtf(1 - dryness), 0.12F + liquid->solids * 0.88F);
     coat.light.through = surf_scale(coat.light.through, 1 - 0.62F * darkening);
-    float crust = l->dried * liquid->solids;
-    coat.veil = surf_lerp(surf_saturate(0.25F + crust * 40), 1, gloss);
+    float crust = l->dried * liquid->solids, bulk = l->wet + crust;
+    coat.veil = surf_lerp(surf_saturate(0.25F + crust * 40), 1, s.gloss);
     /* Thick crust dries smoother than a smear does. */
-    float matt = liquid->dry_roughness *
-                     (1 - 0.3F * surf_saturate(crust * 8) * (1 - liquid->dry_roughness) * 2) +
-                 0.05F * p->clot;
+    float polish = 0.6F * surf_saturate(crust * 8) * (1 - liquid->dry_roughness);
+    float matt = liquid->dry_roughness * (1 - polish) + 0.05F * p->clot;
     float sheen = surf_lerp(liquid->wet_roughness, matt, 0.3F * dryness * dryness);
-    coat.roughness = coat.veil * surf_saturate(surf_lerp(matt, sheen, gloss) + crack);
-    float bulk = l->wet + crust;
+    coat.roughness = coat.veil * surf_saturate(surf_lerp(matt, sheen, s.gloss) + s.crack);
     coat.level = bulk / (bulk + 0.05F);
-    coat.height = (bulk * lumps * dome + ring * liquid->solids * 0.4F * dome) * (1 + 0.3F * curl) *
-                  (1 - crack);
     return coat;
 }
 
 static film_coat layer_coat(const place *p, const layer *l) {
     /* A deep bead stays fresh until little of it is left. */
-    float skin = 2.5F * (float)p->film->rules.cling / FILM_CELL_DEPTH;
+    float skin = 2.5F * p->cling;
     float dryness =
         1 - surf_saturate(l->wet / (SURF_MIN(l->wet + l->dried + l->soaked * 0.3F, skin) + 1e-9F));
     float cover = surf_saturate(l->inset / p->spacing + 0.5F);
@@ -186,7 +240,10 @@ static place describe_place(const film *f, const film_sample *sample, const film
                noise_at(f, 0, at, 5.3F),
                noise_at(f, 1, at, 1.7F),
                noise_at(f, 2, at, 0.62F),
-               .thirst = fields->of[FILM_THIRST]};
+               .thirst = fields->of[FILM_THIRST],
+               .cling = (float)f->rules.cling / FILM_CELL_DEPTH};
+    float slope = surf_length(surf_cross(film_to_cells(f->grid.gravity), sample->probe.normal));
+    p.streak = slope * (float)surf_film_streaks(&f->grid, f->params.seed, at, FILM_ONE) / FILM_ONE;
     if (f->grid.height_map)
         p.hollow =
             fields->of[FILM_GROUND] - surf_film_read_map(&f->grid, f->grid.height_map, sample->uv) *

@@ -103,7 +103,10 @@ static float slope_along(const drawing *d, const film_footing *footing, int axis
     steps += step_aside(d, footing, axis, 1, after);
     float run = (float)steps * surf_length(footing->steps[axis]);
     relief low = relief_at(d, before[0], before[1]), high = relief_at(d, after[0], after[1]);
-    return run > 0 ? (high.liquid - low.liquid + (high.ground - low.ground) * follow) / run : 0;
+    return run > 0 ? ((high.liquid - low.liquid) * d->film->params.normal_strength +
+                      (high.ground - low.ground) * follow) /
+                         run
+                   : 0;
 }
 
 static void shade_normal(const drawing *d, const film_texel *texel, uint32_t x, uint32_t y,

@@ -3,6 +3,8 @@
 #include "ops/wetsim/film/film.h"
 
 #define RIM_WIDTH (5 * FILM_ONE)
+#define SILTING 200000  /* the flow through a cell that brings it most of the way to its thickest  \
+                         */
 #define SOAK_PASSES 10  /* to take up most of what the ground can hold */
 #define DEEP_POOL 16000 /* a pool this deep dries twice as fast, so that none takes for ever */
 
@@ -26,6 +28,11 @@ static void grow_old(const film *f, film_cell *cell) {
     uint64_t span = f->rules.dry_ticks, kept = (uint64_t)cell->wet * 4 + 1;
     uint64_t age = cell->age * kept / (kept + (uint64_t)cell->stirred) + FILM_DRYING_TICKS;
     cell->age = (uint32_t)SURF_MIN(age, span * 8);
+    /* It also leaves more behind where more has passed: low in a stain, and in its runs. */
+    int32_t thickest = f->rules.cling * 15 / 8;
+    if (cell->cling < thickest)
+        cell->cling += (int32_t)((int64_t)(thickest - cell->cling) *
+                                 SURF_MIN(cell->stirred, SILTING / 4) / SILTING);
     cell->stirred = 0;
     uint64_t set = span * 2 / 3 + 1, left = cell->age < set ? set - cell->age : 0;
     cell->fluidity = (int16_t)((uint64_t)f->rules.fluidity * left / set);

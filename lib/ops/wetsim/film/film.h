@@ -26,7 +26,9 @@ typedef struct film_bead {
     int32_t girth, radius; /* its usual radius, and its trail's present one */
     int32_t progress;      /* toward its next stride */
     int32_t detour;        /* how long the ground has kept it from falling */
-    uint32_t strides, idle, wading;
+    uint32_t strides, idle;
+    uint32_t touching,
+        wading; /* strides for which some, or all, of the ground ahead has been wet */
     bool gone;
 } film_bead;
 

@@ -59,9 +59,15 @@ static void land_on_cell(landing *l, film_cell *cell) {
         float inset = surf_film_inset(&f->grid, shape, &probe);
         surf_film_outline(f, cell, shape, inset);
         if (inset < -FILM_WETTING) continue;
+        bool clean = !cell->opened;
         surf_film_open(f, cell);
         float own = l->splat->parts.items[l->near[i]].depth;
         if (shape->body) own *= surf_film_body_depth(l->splat, probe.local, inset);
+        /* The blow's pattern outlasts draining. A speck fills too little of its cell to feed a run.
+         */
+        if (clean && shape->body) cell->cling = (int32_t)((float)cell->cling * own);
+        if (l->near[i] > 0 && inset < 0.1F)
+            own = SURF_MIN(own, 1.3F * (float)f->rules.cling / (float)f->rules.stain_depth);
         if (shape->stencil) own *= surf_film_stencil_level(shape->stencil, probe.local);
         if (shape->body && l->splat->stain.leak_ticks) surf_film_list(&f->grid, &f->chosen, cell);
         depth = SURF_MAX(depth, own);

@@ -12,9 +12,9 @@
 static const surf_liquid liquids[] = {
     [SURF_LIQUID_BLOOD] = {
         .color = RGB(0x3e0205), .half_dry_color = RGB(0x330606), .dry_color = RGB(0x220a09),
-        .tint = RGB(0xb4100c), .dry_tint = RGB(0x84261a), .halo_color = RGB(0xe6c498),
+        .tint = RGB(0xb40a08), .dry_tint = RGB(0x841a10), .halo_color = RGB(0xe6c498),
         .opacity = 0.42F, .dry_opacity = 0.42F, .wet_roughness = 0.1F, .dry_roughness = 0.62F,
-        .stain_depth = 240e-6F, .cling_depth = 120e-6F, .bead_depth = 620e-6F, .run_width = 0.005F,
+        .stain_depth = 255e-6F, .cling_depth = 115e-6F, .bead_depth = 620e-6F, .run_width = 0.005F,
         .fluidity = 1, .wander = 0.4F, .absorbency = 0.1F, .solids = 0.3F,
         .ring = 0.7F, .cracks = 0.7F, .lumps = 0.3F, .darkening = 0.2F, .dry_ticks = 1800},
     [SURF_LIQUID_WATER] = {
@@ -115,6 +115,8 @@ const surf_option surf_film_options[] = {
      .help = "Joins the opposite edges of a flat canvas, so that it tiles."},
     {FIELD(height_depth), .init = 0.005, .min = 1e-4, .max = 0.1,
      .help = "Meters from black to white, in the input's height map and in the `height` output."},
+    {FIELD(normal_strength), .init = 2, .max = 16,
+     .help = "Multiplies the liquid's slopes in `normal` and `preview`; 1 is true to its depth."},
     {FIELD(cell_size), .init_text = "0.002, or a thousandth of a surface that is over 16 m across",
      .min = 1e-5, .max = 1000,
      .help = "The side of the grid's cells, in meters. The liquid's depths and widths grow in "

@@ -28,8 +28,8 @@ void surf_film_optics_init(film_optics *optics, const surf_liquid *liquid) {
         for (int column = 0; column <= FILM_THICKNESSES; column++) {
             float root = (float)column / FILM_THICKNESSES,
                   layers = root * root * THICKEST / STANDARD;
-            float shown =
-                through_layers(1 - liquid->opacity, 1 - liquid->dry_opacity, cure, layers);
+            float shown = through_layers(1 - liquid->opacity, 1 - liquid->dry_opacity, cure,
+                                         layers * sqrtf(sqrtf(layers)));
             surf_vec3 through = {through_layers(tint.x, dry_tint.x, cure, layers),
                                  through_layers(tint.y, dry_tint.y, cure, layers),
                                  through_layers(tint.z, dry_tint.z, cure, layers)};

@@ -220,6 +220,6 @@ float surf_film_body_depth(const film_splat *splat, surf_vec3 local, float inset
         wave(seed + 2, local.x / 16, local.y / 16) + wave(seed + 3, local.x / 6, local.y / 6) / 2;
     /* The blow drives liquid out to the rim, and a small drop stands taller than a sheet. */
     float rim = 1 - surf_smoothstep(0, radius * 0.3F, inset);
-    return 0.9F + 0.2F * rim + 0.2F * blotch + 0.22F * rays * surf_saturate(out / radius) +
+    return 0.9F + 0.2F * rim + 0.24F * blotch + 0.3F * rays * surf_saturate(out / radius) +
            1.5F / (radius + 6);
 }

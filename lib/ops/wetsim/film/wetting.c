@@ -45,7 +45,7 @@ static void roughen(const film *f, film_cell *cell) {
     int32_t streaks = surf_film_streaks(grid, seed + 1, cell->centre, 7 * FILM_ONE) * 3 +
                       surf_film_streaks(grid, seed + 2, cell->centre, 5 * FILM_ONE / 2) * 2;
     int32_t blotches = surf_film_noise(grid, seed + 3, cell->centre, 17 * FILM_ONE);
-    int32_t hold = FILM_ONE + streaks * slope / FILM_ONE / 9 + blotches / 4;
+    int32_t hold = FILM_ONE + streaks * slope / FILM_ONE / 13 + blotches / 5;
     cell->cling = f->rules.cling * hold / FILM_ONE;
     int32_t grip = surf_film_noise(grid, seed + 4, cell->centre, 5 * FILM_ONE) + blotches;
     cell->pin = f->rules.bead_depth * (FILM_ONE * 7 / 4 + grip / 3) / FILM_ONE;

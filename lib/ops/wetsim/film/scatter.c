@@ -1,4 +1,5 @@
-/* Cracks run between the plates around scattered points, as they do in drying mud. */
+/* Patterns about scattered points, one in each cube of a lattice: cracks run between them, as they
+ * do in drying mud, and bubbles sit on them. */
 #include "base/hash.h"
 #include "ops/wetsim/film/coat.h"
 
@@ -13,8 +14,8 @@ static surf_vec3 way_to_point(uint32_t seed, const int32_t cube[3], const int32_
                        (float)cube[2] + (float)(hash >> 20 & 1023) / 1024 - at.z};
 }
 
-float surf_film_crack_distance(const film_grid *grid, uint32_t seed, surf_vec3 at, float size) {
-    int32_t periods[2] = {0};
+/* A position in cubes of about `size`, a whole number of which fits a grid that wraps. */
+static surf_vec3 in_cubes(const film_grid *grid, surf_vec3 at, float size, int32_t periods[2]) {
     surf_vec3 scale = {1 / size, 1 / size, 1 / size};
     if (grid->wrap) {
         for (int axis = 0; axis < 2; axis++)
@@ -22,7 +23,32 @@ float surf_film_crack_distance(const film_grid *grid, uint32_t seed, surf_vec3 a
         scale.x = (float)periods[0] / (float)grid->span[0];
         scale.y = (float)periods[1] / (float)grid->span[1];
     }
-    at = surf_mul(at, scale);
+    return surf_mul(at, scale);
+}
+
+float surf_film_bubble(const film_grid *grid, uint32_t seed, surf_vec3 at, float size,
+                       float chance) {
+    int32_t periods[2] = {0};
+    at = in_cubes(grid, at, size, periods);
+    surf_vec3 corner = {floorf(at.x), floorf(at.y), floorf(at.z)};
+    uint32_t hash =
+        surf_hash3(seed, (uint32_t)surf_floor_to_int(at.x), (uint32_t)surf_floor_to_int(at.y),
+                   (uint32_t)surf_floor_to_int(at.z));
+    float luck = surf_hash_unit(surf_mix(hash)) / (chance + 1e-9F);
+    if (luck >= 1) return 9;
+    /* It keeps within its cube, so no other needs a look. */
+    float radius = 0.06F + 0.17F * luck * luck * luck, room = 1 - 4 * radius;
+    surf_vec3 centre = {(float)(hash & 1023), (float)(hash >> 10 & 1023),
+                        (float)(hash >> 20 & 1023)};
+    surf_vec3 way = surf_sub(surf_along(corner, centre, room / 1024), at);
+    way = surf_add(way, (surf_vec3){2 * radius, 2 * radius, 2 * radius});
+    if (!grid->model) way.z = 0;
+    return surf_length(way) / radius;
+}
+
+float surf_film_crack_distance(const film_grid *grid, uint32_t seed, surf_vec3 at, float size) {
+    int32_t periods[2] = {0};
+    at = in_cubes(grid, at, size, periods);
     int32_t home[3] = {surf_floor_to_int(at.x), surf_floor_to_int(at.y), surf_floor_to_int(at.z)};
     surf_vec3 nearest = {9, 0, 0}, second = {9, 0, 0};
     for (int32_t i = grid->model ? 0 : 9; i < (grid->model ? 27 : 18); i++) {
