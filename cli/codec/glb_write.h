@@ -16,7 +16,8 @@ typedef struct glb_extras {
 /* Writes a finished model that has triangles: a named node for each object that has any, with a
  * primitive for each of its materials, and every UV set. A texture is a reference to the file that
  * its `name` gives, relative to the .glb; one without a name is left out. Clamped textures are
- * taken for atlases, and get no mipmaps. Lights are not written. The caller frees `out`. */
+ * taken for atlases, and get no mipmaps. Lights and tangents are not written. The caller frees
+ * `out`. */
 surf_status glb_write(const surf_model *model, glb_extras extras, surf_buffer *out,
                       surf_error *err);
 

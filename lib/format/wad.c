@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum { HEADER_SIZE = 12, ENTRY_SIZE = 32, MAX_ENTRIES = 65536 };
-enum { TYPE_PALETTE = 0x40, TYPE_WAD3_TEXTURE = 0x43, TYPE_WAD2_TEXTURE = 0x44 };
+enum { TYPE_WAD3_TEXTURE = 0x43, TYPE_WAD2_TEXTURE = 0x44 };
 
 typedef struct named_entry {
     char name[17];
@@ -38,11 +38,7 @@ static surf_status read_entries(surf_bytes bytes, const uint8_t *table, surf_are
     for (size_t i = 0; i < wad->entry_count; i++) {
         const uint8_t *entry = table + i * ENTRY_SIZE;
         uint8_t type = entry[12], compression = entry[13];
-        if (compression != 0) continue;
-        if (!wad3 && type == TYPE_PALETTE && surf_le32(entry + 4) == 768 &&
-            surf_span_fits(surf_le32(entry), 768, 1, bytes.size))
-            wad->palette = bytes.data + surf_le32(entry);
-        if (type != (wad3 ? TYPE_WAD3_TEXTURE : TYPE_WAD2_TEXTURE)) continue;
+        if (compression != 0 || type != (wad3 ? TYPE_WAD3_TEXTURE : TYPE_WAD2_TEXTURE)) continue;
         surf_miptex_name(entry + 16, found[count].name);
         found[count++].entry = entry;
     }
@@ -90,6 +86,11 @@ void surf_wad_supply(const surf_wad *wad, surf_level *level) {
         texture->palette = found->palette;
         texture->missing = false;
     }
+}
+
+const char *surf_level_wad_list(const surf_level *level) {
+    const char *list = surf_entity_value(level->entities.items, "wad");
+    return list ? list : surf_entity_value(level->entities.items, "_wad");
 }
 
 bool surf_wad_next_name(const char **list, char name[SURF_WAD_NAME_SIZE]) {

@@ -11,7 +11,6 @@ typedef struct surf_wad {
     /* Sorted by name, ignoring case. Of several with one name, only the first is kept. */
     surf_level_texture *textures;
     size_t texture_count;
-    const uint8_t *palette; /* 256 RGB triples if it holds a palette, else NULL */
 } surf_wad;
 
 /* The result borrows the bytes and lives in the arena. */
@@ -19,6 +18,8 @@ surf_status surf_wad_read(surf_bytes bytes, surf_arena *arena, surf_wad *out, su
 /* Gives the level the pixels of those missing textures that the WAD has. */
 void surf_wad_supply(const surf_wad *wad, surf_level *level);
 
+/* The WADs that a level's author used, or NULL. */
+const char *surf_level_wad_list(const surf_level *level);
 /* Cuts the next file from the front of a map's `wad` list, and leaves its base name in `name`, with
  * ".wad" added if it lacks that. False at the end of the list. */
 #define SURF_WAD_NAME_SIZE 256

@@ -41,6 +41,9 @@ extern const surf_option map_options[];
 uint64_t map_memory(const void *params);
 surf_status map_keys_check(job *job, const map_keys *keys, surf_error *err);
 
+/* map_load without the WADs. */
+surf_status map_read(job *job, const job_input *map, surf_bytes bytes, bool grey, surf_level **out,
+                     surf_error *err);
 /* Reads `bytes`, which are the map's own or a relit copy that lasts as long as the job, and finds
  * its textures in WADs. No .lit is read and no warning given. The level lasts as long as the job.
  * `grey` is as for surf_bsp_read. */

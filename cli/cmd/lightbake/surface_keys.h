@@ -45,6 +45,10 @@ typedef struct surface_setup {
     uint32_t frame_count, first_mip, mip_count;
 } surface_setup;
 
+static inline bool palette_keys_glow(const palette_keys *keys, bool by_default) {
+    return keys->fullbrights < 0 ? by_default : keys->fullbrights != 0;
+}
+
 surf_status surface_keys_check(job *job, const surface_keys *keys, surf_error *err);
 /* `palette` may be NULL in RGBA mode. `fullbrights` is the default of that key. Where the keys give
  * a style no pattern, `patterns` may. */

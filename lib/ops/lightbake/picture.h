@@ -17,7 +17,7 @@ surf_status surf_face_set_light(surf_face *face, const surf_image *const *lights
 /* A texture under a light picture of the same size, in which 128 of 255 is the texture's own
  * brightness. An indexed shading reads only red. */
 surf_status surf_shade_picture(surf_context *ctx, const surf_shading *shading,
-                               const surf_image *texture, const surf_image *light,
-                               surf_image **out, surf_error *err);
+                               const surf_image *texture, const surf_image *light, surf_image **out,
+                               surf_error *err);
 
 #endif

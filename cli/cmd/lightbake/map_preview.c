@@ -1,0 +1,141 @@
+/* The exported model, seen from the player's start. */
+#include "cmd/lightbake/map_export.h"
+#include "geom/preview.h"
+#include "ops/lightbake/shading.h"
+
+static void destroy_all(surf_image **images, size_t count) {
+    for (size_t i = 0; images && i < count; i++) surf_image_destroy(images[i]);
+}
+
+static void destroy_kept(void *user) {
+    map_work *work = user;
+    destroy_all(work->cuttings, work->set.count);
+    destroy_all(work->light_pages, work->light.atlas.page_count);
+    destroy_all(work->textures, work->set.level->texture_count);
+}
+
+static surf_view view_of(const map_work *work) {
+    surf_view view = work->keys->view;
+    surf_vec3 eye, forward;
+    if (surf_level_start(work->set.level, work->keys->units_per_meter, &eye, &forward))
+        surf_camera_stand(&view.camera, eye, forward);
+    return view;
+}
+
+/* The sky's faces are left out, so the mean colour of its far layer, the right half, stands in. */
+static surf_color sky_color(const map_work *work) {
+    const surf_level *level = work->set.level;
+    for (size_t i = 0; i < level->texture_count && level->format != SURF_BSP30; i++) {
+        const surf_level_texture *sky = &level->textures[i];
+        if (sky->kind != SURF_TEXTURE_SKY || sky->missing || sky->palette) continue;
+        uint64_t sum[3] = {0}, count = 0;
+        for (size_t y = 0; y < sky->height; y++)
+            for (size_t x = sky->width / 2; x < sky->width; x++, count++)
+                for (int c = 0; c < 3; c++)
+                    sum[c] += work->palette->rgba[sky->mips[0][y * sky->width + x]][c];
+        float full = 255.0F * (float)count;
+        return (surf_color){(float)sum[0] / full, (float)sum[1] / full, (float)sum[2] / full, 1};
+    }
+    return (surf_color){0.2F, 0.24F, 0.31F, 1};
+}
+
+static surf_preview_material material_like(const surf_model_material *exported) {
+    surf_preview_material material = surf_preview_material_default();
+    material.unlit = true;
+    material.alpha_cutoff = exported->alpha_mode == SURF_ALPHA_MASK ? exported->alpha_cutoff : 0;
+    material.albedo_map.nearest = true;
+    return material;
+}
+
+/* With the model's own materials, which have their pictures once the work has kept them. */
+static surf_status start_scene(const map_work *work, surf_preview_scene *scene, surf_error *err) {
+    const surf_model *model = work->mesh.model;
+    surf_preview_material *materials =
+        SURF_NEW(job_arena(work->job), surf_preview_material, model->material_count);
+    if (!materials) return surf_out_of_memory(err);
+    for (size_t i = 0; i < model->material_count; i++) {
+        materials[i] = material_like(&model->materials[i]);
+        if (!work->textures) continue;
+        surf_mesh_pictures pictures = work->mesh.pictures[i];
+        materials[i].unlit = false;
+        materials[i].albedo_map.image = work->textures[pictures.texture];
+        materials[i].lightmap = (surf_preview_map){work->light_pages[pictures.page], .uv_set = 1,
+                                                   .clamp = true, .no_mips = true};
+        materials[i].lightmap_kind = SURF_LIGHTMAP_ENCODED;
+        materials[i].lightmap_scale = 255.0F / SURF_PLAIN_SAMPLE;
+    }
+    *scene = (surf_preview_scene){.model = model,
+                                  .materials = materials,
+                                  .material_count = model->material_count,
+                                  .cull_back_faces = true,
+                                  .background = sky_color(work)};
+    return SURF_OK;
+}
+
+surf_status map_plan_preview(map_work *work, surf_error *err) {
+    surf_arena *arena = job_arena(work->job);
+    SURF_TRY(job_defer(work->job, destroy_kept, work, err));
+    if (map_work_is_tiling(work)) {
+        work->light_pages = SURF_NEW(arena, surf_image *, work->light.atlas.page_count);
+        work->textures = SURF_NEW(arena, surf_image *, work->set.level->texture_count);
+        return work->light_pages && work->textures ? SURF_OK : surf_out_of_memory(err);
+    }
+    size_t triangle_count = work->mesh.model->triangle_count;
+    bool *seen = SURF_NEW(arena, bool, triangle_count);
+    work->in_view = SURF_NEW(arena, bool, work->set.count);
+    work->cuttings = SURF_NEW(arena, surf_image *, work->set.count);
+    if (!seen || !work->in_view || !work->cuttings) return surf_out_of_memory(err);
+    surf_preview_scene scene;
+    SURF_TRY(start_scene(work, &scene, err));
+    surf_view view = view_of(work);
+    SURF_TRY(surf_preview_visible(job_context(work->job), &scene, &view, seen, err));
+    for (size_t i = 0; i < triangle_count; i++) work->in_view[work->mesh.face_of[i]] |= seen[i];
+    return SURF_OK;
+}
+
+/* Gives each face in view a material with its cutting, and moves the model's UVs from the page to
+ * that. Material 0 is for the rest, which no pixel shows. */
+static surf_status dress_in_cuttings(const map_work *work, surf_preview_scene *scene,
+                                     surf_error *err) {
+    surf_model *model = work->mesh.model;
+    surf_arena *arena = job_arena(work->job);
+    size_t in_view = 0, count = 1;
+    for (size_t i = 0; i < work->set.count; i++) in_view += work->in_view[i];
+    surf_preview_material *materials = SURF_NEW(arena, surf_preview_material, in_view + 1);
+    uint32_t *material_of = SURF_NEW(arena, uint32_t, model->triangle_count);
+    if (!materials || !material_of) return surf_out_of_memory(err);
+    materials[0] = surf_preview_material_default();
+    materials[0].unlit = true;
+    materials[0].color = (surf_vec3){0, 0, 0};
+    for (size_t triangle = 0; triangle < model->triangle_count; triangle++) {
+        uint32_t i = work->mesh.face_of[triangle];
+        if (!work->in_view[i]) continue;
+        if (materials[count - 1].albedo_map.image != work->cuttings[i]) {
+            materials[count] = material_like(&model->materials[model->material_of[triangle]]);
+            materials[count].albedo_map.image = work->cuttings[i];
+            materials[count++].albedo_map.clamp = true;
+        }
+        material_of[triangle] = (uint32_t)count - 1;
+        const surf_atlas_cell *cell = &work->surfaces.cells[i];
+        const surf_atlas_page *page = &work->surfaces.atlas.pages[cell->page];
+        for (surf_vec2 *uv = model->uvs[0] + 3 * triangle, *end = uv + 3; uv < end; uv++) {
+            uv->x = (float)(((double)uv->x * page->width - cell->x) / cell->width);
+            uv->y = (float)(((double)uv->y * page->height - cell->y) / cell->height);
+        }
+    }
+    scene->materials = materials;
+    scene->material_count = count;
+    scene->triangle_materials = material_of;
+    return SURF_OK;
+}
+
+surf_status map_make_preview(map_work *work, surf_error *err) {
+    surf_preview_scene scene;
+    SURF_TRY(start_scene(work, &scene, err));
+    if (work->cuttings) SURF_TRY(dress_in_cuttings(work, &scene, err));
+    surf_view view = view_of(work);
+    surf_image *picture;
+    SURF_TRY(surf_preview_model(job_context(work->job), &scene, &view, &picture, err));
+    SURF_TRY(job_keep_image(work->job, picture, err));
+    return job_emit_image(work->job, "preview", JOB_ONLY, picture, err);
+}

@@ -1,0 +1,40 @@
+/* A surface's draft: with the shading, all that shapes it and nothing else. */
+#ifndef SURF_OPS_LIGHTBAKE_DRAFT_H
+#define SURF_OPS_LIGHTBAKE_DRAFT_H
+
+#include "base/context.h"
+#include "geom/level.h"
+#include "image/image.h"
+#include "ops/lightbake/shading.h"
+
+#define SURF_MAX_LIGHT (1 << 30) /* where a sum of styles stops growing */
+
+/* It has no padding and unused fields are zero, so drafts are compared as bytes. */
+typedef struct surf_draft {
+    const uint8_t *texture, *palette, *samples;
+    double grid_axes[2][3];
+    uint32_t size[2], texture_size[2];
+    uint32_t start[2]; /* the texture's texel at the surface's corner */
+    uint32_t grid[2];
+    uint32_t mip, luxel_shift, decoupled;
+    int32_t hole;
+    uint32_t sample_size, style_count;
+    int32_t flat; /* the light before any style is added */
+    uint32_t reserved;
+    int32_t factors[SURF_FACE_STYLES][3];
+} surf_draft;
+
+/* Checks the face and lighting. */
+surf_status surf_draft_make(const surf_face *face, uint32_t mip, const surf_shading *shading,
+                            const surf_lighting *lighting, surf_draft *out, surf_error *err);
+/* Only the light's part, which suits a face of any size. */
+surf_status surf_draft_light(const surf_face *face, const surf_shading *shading,
+                             const surf_lighting *lighting, surf_draft *out, surf_error *err);
+/* The light at one sample, summed over the styles. */
+void surf_draft_sum(const surf_draft *draft, uint32_t x, uint32_t y, int32_t rgb[3]);
+
+static inline size_t surf_draft_sample_bytes(const surf_draft *draft) {
+    return (size_t)draft->grid[0] * draft->grid[1] * draft->style_count * draft->sample_size;
+}
+
+#endif
