@@ -2,12 +2,15 @@
 #include "job/model.h"
 #include "cmd/wear/bake.h"
 
+#include "cmd/wear/plan_keys.h"
+
 #include <inttypes.h>
 
 typedef struct model_keys {
     const job_input *model;
     wear_set_keys set;
     surf_wear_model shape;
+    wear_plan plan;
     surf_view view;
 } model_keys;
 
@@ -16,19 +19,29 @@ static const surf_option options[] = {
      .help = "An OBJ or glTF model whose texture the input is. Wear then follows its shape."},
     {SURF_SPLICE(model_keys, set, wear_set_options)},
     {SURF_SPLICE(model_keys, shape, surf_wear_model_options)},
+    {"plan", SURF_GROUP(model_keys, plan, wear_plan_options),
+     .help = "Leaves new each texel of the model that lies in a square that is not worn."},
     {SURF_SPLICE(model_keys, view, surf_view_options)},
     {0},
 };
 
-typedef struct showing {
+typedef struct setting {
     const model_keys *keys;
     const surf_model *model;
-} showing;
+    const surf_image *map; /* the plan's */
+} setting;
+
+static bool is_worn(const void *user, surf_vec3 position, surf_vec3 normal) {
+    const setting *s = user;
+    return surf_plan_is_worn(s->map, &s->keys->plan.grid,
+                             (float[]){position.x, position.y, position.z},
+                             (float[]){normal.x, normal.y, normal.z});
+}
 
 static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, job_place place,
                         surf_image **look, surf_error *err) {
     (void)look;
-    const showing *s = bake->user;
+    const setting *s = bake->user;
     surf_preview_material material = wear_bake_material(bake, maps);
     surf_preview_map *all[] = {&material.albedo_map, &material.normal_map, &material.ao_map,
                                &material.roughness_map, &material.metallic_map};
@@ -51,6 +64,7 @@ static surf_status check(job *job, void *params, surf_error *err) {
         return JOB_REFUSE(job, common->fade, err,
                           "`fade` is for a picture that tiles; on a model, paint an `amount_mask`");
     SURF_TRY(JOB_AT(job, keys->view.camera, surf_camera_check(&keys->view.camera, err), err));
+    SURF_TRY(wear_plan_check(job, &keys->plan, err));
     return wear_check_set(job, &keys->set, err);
 }
 
@@ -61,7 +75,11 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     surf_wear_model shape = keys->shape;
     SURF_TRY(job_model(job, keys->model, JOB_NO_TEXTURES, &shape.model, err));
     SURF_TRY(job_blame(keys->model, surf_model_need_uvs(shape.model, shape.uv_set, err), err));
-    wear_bake bake = {job, &keys->set, .show = show, .user = &(showing){keys, shape.model}};
+    setting scene = {.keys = keys, .model = shape.model};
+    SURF_TRY(wear_plan_map(job, &keys->plan, keys->set.wear.common.seed, &scene.map, err));
+    shape.is_worn = scene.map ? is_worn : NULL;
+    shape.user = &scene;
+    wear_bake bake = {job, &keys->set, .show = show, .user = &scene};
     SURF_TRY(wear_bake_begin(&bake, &shape, err));
     uint64_t overlapping = surf_wear_overlapping_texels(bake.weathering);
     job_fact_int(job, "overlapping_texels", (int64_t)overlapping);

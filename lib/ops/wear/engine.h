@@ -18,7 +18,7 @@
 #define WEAR_NEVER 255
 
 /* Below this span, marks are drawn texel by texel as a pixel artist would, without soft edges. */
-#define WEAR_PIXEL_ART 300
+#define WEAR_PIXEL_ART 200
 
 typedef enum wear_feature {
     WEAR_SEAM,   /* joints and creases */
@@ -107,6 +107,28 @@ void surf_wear_histogram(const surf_weathering *w, const uint8_t *plane, uint32_
 /* Replaces each value with its entry in the table. */
 void surf_wear_remap(const surf_weathering *w, uint8_t *plane, const uint8_t table[256]);
 
+typedef enum wear_joints {
+    WEAR_JOINTS_DARK,
+    WEAR_JOINTS_LIGHT,
+    WEAR_JOINTS_GREY,
+    WEAR_JOINT_KINDS
+} wear_joints;
+
+static inline uint8_t wear_lightness(const uint8_t rgb[3]) {
+    return (uint8_t)((rgb[0] * 69 + rgb[1] * 161 + rgb[2] * 26) >> 8);
+}
+
+/* A measure of colour that is low in joints of this kind. */
+static inline uint8_t wear_joint_value(wear_joints kind, const uint8_t rgb[3]) {
+    if (kind != WEAR_JOINTS_GREY)
+        return kind == WEAR_JOINTS_DARK ? wear_lightness(rgb)
+                                        : (uint8_t)(255 - wear_lightness(rgb));
+    return (uint8_t)(SURF_MAX(rgb[0], SURF_MAX(rgb[1], rgb[2])) -
+                     SURF_MIN(rgb[0], SURF_MIN(rgb[1], rgb[2])));
+}
+
+/* `reach` is half the width of the widest joint. */
+wear_joints surf_wear_joints(const surf_image *albedo, uint32_t reach);
 /* Fills `solid` and `tone`; and on a picture the features, `cells` and `upright_grain`. */
 surf_status surf_wear_survey(surf_weathering *w, surf_error *err);
 surf_status surf_wear_find_cells(surf_weathering *w, surf_error *err);

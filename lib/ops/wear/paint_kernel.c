@@ -112,7 +112,7 @@ INLINE rgb soil(const wear_brush *b, rgb c, f32v shade, f32v t) {
 
 INLINE rgb fade_and_blotch(const wear_brush *b, const covers *c, rgb color, f32v shade) {
     const wear_material *m = &b->w->material;
-    f32v grey = lightness(color) * 1.06F;
+    f32v grey = lightness(color) * 1.08F + shade * 0.05F;
     f32v fade = opacity(b, EFFECT_BAND, c->band * (0.7F + c->grain * 0.2F), m->band);
     color = blend(color, (rgb){grey, grey, grey}, fade);
     /* Water leaves most behind at the edge to which it spread. */

@@ -23,7 +23,7 @@ static const field_plan plans[FIELD_NOISES] = {
     {"bite", SURF_FRACTAL_ROUND, {{17, 3, 1.3F}, {37, 1.9F, 1.1F}, {83, 1.3F, 0.8F}}},
     {"flake", SURF_FRACTAL_FLAKES, {{30, 2.6F, 1.2F}, {75, 1.5F, 0.7F}}},
     {"mottle", SURF_FRACTAL_ROUND, {{21, 3, 1.2F}, {49, 1.9F, 1.1F}, {111, 1.3F, 0.9F}}},
-    {"grain", SURF_FRACTAL_VALUE, {{170, 1.4F, 1.4F}, {350, 1.2F, 1.3F}, {730, 1, 1.2F}}},
+    {"grain", SURF_FRACTAL_VALUE, {{170, 2.3F, 1.4F}, {350, 1.5F, 1.3F}, {730, 1, 1.1F}}},
     {"strand",
      SURF_FRACTAL_VALUE,
      {{17, 4, 0.9F}, {53, 1.7F, 1.2F}, {140, 1.2F, 1.1F}, {370, 1, 0.9F}}},

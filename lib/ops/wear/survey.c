@@ -94,11 +94,15 @@ static void channel_rows(void *user, surf_chunk chunk) {
         for (uint32_t x = 0; x < s->w->width; x += PIECE) {
             size_t count = SURF_MIN(s->w->width - x, (uint32_t)PIECE);
             surf_image_read8(s->map, x, y, count, rgba);
-            for (size_t i = 0; i < count; i++) row[x + i] = rgba[4 * i + (size_t)s->channel];
+            for (size_t i = 0; i < count && s->channel < 4; i++)
+                row[x + i] = rgba[4 * i + (size_t)s->channel];
+            for (size_t i = 0; i < count && s->channel >= 4; i++)
+                row[x + i] = wear_joint_value((wear_joints)(s->channel - 4), rgba + 4 * i);
         }
     }
 }
 
+/* Channels from 4 on are the measures of the kinds of joint. */
 static void read_channel(survey *s, const surf_image *map, int channel, uint8_t *out) {
     s->map = map;
     s->channel = channel;
@@ -122,13 +126,16 @@ static surf_status read_albedo(survey *s, uint8_t *lightness, surf_error *err) {
     }
     int32_t median = percentile(w, lightness, 50);
     w->tone = (float)median / 255;
-    size_t holes = 0;
+    size_t holes = 0, rims = 0;
     for (size_t i = 0; w->solid && i < area; i++) {
         if (w->solid[i]) continue;
         lightness[i] = (uint8_t)median;
         holes++;
+        rims += i + 1 < area && w->solid[i + 1];
+        rims += i + w->width < area && w->solid[i + w->width];
     }
-    s->is_grate = holes * 4 > area;
+    /* Unlike a sprite, a grate has bars that are thin beside the picture. */
+    s->is_grate = holes * 5 > area && (float)rims * w->span > (float)(area - holes) * 12;
     return SURF_OK;
 }
 
@@ -261,8 +268,9 @@ static void find_detail(survey *s, uint8_t *signal) {
 static void spread_seams(survey *s, wear_feature feature, uint32_t radius) {
     uint8_t **plane = &s->features[feature];
     surf_filter_square(&s->filter, SURF_BLUR, radius, s->features[WEAR_SEAM], plane);
-    int32_t most = percentile(s->w, *plane, 99);
-    stretch(s, *plane, 0, SURF_MAX(most, 48));
+    /* Not the very most, or a vent of many slats would draw all the wear. */
+    int32_t most = percentile(s->w, *plane, 92);
+    stretch(s, *plane, 0, SURF_MAX(most, 64));
 }
 
 static void find_shelter(survey *s) {
@@ -271,7 +279,7 @@ static void find_shelter(survey *s) {
     spread_seams(s, WEAR_EDGE, radius_of(w, 1.7F, 40));
     spread_seams(s, WEAR_HOLLOW, radius_of(w, 2, 22));
     /* An edge is beside a seam, not in it. */
-    sum_planes(s, (wear_sum){.times_a = 330, .times_b = -130}, s->features[WEAR_EDGE],
+    sum_planes(s, (wear_sum){.times_a = 290, .times_b = -110}, s->features[WEAR_EDGE],
                s->features[WEAR_SEAM], s->features[WEAR_EDGE]);
     const surf_image *const *maps = w->set.maps;
     if (!maps[SURF_PBR_AO] && !maps[SURF_PBR_ORM]) return;
@@ -291,6 +299,10 @@ surf_status surf_wear_survey(surf_weathering *w, surf_error *err) {
     w->upright_grain = grain_is_upright(w, *signal);
     if (!w->shape) {
         bool from_relief = read_relief(&s, signal);
+        const surf_image *albedo = w->set.maps[SURF_PBR_ALBEDO];
+        wear_joints joints = albedo && !from_relief && !w->solid ? surf_wear_joints(albedo, s.reach)
+                                                                 : WEAR_JOINTS_DARK;
+        if (joints != WEAR_JOINTS_DARK) read_channel(&s, albedo, 4 + (int)joints, *signal);
         surf_filter_square(&s.filter, SURF_BLUR, radius_of(w, 0, 600), *signal, signal);
         if (w->params.seams)
             take_seams(&s, w->params.seams);

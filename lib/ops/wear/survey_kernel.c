@@ -1,6 +1,6 @@
 #include "ops/wear/survey_kernel.h"
 
-#include "base/maths.h"
+#include "ops/wear/engine.h"
 #include "ops/wear/vectors.h"
 
 void KERNEL(surf_wear_sum)(wear_sum sum, const uint8_t *a, const uint8_t *b, size_t count,
@@ -23,8 +23,7 @@ bool KERNEL(surf_wear_lightness)(const uint8_t *restrict rgba, size_t count,
                                  uint8_t *restrict lightness, uint8_t *restrict solid) {
     uint8_t all = 255;
     for (size_t i = 0; i < count; i++) {
-        lightness[i] =
-            (uint8_t)((rgba[4 * i] * 69 + rgba[4 * i + 1] * 161 + rgba[4 * i + 2] * 26) >> 8);
+        lightness[i] = wear_lightness(rgba + 4 * i);
         solid[i] = rgba[4 * i + 3] ? 255 : 0;
         all &= solid[i];
     }
