@@ -123,7 +123,7 @@ static json_t *single(const surf_option *option) {
     case SURF_OPT_COLOR:
         return either(
             json_pack("{ssss}", "type", "string", "pattern", COLOR_PATTERN),
-            array_of(number_in("number", option->min, option->max ? option->max : 1), 3, 4));
+            array_of(number_in("number", option->min, option->max > 0 ? option->max : 1), 3, 4));
     default: break;
     }
     json_t *schema =

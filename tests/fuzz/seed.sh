@@ -1,0 +1,56 @@
+#!/bin/sh
+# seed.sh SURFTOOL FOLDER, from the project's folder: fills FOLDER/READER with valid files for each
+# reader, made from the fixtures, the recipes and tests/fuzz/seeds.
+set -eu
+
+surftool=$1 out=$2
+rm -rf "$out"
+for reader in recipe fnv palette png bsp wad pak obj gltf cache; do mkdir -p "$out/$reader"; done
+
+# Large samples only slow a fuzzer down.
+samples() {
+    find fixtures recipes tests/fuzz/seeds -name "$1" -size -"${2:-256}"k ! -path 'fixtures/golden/*.png'
+}
+
+# add READER FILE [SIDE FILE]: see tests/support/readers.h.
+add() {
+    {
+        cat "$2"
+        if [ -e "${3:-}" ]; then printf '\n--side--\n' && cat "$3"; fi
+    } >"$out/$1/$(echo "$2" | tr / -)"
+}
+
+u32() {
+    for shift in 0 8 16 24; do printf '%b' "\\0$(printf %o $(($1 >> shift & 255)))"; done
+}
+
+for file in $(samples '*.yaml'); do add recipe "$file"; done
+for file in $(samples '*.png' 8); do add png "$file"; done
+for file in $(samples '*.bsp'); do add bsp "$file" "${file%.*}.lit"; done
+for file in $(samples '*.wad'); do add wad "$file"; done
+for file in $(samples '*.obj'); do add obj "$file" "${file%.*}.mtl"; done
+for file in $(samples '*.gltf') $(samples '*.glb'); do add gltf "$file" "${file%.*}.bin"; done
+for file in $(samples '*.gpl') $(samples '*.hex') $(samples '*palette*.lmp') $(samples '*palette*.png'); do
+    printf %s "$file" >"$out/name"
+    add palette "$file" "$out/name"
+done
+
+# The same model as a GLB, with its buffer in the binary chunk.
+model=tests/fuzz/seeds/gltf/features.gltf
+sed -n 's/.*base64,\([^"]*\)".*/\1/p' $model | base64 -d >"$out/bin"
+sed 's/,"uri":"data:[^"]*"//' $model >"$out/json"
+while [ $(($(wc -c <"$out/json") % 4)) != 0 ]; do echo >>"$out/json"; done
+json=$(wc -c <"$out/json") bin=$(wc -c <"$out/bin")
+{
+    printf glTF && u32 2 && u32 $((28 + json + bin))
+    u32 "$json" && printf JSON && cat "$out/json"
+    u32 "$bin" && printf 'BIN\0' && cat "$out/bin"
+} >"$out/gltf/features.glb"
+
+{
+    printf PACK && u32 20 && u32 128 && printf 'one,two.'
+    printf %-56s maps/a.bsp | tr ' ' '\0' && u32 12 && u32 4
+    printf %-56s gfx/palette.lmp | tr ' ' '\0' && u32 16 && u32 4
+} >"$out/pak/two.pak"
+
+rm -f "$out/name" "$out/bin" "$out/json"

@@ -1,0 +1,186 @@
+#include "support/readers.h"
+
+#include "codec/fnv.h"
+#include "codec/gltf.h"
+#include "codec/palette.h"
+#include "codec/png.h"
+#include "codec/yaml.h"
+#include "format/bsp.h"
+#include "format/obj.h"
+#include "format/wad.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define PROMISE(condition) ((condition) ? (void)0 : broken(#condition))
+
+typedef struct reading {
+    surf_bytes file, side;
+    surf_arena arena;
+} reading;
+
+struct reader {
+    const char *name;
+    surf_status (*read)(reading *in, surf_error *err);
+};
+
+static void broken(const char *promise) {
+    fprintf(stderr, "a reader broke its promise: %s\n", promise);
+    abort();
+}
+
+static void touch(const void *bytes, size_t size) {
+    const volatile uint8_t *at = bytes;
+    if (size) (void)(at[0] + at[size - 1]);
+}
+
+static surf_status read_side(void *user, const char *name, surf_bytes *out, surf_error *err) {
+    (void)err;
+    touch(name, strlen(name));
+    *out = ((reading *)user)->side;
+    return SURF_OK;
+}
+
+static surf_status read_recipe(reading *in, surf_error *err) {
+    doc_node root;
+    return doc_decode(in->file, false, &in->arena, &root, err);
+}
+
+static surf_status read_fnv(reading *in, surf_error *err) {
+    fnv_line *lines;
+    size_t count;
+    SURF_TRY(fnv_decode(in->file, &in->arena, &lines, &count, err));
+    for (size_t i = 0; i < count; i++)
+        PROMISE(fnv_file_length(lines[i].name) <= strlen(lines[i].name));
+    return SURF_OK;
+}
+
+/* The side file is the palette's name. */
+static surf_status read_palette(reading *in, surf_error *err) {
+    const char *name =
+        in->side.size ? surf_arena_copy(&in->arena, in->side.data, in->side.size) : "";
+    surf_palette palette;
+    SURF_TRY(palette_decode(&(surf_context){.threads = 1}, in->file, name, &palette, err));
+    PROMISE(palette.count >= 1 && palette.count <= 256);
+    return SURF_OK;
+}
+
+static surf_status read_png(reading *in, surf_error *err) {
+    surf_image *image;
+    SURF_TRY(png_decode(in->file, &image, err));
+    for (size_t i = 0; image->format == SURF_INDEXED8 && i < surf_image_area(image); i++)
+        PROMISE(((const uint8_t *)image->pixels)[i] < image->palette.count);
+    surf_image_destroy(image);
+    return SURF_OK;
+}
+
+static void walk_texture(const surf_level_texture *texture) {
+    for (uint32_t mip = 0; mip < SURF_MIP_COUNT; mip++)
+        touch(texture->mips[mip],
+              (size_t)surf_mip_side(texture->width, mip) * surf_mip_side(texture->height, mip));
+    if (texture->palette) touch(texture->palette, 768);
+}
+
+static void walk_face(const surf_level *level, const surf_level_face *face) {
+    const surf_face_light *light = &face->light;
+    PROMISE(face->plane < level->plane_count && face->texinfo < level->texinfo_count);
+    PROMISE(level->texinfos[face->texinfo].texture < level->texture_count);
+    for (uint32_t i = 0; i < face->corner_count; i++)
+        PROMISE(face->corners[i] < level->vertex_count);
+    PROMISE(light->offset < 0 || light->style_count == 0 ||
+            surf_span_fits((uint64_t)light->offset, (uint64_t)light->size[0] * light->size[1],
+                           light->style_count, level->light.count));
+}
+
+static void walk_level(const surf_level *level) {
+    touch(level->light.samples, level->light.count * level->light.encoding);
+    for (size_t i = 0; i < level->texture_count; i++) walk_texture(&level->textures[i]);
+    for (size_t i = 0; i < level->face_count; i++) walk_face(level, &level->faces[i]);
+    PROMISE(level->model_count > 0);
+    for (size_t i = 0; i < level->model_count; i++)
+        PROMISE(surf_span_fits(level->models[i].first_face, level->models[i].face_count, 1,
+                               level->face_count));
+}
+
+static surf_status read_bsp(reading *in, surf_error *err) {
+    surf_bsp_file file;
+    surf_level *level;
+    SURF_TRY(surf_bsp_open(in->file, &file, err));
+    SURF_TRY(surf_bsp_read(&file, in->side.data != NULL, &level, err));
+    surf_status status = in->side.data ? surf_lit_apply(level, in->side, err) : SURF_OK;
+    if (status == SURF_OK) walk_level(level);
+    surf_level_destroy(level);
+    return status;
+}
+
+static surf_status read_wad(reading *in, surf_error *err) {
+    surf_wad wad;
+    SURF_TRY(surf_wad_read(in->file, &in->arena, &wad, err));
+    for (size_t i = 0; i < wad.texture_count; i++) walk_texture(&wad.textures[i]);
+    if (wad.palette) touch(wad.palette, 768);
+    return SURF_OK;
+}
+
+static void walk_model(const surf_model *model) {
+    for (size_t i = 0; i < model->triangle_count; i++)
+        PROMISE(model->material_of[i] < model->material_count &&
+                model->object_of[i] < model->object_count);
+    for (size_t i = 0; i < 3 * model->triangle_count; i++) {
+        surf_vec3 at = model->positions[i], normal = model->normals[i];
+        PROMISE(isfinite(at.x + at.y + at.z) && isfinite(normal.x + normal.y + normal.z));
+        PROMISE(!model->uvs[0] || isfinite(model->uvs[0][i].x + model->uvs[0][i].y));
+    }
+}
+
+static surf_status read_obj(reading *in, surf_error *err) {
+    surf_model *model;
+    SURF_TRY(surf_obj_read(in->file, (surf_side_reader){read_side, in}, &model, NULL, err));
+    walk_model(model);
+    surf_model_destroy(model);
+    return SURF_OK;
+}
+
+static surf_status read_gltf(reading *in, surf_error *err) {
+    surf_model *model;
+    gltf_notes notes;
+    SURF_TRY(gltf_read(in->file, (surf_side_reader){read_side, in}, true, &model, &notes, err));
+    walk_model(model);
+    for (size_t i = 0; notes.embedded && i < model->material_count * SURF_TEXTURE_ROLES; i++)
+        touch(notes.embedded[i].data, notes.embedded[i].size);
+    surf_model_destroy(model);
+    return SURF_OK;
+}
+
+static const reader readers[] = {
+    {"recipe", read_recipe}, {"fnv", read_fnv}, {"palette", read_palette}, {"png", read_png},
+    {"bsp", read_bsp},       {"wad", read_wad}, {"obj", read_obj},         {"gltf", read_gltf},
+};
+
+const reader *reader_named(const char *name) {
+    for (size_t i = 0; i < SURF_COUNT(readers); i++)
+        if (strcmp(readers[i].name, name) == 0) return &readers[i];
+    return NULL;
+}
+
+/* A block of just this size, so that a sanitizer sees a read past its end. */
+static surf_bytes exact_copy(const uint8_t *bytes, size_t size) {
+    uint8_t *copy = malloc(size ? size : 1);
+    PROMISE(copy);
+    if (size) memcpy(copy, bytes, size);
+    return (surf_bytes){copy, size};
+}
+
+surf_status reader_run(const reader *r, surf_bytes data, surf_error *err) {
+    size_t mark_size = strlen(READER_SIDE_MARK);
+    const uint8_t *mark = memmem(data.data, data.size, READER_SIDE_MARK, mark_size);
+    reading in = {.file = exact_copy(data.data, mark ? (size_t)(mark - data.data) : data.size)};
+    if (mark) in.side = exact_copy(mark + mark_size, data.size - in.file.size - mark_size);
+    *err = (surf_error){0};
+    surf_status status = r->read(&in, err);
+    PROMISE(status == SURF_OK || (err->status == status && *err->message));
+    surf_arena_free(&in.arena);
+    free((void *)in.file.data);
+    free((void *)in.side.data);
+    return status;
+}
