@@ -59,23 +59,26 @@ typedef struct shadow_rays {
 static void begin_rays(shadow_rays *rays, const surf_tracer *tracer, const surf_lamp *lamp,
                        surf_vec3 origin) {
     rays->tracer = tracer;
-    rays->to_sky = lamp->shape == SURF_LAMP_SUN && tracer->is_sky;
+    rays->to_sky = lamp->shape == SURF_LAMP_SUN && tracer->sky;
     rays->bundle.origin = origin;
     rays->bundle.count = 0;
     rays->total[0] = rays->total[1] = rays->open[0] = rays->open[1] = 0;
 }
 
-static uint64_t find_blocked(const shadow_rays *rays) {
+static uint64_t find_blocked(shadow_rays *rays) {
     const surf_tracer *tracer = rays->tracer;
-    if (!rays->to_sky) return surf_bvh_blocked_bundle(tracer->bvh, &rays->bundle, tracer->filter);
-    surf_hit hits[SURF_BUNDLE_RAYS];
-    surf_bvh_nearest_bundle(tracer->bvh, &rays->bundle, tracer->filter, hits);
-    uint64_t blocked = 0;
-    for (uint32_t i = 0; i < rays->bundle.count; i++) {
-        bool open = hits[i].triangle != SURF_NO_HIT && tracer->is_sky[hits[i].triangle];
-        blocked |= (uint64_t)!open << i;
+    uint64_t skyless = 0;
+    if (rays->to_sky) {
+        surf_hit hits[SURF_BUNDLE_RAYS];
+        surf_bvh_nearest_bundle(tracer->sky, &rays->bundle, NULL, hits);
+        for (uint32_t i = 0; i < rays->bundle.count; i++) {
+            bool missed = hits[i].triangle == SURF_NO_HIT;
+            skyless |= (uint64_t)missed << i;
+            rays->bundle.reach[i] = missed ? 0 : hits[i].distance * (1 - 0x1p-16F);
+        }
+        if (skyless == UINT64_MAX >> (SURF_BUNDLE_RAYS - rays->bundle.count)) return skyless;
     }
-    return blocked;
+    return skyless | surf_bvh_blocked_bundle(tracer->bvh, &rays->bundle, tracer->filter);
 }
 
 static void trace_rays(shadow_rays *rays) {
@@ -115,18 +118,22 @@ static float sun_incidence(const surf_lamp *lamp, surf_vec3 normal, surf_vec3 to
     return lamp->wrap + (1 - lamp->wrap) * SURF_MAX(facing, 0.0F);
 }
 
-static float shine_suns(const surf_tracer *tracer, const surf_lamp *lamp,
-                        const surf_receivers *batch, uint32_t i) {
-    surf_vec3 only = surf_scale(lamp->direction, -1), normal = surf_receiver_normal(batch, i);
+static void shine_suns(const surf_tracer *tracer, const surf_lamp *lamp,
+                       const surf_receivers *batch, float *amount) {
+    surf_vec3 only = surf_scale(lamp->direction, -1);
     const surf_vec3 *suns = lamp->sun_count ? lamp->suns : &only;
     uint32_t count = SURF_MAX(lamp->sun_count, 1U);
-    uint32_t turns = count > 1 ? SURF_MAX(batch->turns, 1U) : 1;
-    shadow_rays rays;
-    begin_rays(&rays, tracer, lamp, surf_receiver_point(batch, i));
-    for (uint32_t k = turns > 1 ? batch->turn[i] : 0; k < count; k += turns)
-        add_ray(&rays, 0, suns[k], INFINITY, sun_incidence(lamp, normal, suns[k]));
-    trace_rays(&rays);
-    return lamp->power * rays.open[0] * (float)turns / (float)count;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (count > 1 && batch->stand_in[i]) continue;
+        surf_vec3 normal = surf_receiver_normal(batch, i);
+        shadow_rays rays;
+        begin_rays(&rays, tracer, lamp, surf_receiver_point(batch, i));
+        for (uint32_t k = 0; k < count; k++)
+            add_ray(&rays, 0, suns[k], INFINITY, sun_incidence(lamp, normal, suns[k]));
+        trace_rays(&rays);
+        amount[i] = lamp->power * rays.open[0] / (float)count;
+    }
+    if (count > 1) surf_receivers_share(batch, amount);
 }
 
 static void shine_sun_disc(const surf_tracer *tracer, const surf_lamp *lamp,
@@ -234,8 +241,7 @@ bool surf_lamp_shine(const surf_tracer *tracer, const surf_lamp *lamp, const sur
     } else if (soft) {
         shine_sun_disc(tracer, lamp, batch, out);
     } else {
-        for (uint32_t i = 0; i < batch->count; i++)
-            out->amount[i] = shine_suns(tracer, lamp, batch, i);
+        shine_suns(tracer, lamp, batch, out->amount);
     }
     for (uint32_t i = 0; i < batch->count; i++)
         if (out->amount[i] != 0) return true;

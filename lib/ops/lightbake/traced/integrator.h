@@ -10,8 +10,10 @@ typedef struct surf_tracer {
     const surf_context *ctx;
     const surf_bvh *bvh;
     const surf_ray_filter *filter; /* may be NULL */
-    /* For each triangle, whether sunlight enters by it. If NULL, it comes where rays miss. */
+    /* On a map, sunlight enters by sky faces: which triangles those are, and a tree of them alone.
+     * Without them it comes wherever rays miss. */
     const bool *is_sky;
+    const surf_bvh *sky;
     uint32_t soft_rays; /* shadow rays for a lamp that has a size */
 } surf_tracer;
 
@@ -60,10 +62,9 @@ typedef struct surf_receivers {
     float x[SURF_BATCH], y[SURF_BATCH], z[SURF_BATCH];
     float nx[SURF_BATCH], ny[SURF_BATCH], nz[SURF_BATCH];
     surf_vec2 shift[SURF_BATCH]; /* of the rays to a lamp that has a size */
-    /* Points that will be averaged may share out a lamp's many suns: each takes those whose number
-     * is its `turn` modulo `turns`. 0 or 1 turns is no sharing. */
-    uint32_t turns;
-    uint8_t turn[SURF_BATCH];
+    /* Light from many suns changes slowly, so a point may take it from a near neighbour: this is
+     * that one's place plus 1, or 0. */
+    uint8_t stand_in[SURF_BATCH];
 } surf_receivers;
 
 /* Returns the point's place in the batch. */
@@ -85,6 +86,12 @@ static inline surf_vec3 surf_receiver_point(const surf_receivers *batch, uint32_
 
 static inline surf_vec3 surf_receiver_normal(const surf_receivers *batch, uint32_t i) {
     return (surf_vec3){batch->nx[i], batch->ny[i], batch->nz[i]};
+}
+
+/* Gives each point that has a stand-in that one's value. */
+static inline void surf_receivers_share(const surf_receivers *batch, float *values) {
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (batch->stand_in[i]) values[i] = values[batch->stand_in[i] - 1];
 }
 
 /* What a lamp gives each point, to be multiplied by its colour. */

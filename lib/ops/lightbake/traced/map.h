@@ -62,7 +62,7 @@ typedef struct surf_map {
     surf_map_body *bodies;       /* for each model */
     surf_map_face *faces;
     /* What blocks light. */
-    surf_bvh *bvh;
+    surf_bvh *bvh, *sky;
     surf_vec3 *corners;
     uint32_t *face_of;
     bool *is_sky;
@@ -91,9 +91,29 @@ typedef struct surf_map_view {
 } surf_map_view;
 
 void surf_map_view_init(surf_map_view *view, const surf_map *map, uint32_t model);
-/* Whether the hull of some points may touch what is solid to a model's faces: itself, the world,
- * or an entity that casts shadows. For one point the answer is exact. */
-bool surf_map_in_solid(const surf_map *map, uint32_t model, const surf_vec3 *points, size_t count);
+
+/* ---- map_solid.c ----------------------------------------------------------------------------- */
+
+#define SURF_NEAR_NODES 96
+
+/* What is solid to a model's faces: itself, the world, and the entities that cast shadows. Only the
+ * nodes that matter within one box are kept, and mostly there are none. */
+typedef struct surf_map_solid {
+    const surf_map *map;
+    uint32_t model;
+    bool overflowed; /* too many nodes matter, so each point is looked up in the whole trees */
+    int32_t root, count;
+    struct {
+        surf_plane plane;
+        int32_t children[2];
+    } nodes[SURF_NEAR_NODES];
+} surf_map_solid;
+
+void surf_map_solid_within(surf_map_solid *solid, const surf_map *map, uint32_t model,
+                           surf_vec3 low, surf_vec3 high);
+/* For a point of that box. */
+bool surf_map_solid_at(const surf_map_solid *solid, surf_vec3 point);
+bool surf_map_in_solid(const surf_map *map, uint32_t model, surf_vec3 point);
 
 /* ---- map_outline.c, map_samples.c ------------------------------------------------------------ */
 

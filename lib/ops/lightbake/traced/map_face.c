@@ -31,22 +31,40 @@ typedef struct lit_face {
 /* ---- Batches and the lamps that reach them --------------------------------------------------- */
 
 static void add_sample(lit_face *lit, uint32_t x, uint32_t y) {
-    /* Each of the four turns comes once in every row and column, and in every 2 x 2 block. */
-    static const uint8_t turns[4][4] = {{0, 1, 2, 3}, {2, 3, 0, 1}, {1, 0, 3, 2}, {3, 2, 1, 0}};
     const surf_map_grid *grid = lit->grid;
     uint32_t sample = y * grid->width + x;
     surf_vec3 point = grid->points[sample];
     if (lit->batch_count == 0 || lit->batches[lit->batch_count - 1].points.count == SURF_BATCH) {
         sample_batch *fresh = &lit->batches[lit->batch_count++];
         fresh->low = fresh->high = point;
-        fresh->points.turns = grid->fineness % 4 == 0 ? 4 : 1;
     }
     sample_batch *batch = &lit->batches[lit->batch_count - 1];
     uint32_t i = surf_receivers_add(&batch->points, point, lit->face->normal);
-    batch->points.turn[i] = turns[(y - grid->margin) % 4][(x - grid->margin) % 4];
+
     batch->sample[i] = sample;
     batch->low = surf_min3(batch->low, point);
     batch->high = surf_max3(batch->high, point);
+}
+
+/* At 4 or 8 samples a side, one of each 2 x 2 block stands in for the others. Those of four blocks
+ * form a pinwheel, which has one in every row and column. */
+static void choose_stand_ins(const surf_map_grid *grid, sample_batch *batch) {
+    uint32_t blocks[SURF_BATCH], leaders[SURF_BATCH], leader_count = 0;
+    uint32_t shift = (4 - grid->margin % 4) % 4;
+    for (uint32_t i = 0; i < batch->points.count; i++) {
+        uint32_t x = batch->sample[i] % grid->width + shift,
+                 y = batch->sample[i] / grid->width + shift;
+        blocks[i] = y / 2 << 16 | x / 2;
+        if (x % 2 != y / 2 % 2 && y % 2 == x / 2 % 2) leaders[leader_count++] = i;
+    }
+    for (uint32_t i = 0; i < batch->points.count; i++)
+        for (uint32_t k = 0; k < leader_count; k++)
+            if (leaders[k] != i && blocks[leaders[k]] == blocks[i])
+                batch->points.stand_in[i] = (uint8_t)(leaders[k] + 1);
+}
+
+static bool is_costly(const surf_lamp *lamp) {
+    return lamp->dirty || lamp->sun_count > 1;
 }
 
 /* False only where the lamp is certain to give nothing to any point of the box. */
@@ -91,6 +109,10 @@ static bool begin_face(lit_face *lit, const surf_map *map, uint32_t number,
                 if (grid->usable[(size_t)y * grid->width + x]) add_sample(lit, x, y);
         }
     choose_lamps(lit);
+    bool costly = map->rules.dirty;
+    for (size_t i = 0; i < lit->lamp_count; i++) costly |= is_costly(lit->lamps[i]);
+    for (size_t b = 0; costly && grid->fineness % 4 == 0 && b < lit->batch_count; b++)
+        choose_stand_ins(grid, &lit->batches[b]);
     return true;
 }
 
@@ -111,11 +133,13 @@ static const float *batch_dirt(const lit_face *lit, sample_batch *batch, bool di
         surf_bundle_add(&bundle, surf_along(level, normal, ray.z), rules->dirt.depth);
     }
     for (uint32_t i = 0; i < batch->points.count; i++) {
+        if (batch->points.stand_in[i]) continue;
         float sums[2] = {0, 0};
         bundle.origin = surf_receiver_point(&batch->points, i);
         surf_dirt_probe(&lit->view.tracer, &bundle, sums);
         batch->dirt[i] = surf_dirt_factor(&rules->dirt, (sums[0] + sums[1]) / SURF_DIRT_RAYS);
     }
+    surf_receivers_share(&batch->points, batch->dirt);
     batch->has_dirt = true;
     return batch->dirt;
 }

@@ -109,8 +109,7 @@ static surf_status add_dome(surf_map *map, surf_lamp lamp, float side, surf_erro
     surf_vec3 *suns = SURF_NEW(&map->arena, surf_vec3, DOME_SUNS);
     if (!suns) return surf_out_of_memory(err);
     for (int i = 0; i < DOME_SUNS - 1; i++) {
-        /* Each ring starts a step further round, so that every fourth sun is an even spread. */
-        int ring = i / 16, step = (i + ring) % 16;
+        int ring = i / 16, step = i % 16;
         suns[i] =
             surf_scale(surf_yaw_pitch(22.5 * step + 5.625 * ring, -side * (9 + 18.0 * ring)), -1);
     }
@@ -134,7 +133,7 @@ static surf_vec3 leave_solid(const surf_map *map, surf_vec3 point) {
                                       {0, 2, 0}, {0, 0, -2}, {0, 0, 2}};
     for (size_t i = 0; i < SURF_COUNT(steps); i++) {
         surf_vec3 moved = surf_add(point, steps[i]);
-        if (!surf_map_in_solid(map, 0, &moved, 1)) return moved;
+        if (!surf_map_in_solid(map, 0, moved)) return moved;
     }
     return point;
 }

@@ -5,6 +5,7 @@
 
 #define LUXEL (1 << SURF_LUXEL_SHIFT)
 #define LIFT 1.0F /* units above the face */
+#define NUDGE 0.5F
 #define TILE 8
 
 typedef struct face_sampler {
@@ -29,44 +30,41 @@ static surf_vec3 plane_point(const face_sampler *sampler, double x, double y) {
     return surf_vec3_from(point);
 }
 
-static bool nudge_from_solid(const face_sampler *sampler, surf_vec3 *point) {
-    if (!surf_map_in_solid(sampler->map, sampler->face->model, point, 1)) return true;
+static bool nudge_from_solid(const surf_map_solid *solid, surf_vec3 *point) {
+    if (!surf_map_solid_at(solid, *point)) return true;
     for (int i = 0; i < 8; i++) {
-        surf_vec3 step = {i & 4 ? 0.5F : -0.5F, i & 2 ? 0.5F : -0.5F, i & 1 ? 0.5F : -0.5F};
+        surf_vec3 step = {i & 4 ? NUDGE : -NUDGE, i & 2 ? NUDGE : -NUDGE, i & 1 ? NUDGE : -NUDGE};
         surf_vec3 moved = surf_add(*point, step);
-        if (surf_map_in_solid(sampler->map, sampler->face->model, &moved, 1)) continue;
+        if (surf_map_solid_at(solid, moved)) continue;
         *point = moved;
         return true;
     }
     return false;
 }
 
-/* Most tiles lie in the open, which one walk of the tree shows for all their samples. */
-static bool tile_is_clear(const face_sampler *sampler, uint32_t left, uint32_t top, uint32_t right,
-                          uint32_t bottom) {
-    surf_vec3 hull[4];
-    for (int i = 0; i < 4; i++) {
-        surf_vec3 corner = plane_point(sampler, i & 1 ? right - 0.99 : left - 0.01,
-                                       i & 2 ? bottom - 0.99 : top - 0.01);
-        hull[i] = surf_add(corner, sampler->offset);
-    }
-    return !surf_map_in_solid(sampler->map, sampler->face->model, hull, 4);
-}
-
 static void sample_tile(const face_sampler *sampler, uint32_t left, uint32_t top) {
     surf_map_grid *grid = sampler->grid;
     uint32_t right = SURF_MIN(left + TILE, grid->width),
              bottom = SURF_MIN(top + TILE, grid->height);
-    bool clear = tile_is_clear(sampler, left, top, right, bottom);
+    size_t settled[TILE * TILE], count = 0;
+    surf_vec3 low = {INFINITY, INFINITY, INFINITY}, high = surf_scale(low, -1);
     for (uint32_t y = top; y < bottom; y++)
         for (uint32_t x = left; x < right; x++) {
-            size_t i = (size_t)y * grid->width + x;
-            surf_vec3 ideal = plane_point(sampler, x, y), point = ideal;
+            surf_vec3 point = plane_point(sampler, x, y);
             if (!surf_map_settle(sampler->map, sampler->number, &point)) continue;
-            bool moved = point.x != ideal.x || point.y != ideal.y || point.z != ideal.z;
-            grid->points[i] = surf_add(point, sampler->offset);
-            grid->usable[i] = (clear && !moved) || nudge_from_solid(sampler, &grid->points[i]);
+            point = surf_add(point, sampler->offset);
+            low = surf_min3(low, point);
+            high = surf_max3(high, point);
+            settled[count] = (size_t)y * grid->width + x;
+            grid->points[settled[count++]] = point;
         }
+    if (count == 0) return;
+    surf_vec3 nudge = {NUDGE, NUDGE, NUDGE};
+    surf_map_solid solid;
+    surf_map_solid_within(&solid, sampler->map, sampler->face->model, surf_sub(low, nudge),
+                          surf_add(high, nudge));
+    for (size_t i = 0; i < count; i++)
+        grid->usable[settled[i]] = nudge_from_solid(&solid, &grid->points[settled[i]]);
 }
 
 bool surf_map_sample_face(const surf_map *map, uint32_t face, uint32_t fineness, uint32_t margin,

@@ -1,11 +1,7 @@
-/* What blocks light in a map, and what is solid. */
+/* What blocks light in a map. */
 #include "geom/model.h"
 #include "ops/lightbake/traced/map.h"
 #include "ops/lightbake/traced/map_keys.h"
-
-/* A point this near to a node's plane is on both sides of it. */
-#define ON_PLANE 0.1F
-#define MAX_HULL_POINTS 4
 
 static surf_vec3 minimum_light(const surf_entity *entity, const char *key) {
     return surf_scale(surf_key_color(entity, "minlight_color mincolor"),
@@ -55,6 +51,16 @@ static size_t add_fan(surf_map *map, uint32_t number, size_t triangle) {
     return triangle;
 }
 
+static surf_status build_sky(surf_map *map, size_t triangle_count, surf_error *err) {
+    size_t count = 0;
+    for (size_t t = 0; t < triangle_count; t++) count += map->is_sky[t];
+    surf_vec3 *corners = SURF_NEW(&map->arena, surf_vec3, 3 * count), *next = corners;
+    if (!corners) return surf_out_of_memory(err);
+    for (size_t i = 0; i < 3 * triangle_count; i++)
+        if (map->is_sky[i / 3]) *next++ = map->corners[i];
+    return surf_bvh_create(map->ctx, corners, count, &map->sky, err);
+}
+
 static surf_status check_coordinates(const surf_level *level, surf_error *err) {
     for (size_t i = 0; i < level->vertex_count + level->model_count; i++) {
         surf_vec3 point = i < level->vertex_count ? level->vertices[i]
@@ -87,6 +93,7 @@ surf_status surf_map_build_scene(surf_map *map, surf_error *err) {
     size_t triangle = 0;
     for (uint32_t i = 0; i < level->face_count; i++)
         if (may_block(map, &level->faces[i])) triangle = add_fan(map, i, triangle);
+    SURF_TRY(build_sky(map, count, err));
     return surf_bvh_create(map->ctx, map->corners, count, &map->bvh, err);
 }
 
@@ -120,42 +127,6 @@ void surf_map_view_init(surf_map_view *view, const surf_map *map, uint32_t model
     view->tracer = (surf_tracer){.ctx = map->ctx,
                                  .bvh = map->bvh,
                                  .filter = map->filtered ? &view->filter : NULL,
-                                 .is_sky = map->is_sky};
-}
-
-/* ---- Solid ----------------------------------------------------------------------------------- */
-
-static bool touches_solid(const surf_level *level, int32_t child, const surf_vec3 *points,
-                          size_t count) {
-    while (child >= 0) {
-        const surf_level_node *node = &level->nodes[child];
-        const surf_plane *plane = &level->planes[node->plane];
-        float low = INFINITY, high = -INFINITY;
-        for (size_t i = 0; i < count; i++) {
-            float height = surf_dot(plane->normal, points[i]) - plane->distance;
-            low = SURF_MIN(low, height);
-            high = SURF_MAX(high, height);
-        }
-        bool front = high >= -ON_PLANE, behind = low <= ON_PLANE;
-        if (front && behind && touches_solid(level, node->children[0], points, count)) return true;
-        child = node->children[behind];
-    }
-    int32_t contents = level->leaf_contents[-1 - child];
-    return contents == SURF_CONTENTS_SOLID || contents == SURF_CONTENTS_SKY;
-}
-
-static bool in_model(const surf_level *level, uint32_t number, const surf_vec3 *points,
-                     size_t count) {
-    const surf_level_model *model = &level->models[number];
-    surf_vec3 local[MAX_HULL_POINTS];
-    for (size_t i = 0; i < count; i++) local[i] = surf_sub(points[i], model->origin);
-    return touches_solid(level, model->root, local, count);
-}
-
-bool surf_map_in_solid(const surf_map *map, uint32_t model, const surf_vec3 *points, size_t count) {
-    if (in_model(map->level, 0, points, count)) return true;
-    if (model != 0 && in_model(map->level, model, points, count)) return true;
-    for (size_t i = 0; i < map->caster_count; i++)
-        if (in_model(map->level, map->casters[i], points, count)) return true;
-    return false;
+                                 .is_sky = map->is_sky,
+                                 .sky = map->sky};
 }

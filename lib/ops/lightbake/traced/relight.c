@@ -194,6 +194,7 @@ surf_status surf_relight(surf_context *ctx, surf_level *level, const surf_palett
     for (size_t i = 0; map.faces && i < level->face_count; i++) free(map.faces[i].luxels);
     free(map.lamps.items);
     surf_bvh_destroy(map.bvh);
+    surf_bvh_destroy(map.sky);
     surf_arena_free(&map.arena);
     return status;
 }
