@@ -46,7 +46,7 @@ typedef struct batch_job {
     uint32_t line, column;
     bool in_shard;
     /* After the run: */
-    bool ran, cached;
+    bool ran, cached; /* a job that did not run may still have an error, which says why */
     const surf_error *error; /* NULL unless it failed */
     double seconds;
     fnv_line *lines;
@@ -64,11 +64,12 @@ typedef struct batch_output {
     uint64_t digest, index_digest; /* the second is of an indexed picture */
 } batch_output;
 
-/* Both are optional, and any thread may call them. */
+/* All are optional, and any thread may call them. */
 typedef struct batch_observer {
     void (*on_job_end)(void *user, const batch_job *job);
     /* `share` of the whole batch is done, and `stage` (or NULL) is what `job` is at. */
     void (*on_progress)(void *user, const batch_job *job, const char *stage, double share);
+    void (*on_warning)(void *user, const char *message); /* one that concerns no job */
     void *user;
 } batch_observer;
 
@@ -79,6 +80,7 @@ typedef struct batch_request {
     const char *const *paths;               /* recipes and folders; a one-off has its INPUT here */
     size_t path_count;
     bool one_off;
+    bool only_looks; /* its jobs have no outputs, so they use no cache */
     const doc_node *keys; /* optional: a map that overrides every job's keys */
     /* Optional: with no `out`, outputs go to a folder of this name beside each recipe. */
     const char *out_beside;
@@ -107,9 +109,15 @@ const batch_job *batch_job_at(const batch *b, size_t index);
 const batch_job *batch_writer_of(const batch *b, const batch_recipe *recipe, const char *name);
 /* The highest exit status among the jobs. */
 int batch_exit_status(const batch *b);
+/* A line's name as it is printed: relative to the whole batch's output folder. */
+const char *batch_full_name(surf_arena *arena, const batch_recipe *recipe, const char *name);
 /* Whether any file or folder that the batch looked for has changed since. */
 bool batch_is_stale(const batch *b);
+/* False if it failed before it looked at any. */
+bool batch_can_go_stale(const batch *b);
 
+/* Whether a path ends in .yaml or .yml. */
+bool batch_is_recipe(const char *path);
 /* 0, 2 or 3. */
 int exit_status_of(surf_status status);
 

@@ -80,6 +80,9 @@ bool job_wants(const job *job, const char *port);
 bool job_path_has(const job *job, const char *port, unsigned placeholder);
 /* For `check`: if `needed_by` is wanted and `port` is not, adds `port` under a name beside it. */
 surf_status job_imply(job *job, const char *port, const char *needed_by, surf_error *err);
+/* For `check`: warns if a file that this job does not write lies beside a wanted output, with the
+ * same name but for this extension. */
+void job_warn_stale_beside(job *job, const char *port, const char *extension);
 
 /* A mode whose ports have placeholders declares each port's pictures before its heavy work, and
  * then returns if job_only_lists. This refuses a path that cannot tell them apart, completes

@@ -75,6 +75,11 @@ static void on_job_end(void *user, const batch_job *job) {
     pthread_mutex_unlock(&c->lock);
 }
 
+static void on_warning(void *user, const char *message) {
+    erase_bar(user);
+    console_warning(NULL, 0, 0, message);
+}
+
 static void on_progress(void *user, const batch_job *job, const char *stage, double share) {
     console *c = user;
     if (pthread_mutex_trylock(&c->lock)) return;
@@ -96,7 +101,7 @@ batch_observer console_begin(console *c, bool quiet) {
     *c = (console){.columns = quiet ? 0 : host_terminal_columns(),
                    .next_draw = host_seconds() + FIRST_DRAW_SECONDS};
     pthread_mutex_init(&c->lock, NULL);
-    return (batch_observer){on_job_end, c->columns ? on_progress : NULL, c};
+    return (batch_observer){on_job_end, c->columns ? on_progress : NULL, on_warning, c};
 }
 
 void console_end(console *c) {

@@ -73,6 +73,13 @@ surf_status file_read(const char *path, uint64_t limit, surf_arena *arena, surf_
     return status;
 }
 
+surf_bytes file_peek(const char *path, uint8_t *to, size_t size) {
+    int fd = file_look(path).kind == FILE_PLAIN ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    ssize_t got = fd < 0 ? 0 : read(fd, to, size);
+    if (fd >= 0) close(fd);
+    return (surf_bytes){to, got < 0 ? 0 : (size_t)got};
+}
+
 static int by_name(const void *a, const void *b) {
     return strcmp(((const folder_entry *)a)->name, ((const folder_entry *)b)->name);
 }

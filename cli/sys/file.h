@@ -23,6 +23,9 @@ bool file_stamps_equal(file_stamp a, file_stamp b);
 surf_status file_read(const char *path, uint64_t limit, surf_arena *arena, surf_bytes *out,
                       surf_error *err);
 
+/* Up to `size` bytes from the start of a file; none if it cannot be read. */
+surf_bytes file_peek(const char *path, uint8_t *to, size_t size);
+
 typedef struct folder_entry {
     const char *name;
     file_kind kind; /* of what a link leads to */

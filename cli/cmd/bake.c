@@ -1,0 +1,102 @@
+/* `build`, and the four operations, which differ from it only in how their jobs are given. */
+#include "cmd/command.h"
+
+#include "base/maths.h"
+#include "job/batch.h"
+#include "report/console.h"
+#include "report/json_report.h"
+#include "report/lines.h"
+#include "sys/host.h"
+
+#include <stdio.h>
+
+#define WATCH_SECONDS 0.1
+
+static int print_results(const batch_settings *settings, const batch *b) {
+    if (settings->list_outputs) return lines_print_paths(b);
+    if (settings->json) return json_report_print(b);
+    return settings->quiet ? 0 : lines_print_digests(b);
+}
+
+static int bake_once(batch_request *request, batch **b) {
+    console terminal;
+    surf_error err = {0};
+    request->observer = console_begin(&terminal, request->settings->quiet);
+    surf_status planned = batch_plan(request, b, &err);
+    surf_status status = planned == SURF_OK ? batch_run(*b, &err) : planned;
+    console_end(&terminal);
+    int worst = status == SURF_OK ? 0 : console_error(&err);
+    if (planned != SURF_OK) {
+        if (request->settings->json) json_report_print_error(&err);
+        return worst;
+    }
+    int printed = print_results(request->settings, *b), jobs = batch_exit_status(*b);
+    lines_print_failures(*b);
+    return SURF_MAX(worst, SURF_MAX(printed, jobs));
+}
+
+static int bake(batch_request *request) {
+    const batch_settings *settings = request->settings;
+    if (settings->list_outputs && (settings->json || settings->watch))
+        return console_bad_usage("--list-outputs bakes nothing; leave out --%s",
+                                 settings->json ? "json" : "watch");
+    host_keep_freed_memory();
+    for (;;) {
+        batch *b = NULL;
+        int status = bake_once(request, &b);
+        bool watching = settings->watch && b && batch_can_go_stale(b);
+        if (watching) {
+            fflush(stdout);
+            if (!settings->quiet) fputs("surftool: watching for changes; Ctrl-C stops\n", stderr);
+            while (!batch_is_stale(b)) host_sleep(WATCH_SECONDS);
+            host_sleep(WATCH_SECONDS); /* for the editor to finish saving */
+        }
+        batch_destroy(b);
+        if (!watching) return status;
+    }
+}
+
+static int run_build(const command *self, void *settings, const arguments *given,
+                     surf_arena *arena) {
+    (void)self, (void)arena;
+    return bake(&(batch_request){settings, all_operations, .paths = given->operands,
+                                 .path_count = given->operand_count});
+}
+
+static int run_operation(const command *self, void *settings, const arguments *given,
+                         surf_arena *arena) {
+    (void)arena;
+    const char *name = self->usage.name;
+    size_t recipes = 0;
+    for (size_t i = 0; i < given->operand_count; i++) recipes += batch_is_recipe(given->operands[i]);
+    if (!given->operand_count && !given->keys.count)
+        return console_bad_usage("`%s` needs an input or a recipe; see `surftool %s --help`, or start "
+                                 "from `surftool init %s`",
+                                 name, name, name);
+    if (given->operand_count > 1 && recipes < given->operand_count)
+        return console_bad_usage("`%s` takes one input, but got %s and %s; for many, put a pattern in "
+                                 "quotes, as \"art/*.png\"",
+                                 name, given->operands[0], given->operands[1]);
+    return bake(&(batch_request){settings, all_operations, self->usage.operation, given->operands,
+                                 given->operand_count, .one_off = !recipes, .keys = &given->keys});
+}
+
+static const usage_flag *const bake_flags[] = {batch_bake_flags, batch_run_flags, NULL};
+
+#define OPERATION_COMMAND(name)                                                                    \
+    const command name##_command = {                                                               \
+        {#name, "[RECIPE.yaml|INPUT]", .flags = bake_flags, .operation = &name##_operation},       \
+        sizeof(batch_settings),                                                                    \
+        run_operation}
+OPERATION_COMMAND(wear);
+OPERATION_COMMAND(lightbake);
+OPERATION_COMMAND(wetsim);
+OPERATION_COMMAND(mesh);
+
+const command build_command = {
+    {"build", "RECIPE|FOLDER...", "run any jobs, in dependency order and in parallel",
+     SURF_CHOICES("surftool build art -o baked", "surftool build art -o baked --cache .cache --keep-going",
+                  "surftool build art -o baked --shard 2/4"),
+     .flags = bake_flags},
+    sizeof(batch_settings),
+    run_build};

@@ -1,0 +1,179 @@
+#include "job/arguments.h"
+
+#include "base/text.h"
+#include "job/bind.h"
+#include "job/overrides.h"
+#include "job/spelling.h"
+
+#include <math.h>
+
+#define MISUSE(p, ...) surf_fail((p)->err, SURF_E_ARGUMENT, __VA_ARGS__)
+
+typedef struct parser {
+    const usage *command;
+    char *const *next;
+    surf_arena *arena;
+    void *settings;
+    arguments *out;
+    surf_error *err;
+} parser;
+
+/* By name, or by letter if `name` is NULL. */
+static const usage_flag *find_flag(const usage *command, const char *name, char letter) {
+    for (const usage_flag *const *table = command->flags; table && *table; table++)
+        for (const usage_flag *flag = *table; flag->name; flag++)
+            if (name ? choice_index(SURF_CHOICES(flag->name), name) == 0 : flag->letter == letter)
+                return flag;
+    return NULL;
+}
+
+static surf_status set_number(parser *p, const usage_flag *flag, const char *text, void *field) {
+    const char *end = text + strlen(text);
+    double value;
+    bool whole = flag->type == FLAG_COUNT;
+    if (surf_parse_double(text, end, &value) != end || value < flag->min || value > flag->max ||
+        (whole && value != floor(value)))
+        return MISUSE(p, "--%s takes a %snumber from %.10g to %.10g, not `%s`", flag->name,
+                      whole ? "whole " : "", flag->min, flag->max, text);
+    if (whole)
+        *(uint32_t *)field = (uint32_t)value;
+    else
+        *(double *)field = value;
+    return SURF_OK;
+}
+
+/* `value` is what came in the same word, or NULL. */
+static surf_status set_flag(parser *p, const usage_flag *flag, const char *value) {
+    void *field = (char *)p->settings + flag->offset;
+    if (flag->type == FLAG_SWITCH) {
+        *(bool *)field = true;
+        return value ? MISUSE(p, "--%s takes no value; leave out `%s`", flag->name, value) : SURF_OK;
+    }
+    if (!value && *p->next && strncmp(*p->next, "--", 2) != 0) value = *p->next++;
+    if (!value || !*value)
+        return MISUSE(p, "--%s needs a value: --%s %s", flag->name, flag->name, flag->value);
+    if (flag->type == FLAG_COUNT || flag->type == FLAG_NUMBER)
+        return set_number(p, flag, value, field);
+    if (flag->type != FLAG_CHOICE) {
+        *(const char **)field = value;
+        return SURF_OK;
+    }
+    int index = choice_index(flag->choices, value);
+    if (index < 0)
+        return MISUSE(p, "--%s takes %s, not `%s`", flag->name,
+                      choices_in_words(flag->choices).text, value);
+    *(uint32_t *)field = (uint32_t)index;
+    return SURF_OK;
+}
+
+static char *respelled(surf_arena *arena, const char *word, char from, char to) {
+    char *copy = surf_arena_copy(arena, word, strlen(word));
+    for (char *c = copy; c && (c = strchr(c, from));) *c = to;
+    return copy;
+}
+
+static surf_status refuse_unknown(parser *p, const char *name, const char *key) {
+    spelling guess = {.typed = key};
+    spelling_offer(&guess, "help");
+    for (const usage_flag *const *table = p->command->flags; table && *table; table++)
+        for (const usage_flag *flag = *table; flag->name; flag++) spelling_offer(&guess, flag->name);
+    if (p->command->operation) {
+        spelling_offer(&guess, "output");
+        for (const job_mode *const *mode = p->command->operation->modes; *mode; mode++)
+            spelling_offer_keys(&guess, (*mode)->options);
+    }
+    const char *nearest = respelled(p->arena, guess.nearest, '_', '-');
+    if (!nearest) return surf_out_of_memory(p->err);
+    return MISUSE(p, "`%s` has no option --%s; the nearest is --%s", p->command->name, name,
+                  nearest);
+}
+
+static const surf_option *find_key(const job_operation *operation, const char *key) {
+    const surf_option *option = NULL;
+    for (const job_mode *const *mode = operation->modes; *mode && !option; mode++)
+        option = surf_options_find((*mode)->options, key, NULL);
+    return option;
+}
+
+static surf_status add_key(parser *p, const char *name, const char *key, const char *value) {
+    doc_node node = override_text(value);
+    if (*value == '[' || *value == '{') {
+        surf_bytes text = {(const uint8_t *)value, strlen(value)};
+        surf_status status = doc_decode(text, true, p->arena, &node, p->err);
+        if (status != SURF_OK) surf_error_prefix(p->err, "--%s", name);
+        SURF_TRY(status);
+    }
+    node = override_at(p->arena, key, node);
+    p->out->keys = override_merge(p->arena, &p->out->keys, &node);
+    return p->arena->failed ? surf_out_of_memory(p->err) : SURF_OK;
+}
+
+static surf_status set_key(parser *p, const char *name, const char *value) {
+    const char *key = respelled(p->arena, name, '-', '_');
+    const char *top = key ? surf_arena_copy(p->arena, key, strcspn(key, ".")) : NULL;
+    if (!top) return surf_out_of_memory(p->err);
+    const job_operation *operation = p->command->operation;
+    const surf_option *option = operation ? find_key(operation, top) : NULL;
+    if (!option && !(operation && strcmp(top, "output") == 0)) return refuse_unknown(p, name, top);
+    const char *next = *p->next;
+    bool is_switch = option && (option->type == SURF_OPT_BOOL || option->flags & SURF_SWITCH);
+    if (!value && is_switch && (!next || bind_truth(next) < 0)) value = "true";
+    if (!value && next && strncmp(next, "--", 2) != 0) value = *p->next++;
+    if (!value || !*value)
+        return MISUSE(p, "--%s needs a value; in a shell, put one that starts with # in quotes",
+                      name);
+    return add_key(p, name, key, value);
+}
+
+static surf_status read_long(parser *p, const char *word) {
+    size_t length = strcspn(word, "=");
+    const char *name = surf_arena_copy(p->arena, word, length);
+    const char *value = word[length] ? word + length + 1 : NULL;
+    if (!name) return surf_out_of_memory(p->err);
+    const usage_flag *flag = find_flag(p->command, name, 0);
+    return flag ? set_flag(p, flag, value) : set_key(p, name, value);
+}
+
+static surf_status read_short(parser *p, const char *word) {
+    const job_operation *operation = p->command->operation;
+    if (find_flag(p->command, word, 0) || (operation && find_key(operation, word)))
+        return MISUSE(p, "-%s needs two hyphens: --%s", word, word);
+    for (const char *at = word; *at; at++) {
+        const usage_flag *flag = find_flag(p->command, NULL, *at);
+        if (!flag)
+            return MISUSE(p, "`%s` has no option -%s; see `surftool %s --help`", p->command->name,
+                          word, p->command->name);
+        if (flag->type != FLAG_SWITCH) return set_flag(p, flag, at[1] ? at + 1 : NULL);
+        SURF_TRY(set_flag(p, flag, NULL));
+    }
+    return SURF_OK;
+}
+
+/* Word processors turn two hyphens into one of U+2010 to U+2015, or a minus sign. */
+static bool starts_with_long_dash(const char *word) {
+    return (strncmp(word, "\xe2\x80", 2) == 0 && (uint8_t)word[2] - 0x90U <= 5) ||
+           strncmp(word, "\xe2\x88\x92", 3) == 0;
+}
+
+surf_status arguments_parse(const usage *command, char *const *words, surf_arena *arena,
+                            void *settings, arguments *out, surf_error *err) {
+    size_t count = 0;
+    while (words[count]) count++;
+    *out = (arguments){.operands = SURF_NEW(arena, const char *, count),
+                       .keys = {.kind = DOC_MAP, .from_flag = true}};
+    if (!out->operands) return surf_out_of_memory(err);
+    parser p = {command, words, arena, settings, out, err};
+    for (bool only_operands = false; *p.next;) {
+        const char *word = *p.next++;
+        if (!only_operands && starts_with_long_dash(word))
+            return MISUSE(&p, "`%s` starts with a long dash; type two hyphens: --%s", word,
+                          word + 3 + (word[3] == '-'));
+        if (only_operands || word[0] != '-' || !word[1])
+            out->operands[out->operand_count++] = word;
+        else if (strcmp(word, "--") == 0)
+            only_operands = true;
+        else
+            SURF_TRY(word[1] == '-' ? read_long(&p, word + 2) : read_short(&p, word + 1));
+    }
+    return SURF_OK;
+}

@@ -1,0 +1,193 @@
+/* Results on their way out: named, digested, encoded, and staged or handed to the sink. */
+#include "job/running.h"
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "codec/png.h"
+#include "job/template.h"
+#include "sys/path.h"
+
+#include <stdlib.h>
+
+/* Below this many texels, waking a second thread costs more than the digest takes. */
+#define TEXELS_WORTH_A_THREAD 65536
+
+surf_status job_expect(job *job, const char *port, const job_place *places, size_t count,
+                       surf_error *err) {
+    job_output *output = job_find_output(job, port);
+    if (!output) return SURF_OK;
+    output->places = surf_arena_copy(&job->arena, places, count * sizeof *places);
+    output->place_count = count;
+    if (!output->places) return surf_out_of_memory(err);
+    unsigned lacking = 0;
+    for (size_t i = 1; i < count; i++)
+        for (int n = 0; n < PLACEHOLDER_COUNT; n++)
+            if (place_value(places[i], n) != place_value(places[0], n)) lacking |= 1U << n;
+    lacking &= ~template_placeholders(output->name);
+    if (!lacking) return SURF_OK;
+    if (output->is_default) return job_extend_output(job, output, lacking, err);
+    const char *better = template_extend(&job->arena, output->name, lacking);
+    return REFUSE_NODE(job->recipe_path, output->node, err,
+                       "the output `%s` has %zu pictures, which its path cannot tell apart; name it "
+                       "like %s",
+                       port, count, template_show(&job->arena, better));
+}
+
+bool job_only_lists(const job *job) {
+    return job->only_lists;
+}
+
+surf_status job_output_link(job *job, const char *from_port, const char *port, job_place place,
+                            const char **out, surf_error *err) {
+    const job_output *from = job_find_output(job, from_port), *to = job_find_output(job, port);
+    if (!from || !to)
+        return surf_fail(err, SURF_E_ARGUMENT, "the output `%s` needs `%s`; name both", from_port,
+                         port);
+    surf_arena *arena = &job->arena;
+    const char *folder = path_identity(arena, path_folder(arena, from->path));
+    const char *path = template_fill(arena, to->path, place);
+    const char *target =
+        path_join(arena, path_identity(arena, path_folder(arena, path)), path_name(path));
+    *out = path_relative(arena, template_fill(arena, folder, place), target);
+    return arena->failed ? surf_out_of_memory(err) : SURF_OK;
+}
+
+/* A name that was not known when the batch was planned is checked against the others now. */
+static surf_status claim(job *job, const job_output *output, const char *identity, const char *path,
+                         surf_error *err) {
+    batch *b = job->batch;
+    const planned_output *planned = surf_table_get(&b->by_identity.exact, identity)
+                                        ? path_index_find(&b->by_identity, identity, NULL)
+                                        : NULL;
+    pthread_mutex_lock(&b->lock);
+    bool is_source = !b->request.sink && surf_table_get(&b->sources, identity);
+    char *key = surf_arena_copy(&b->arena, identity, strlen(identity));
+    void **slot = key ? surf_table_slot(&b->claims, key) : NULL;
+    bool taken = planned || (slot && *slot);
+    if (slot) *slot = key;
+    pthread_mutex_unlock(&b->lock);
+    if (!slot) return surf_out_of_memory(err);
+    if (!is_source && !taken) return SURF_OK;
+    return REFUSE_NODE(job->recipe_path, output->node, err, "%s %s; give the output another name",
+                       path, is_source ? "is an input, and would be replaced" : "would be written twice");
+}
+
+static surf_status keep_for_readers(job *job, const char *home, surf_bytes file, surf_error *err) {
+    size_t size = strlen(home) + 1;
+    kept_file *kept = malloc(sizeof *kept + size + file.size + SURF_SLACK);
+    if (!kept) return surf_out_of_memory(err);
+    memcpy(kept->home, home, size);
+    if (file.size) memcpy(kept->home + size, file.data, file.size);
+    memset(kept->home + size + file.size, 0, SURF_SLACK);
+    kept->bytes = (surf_bytes){(const uint8_t *)kept->home + size, file.size};
+    pthread_mutex_lock(&job->lock);
+    kept->next = job->task->kept;
+    job->task->kept = kept;
+    pthread_mutex_unlock(&job->lock);
+    return SURF_OK;
+}
+
+static surf_status record(job *job, job_result result, stage *staged, surf_error *err) {
+    pthread_mutex_lock(&job->lock);
+    stage_move(&job->staged, staged);
+    result.name = surf_arena_copy(&job->shared, result.name, strlen(result.name));
+    result.file.data =
+        job->uses_cache ? surf_arena_copy(&job->shared, result.file.data, result.file.size) : NULL;
+    bool ok = !job->shared.failed && SURF_PUSH(job->outcome.results, result);
+    pthread_mutex_unlock(&job->lock);
+    return ok ? SURF_OK : surf_out_of_memory(err);
+}
+
+static surf_status deliver(job *job, const job_output *output, job_result *result,
+                           const surf_image *image, surf_arena *scratch, stage *staged,
+                           surf_error *err) {
+    const batch *b = job->batch;
+    const char *path = template_fill(scratch, output->path, result->place);
+    const char *identity = template_fill(scratch, output->identity, result->place);
+    const char *home = template_fill(scratch, output->home, result->place);
+    result->name = template_fill(scratch, output->name, result->place);
+    if (scratch->failed) return surf_out_of_memory(err);
+    if (template_placeholders(output->name)) SURF_TRY(claim(job, output, identity, path, err));
+    if (job->is_read) SURF_TRY(keep_for_readers(job, home, result->file, err));
+    if (!b->request.sink)
+        return stage_write(staged, path, result->file, b->settings.keep_unchanged, err);
+    batch_output lent = {&job->task->shown, result->name,   image,
+                         result->file,      result->digest, result->index_digest};
+    return b->request.sink(b->request.sink_user, &lent, err);
+}
+
+surf_status job_store(job *job, const job_output *output, job_result result,
+                      const surf_image *image, surf_error *err) {
+    surf_arena scratch = {0};
+    stage staged = {0};
+    result.port = (uint32_t)(output->port - job->task->mode->outputs);
+    surf_status status = deliver(job, output, &result, image, &scratch, &staged, err);
+    if (status == SURF_OK) status = record(job, result, &staged, err);
+    stage_discard(&staged);
+    surf_arena_free(&scratch);
+    return status;
+}
+
+typedef struct picture_work {
+    job *job;
+    const surf_image *image;
+    job_result result;
+    surf_buffer file;
+} picture_work;
+
+/* Neither deflate nor FNV can be split, but the two can run side by side. */
+static surf_status encode_or_digest(void *user, surf_chunk chunk, surf_error *err) {
+    picture_work *work = user;
+    job *job = work->job;
+    if (chunk.begin == 0 && (!job->batch->request.sink || job->is_read))
+        SURF_TRY(png_encode(&job->ctx, work->image, (png_effort)job->batch->settings.compression,
+                            &work->file, err));
+    if (chunk.end < 2) return SURF_OK;
+    work->result.digest = surf_image_digest(work->image);
+    work->result.indexed = work->image->format == SURF_INDEXED8;
+    if (work->result.indexed) work->result.index_digest = surf_image_index_digest(work->image);
+    return SURF_OK;
+}
+
+surf_status job_emit_image(job *job, const char *port, job_place place, const surf_image *image,
+                           surf_error *err) {
+    const job_output *output = job_find_output(job, port);
+    if (!output || job->only_lists) return SURF_OK;
+    picture_work work = {job, image, .result.place = place};
+    size_t grain = surf_image_area(image) < TEXELS_WORTH_A_THREAD ? 2 : 1;
+    surf_status status = surf_parallel_try(&job->ctx, NULL, 2, grain, encode_or_digest, &work, err);
+    work.result.file = surf_buffer_bytes(&work.file);
+    if (status == SURF_OK) status = job_store(job, output, work.result, image, err);
+    surf_buffer_free(&work.file);
+    return status;
+}
+
+surf_status job_emit_bytes(job *job, const char *port, job_place place, surf_bytes bytes,
+                           surf_error *err) {
+    const job_output *output = job_find_output(job, port);
+    if (!output || job->only_lists) return SURF_OK;
+    job_result result = {
+        .place = place, .digest = surf_fnv(SURF_FNV_START, bytes.data, bytes.size), .file = bytes};
+    return job_store(job, output, result, NULL, err);
+}
+
+typedef struct picture_batch {
+    job *job;
+    const job_picture *pictures;
+} picture_batch;
+
+static surf_status emit_one(void *user, surf_chunk chunk, surf_error *err) {
+    const picture_batch *all = user;
+    const job_picture *p = &all->pictures[chunk.index];
+    return p->image ? job_emit_image(all->job, p->port, p->place, p->image, err) : SURF_OK;
+}
+
+surf_status job_emit_images(job *job, const job_picture *pictures, size_t count, surf_error *err) {
+    return surf_parallel_try(&job->ctx, NULL, count, 1, emit_one, &(picture_batch){job, pictures},
+                             err);
+}
+
+void job_emit_state(job *job, uint64_t digest) {
+    job->outcome.has_state = true;
+    job->outcome.state = digest;
+}

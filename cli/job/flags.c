@@ -1,0 +1,49 @@
+#include "job/batch.h"
+
+#include "base/context.h"
+
+#define AT(member) offsetof(batch_settings, member)
+
+const usage_flag batch_run_flags[] = {
+    {"threads", 'j', FLAG_COUNT, AT(threads), "N",
+     .help = "Threads to use; by default, the CPUs that the process may use. Never changes a result.",
+     .min = 1, .max = SURF_MAX_THREADS},
+    {"quiet", 'q', FLAG_SWITCH, AT(quiet), .help = "Print no digest lines and no progress bar."},
+    {"json", 0, FLAG_SWITCH, AT(json), .help = "Print one JSON report instead of digest lines."},
+    {"strict", 0, FLAG_SWITCH, AT(strict), .help = "A warning fails its job with status 2."},
+    {"keep-going", 0, FLAG_SWITCH, AT(keep_going),
+     .help = "Finish the other jobs after one has failed."},
+    {"shard", 0, FLAG_TEXT, AT(shard), "I/N",
+     .help = "Run only part I (from 1) of N. Jobs that feed each other stay together."},
+    {"memory", 0, FLAG_COUNT, AT(memory_mib), "MIB",
+     .help = "Start no further job beside those running once they are expected to need this much; "
+             "by default, half of the machine's memory.",
+     .min = 1, .max = 1 << 30},
+    {0},
+};
+
+const usage_flag batch_bake_flags[] = {
+    {"out", 'o', FLAG_FILE, AT(out), "PATH",
+     .help = "The output folder, made if missing; by default the recipe's own. In a one-off, a path "
+             "that ends in `.png` names the main picture, and `.bsp`, `.lit` or `.glb` that output."},
+    {"compression", 0, FLAG_CHOICE, AT(compression), "fast|small",
+     .help = "How hard PNG files are packed; `fast` by default. Never changes a digest.",
+     .choices = SURF_CHOICES("fast", "small")},
+    {"depfile", 0, FLAG_FILE, AT(depfile), "FILE",
+     .help = "Write a Make-style list of every file that was read."},
+    {"depfile-target", 0, FLAG_TEXT, AT(depfile_target), "NAME",
+     .help = "The depfile's target, spelled as in the build file; by default the `.fnv` file, or a "
+             "one-off's first output."},
+    {"cache", 0, FLAG_FOLDER, AT(cache), "DIR",
+     .help = "Reuse results by content. Also `SURFTOOL_CACHE`. Off by default."},
+    {"cache-size", 0, FLAG_COUNT, AT(cache_mib), "MIB",
+     .help = "The cache's bound, 2048 by default. The entries used longest ago go first.", .min = 1,
+     .max = 1 << 30},
+    {"list-outputs", 0, FLAG_SWITCH, AT(list_outputs),
+     .help = "Print the paths that would be written, without baking."},
+    {"keep-unchanged", 0, FLAG_SWITCH, AT(keep_unchanged),
+     .help = "Leave a file untouched if it already holds the same bytes."},
+    {"watch", 0, FLAG_SWITCH, AT(watch),
+     .help = "Bake again whenever a recipe or an input changes, until interrupted."},
+    {0},
+};

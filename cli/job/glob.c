@@ -1,0 +1,79 @@
+/* Patterns match in any letter case, as pictures are often named .PNG, and never match a name that
+ * starts with a dot. */
+#include "job/plan.h"
+
+#include "base/text.h"
+#include "sys/path.h"
+
+static bool name_matches(const char *pattern, const char *end, const char *name) {
+    const char *after_star = NULL, *retry = NULL;
+    while (*name) {
+        if (pattern < end && *pattern == '*') {
+            after_star = ++pattern;
+            retry = name;
+        } else if (pattern < end && *pattern == '?') {
+            pattern++;
+            do name++;
+            while (((uint8_t)*name & 0xc0) == 0x80);
+        } else if (pattern < end && surf_lower(*pattern) == surf_lower(*name)) {
+            pattern++;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++retry;
+        } else {
+            return false;
+        }
+    }
+    while (pattern < end && *pattern == '*') pattern++;
+    return pattern == end;
+}
+
+typedef struct walk {
+    batch *batch;
+    const char *skipped; /* the output folder's identity, which `**` stays out of */
+    path_list *matches;
+} walk;
+
+static surf_status match_in(const walk *w, const char *folder, const char *pattern, surf_error *err);
+
+static surf_status match_entry(const walk *w, const char *folder, const folder_entry *entry,
+                               const char *pattern, surf_error *err) {
+    surf_arena *arena = &w->batch->arena;
+    const char *end = pattern + strcspn(pattern, "/");
+    bool any_depth = strncmp(pattern, "**/", 3) == 0;
+    if (entry->name[0] == '.' || entry->kind != (*end ? FILE_FOLDER : FILE_PLAIN) ||
+        !name_matches(pattern, end, entry->name))
+        return SURF_OK;
+    const char *path = path_join(arena, folder, entry->name);
+    if (!*end) return !arena->failed && SURF_PUSH(*w->matches, path) ? SURF_OK : surf_out_of_memory(err);
+    if (any_depth && (entry->is_link || strcmp(path_identity(arena, path), w->skipped) == 0))
+        return SURF_OK;
+    return match_in(w, path, any_depth ? pattern : end + 1, err);
+}
+
+static surf_status match_in(const walk *w, const char *folder, const char *pattern, surf_error *err) {
+    surf_arena *arena = &w->batch->arena;
+    const char *wild = pattern + strcspn(pattern, "*?"), *part = wild;
+    while (part > pattern && part[-1] != '/') part--;
+    const char *fixed = surf_arena_copy(arena, pattern, (size_t)(part - pattern));
+    folder = fixed ? path_join(arena, folder, fixed) : "";
+    if (arena->failed) return surf_out_of_memory(err);
+    SURF_TRY(batch_see(w->batch, folder, err));
+    if (file_look(folder).kind != FILE_FOLDER) return SURF_OK;
+    if (strncmp(part, "**/", 3) == 0) SURF_TRY(match_in(w, folder, part + 3, err));
+    folder_listing listing;
+    SURF_TRY(folder_list(folder, arena, &listing, err));
+    for (size_t i = 0; i < listing.count; i++)
+        SURF_TRY(match_entry(w, folder, &listing.entries[i], part, err));
+    return SURF_OK;
+}
+
+surf_status plan_glob(batch *b, const char *folder, const char *pattern, path_list *matches,
+                      surf_error *err) {
+    const char *deep = strstr(pattern, "**/");
+    if (deep && strstr(deep + 3, "**/"))
+        return surf_fail(err, SURF_E_LIMIT, "`%s` has `**` twice; once reaches every folder", pattern);
+    walk w = {b, b->settings.out ? path_identity(&b->arena, b->settings.out) : "", matches};
+    return match_in(&w, folder, pattern, err);
+}

@@ -1,0 +1,186 @@
+/* Which jobs need which, and an order to start them in. */
+#include "job/plan.h"
+
+#include "job/template.h"
+#include "sys/path.h"
+
+#include <stdlib.h>
+
+#define REFUSE(t, node, err, ...) REFUSE_NODE((t)->recipe->shown.path, node, err, __VA_ARGS__)
+
+typedef SURF_ARRAY(task *) task_list;
+
+/* An identity as people would type it here. */
+static const char *shown_path(batch *b, const char *identity) {
+    const char *near = path_relative(&b->arena, path_identity(&b->arena, "."), identity);
+    return template_show(&b->arena, strlen(near) < strlen(identity) ? near : identity);
+}
+
+static surf_status index_outputs(batch *b, surf_error *err) {
+    for (size_t i = 0; i < b->tasks.count; i++) {
+        task *t = b->tasks.items[i];
+        t->index = t->group = i;
+        for (const planned_output *o = t->outputs; o && o < t->outputs + t->output_count; o++)
+            if (!path_index_add(&b->by_identity, o->identity, o) ||
+                !path_index_add(&b->by_home, o->home, o))
+                return surf_out_of_memory(err);
+    }
+    return SURF_OK;
+}
+
+static surf_status add_source(batch *b, const char *identity, surf_error *err) {
+    void **slot = surf_table_slot(&b->sources, identity);
+    if (!slot) return surf_out_of_memory(err);
+    *slot = b;
+    return SURF_OK;
+}
+
+static surf_status need(task_list *needs, task *other, surf_error *err) {
+    if (needs->count && needs->items[needs->count - 1] == other) return SURF_OK;
+    return SURF_PUSH(*needs, other) ? SURF_OK : surf_out_of_memory(err);
+}
+
+static surf_status need_by_name(batch *b, const task *t, const doc_node *name, task_list *needs,
+                                surf_error *err) {
+    SURF_TRY(bind_expect_text(t->recipe->shown.path, "after", name, "the name of a job", err));
+    bool found = false;
+    for (size_t i = 0; i < b->tasks.count; i++) {
+        task *other = b->tasks.items[i];
+        if (other->recipe != t->recipe || !other->label || strcmp(other->label, name->text) != 0)
+            continue;
+        found = true;
+        SURF_TRY(need(needs, other, err));
+    }
+    return found ? SURF_OK
+                 : REFUSE(t, name, err, "this recipe has no job named `%s`; give that job a `name`",
+                          name->text);
+}
+
+static surf_status find_needs(batch *b, task *t, task_list *needs, surf_error *err) {
+    for (size_t i = 0; i < t->input_count; i++) {
+        const char *identity = t->inputs[i].identity;
+        const planned_output *made = path_index_find(&b->by_home, identity, NULL);
+        SURF_TRY(made && made->task != t ? need(needs, made->task, err) : add_source(b, identity, err));
+    }
+    if (!t->after) return SURF_OK;
+    if (t->after->kind != DOC_LIST) return need_by_name(b, t, t->after, needs, err);
+    for (size_t i = 0; i < t->after->count; i++)
+        SURF_TRY(need_by_name(b, t, &t->after->items[i], needs, err));
+    return SURF_OK;
+}
+
+static surf_status link_tasks(batch *b, surf_error *err) {
+    task_list needs = {0};
+    surf_status status = SURF_OK;
+    for (size_t i = 0; i < b->tasks.count && status == SURF_OK; i++) {
+        task *t = b->tasks.items[i];
+        needs.count = 0;
+        status = find_needs(b, t, &needs, err);
+        if (!needs.count) continue;
+        t->needs = surf_arena_copy(&b->arena, needs.items, needs.count * sizeof(task *));
+        t->need_count = t->needs ? needs.count : 0;
+    }
+    free(needs.items);
+    return status == SURF_OK && b->arena.failed ? surf_out_of_memory(err) : status;
+}
+
+static surf_status check_output(batch *b, const planned_output *output, surf_error *err) {
+    const task *t = output->task;
+    const planned_output *other = path_index_find(&b->by_identity, output->identity, output);
+    if (other)
+        return REFUSE(t, output->node, err, "%s is also written by the job at %s:%u; rename one",
+                      shown_path(b, output->identity),
+                      other->task->recipe->shown.path ? other->task->recipe->shown.path : "argument",
+                      other->task->shown.line ? other->node->line : 1);
+    if (!b->request.sink && surf_table_get(&b->sources, output->identity))
+        return REFUSE(t, output->node, err,
+                      "%s is an input, and would be replaced; give the output another name or folder",
+                      shown_path(b, output->identity));
+    return SURF_OK;
+}
+
+/* The files that the runner itself writes. */
+static surf_status check_own_file(batch *b, const char *path, surf_table *taken, surf_error *err) {
+    if (!path || b->request.sink) return SURF_OK;
+    const char *identity = path_identity(&b->arena, path);
+    void **slot = b->arena.failed ? NULL : surf_table_slot(taken, identity);
+    if (!slot) return surf_out_of_memory(err);
+    if (surf_table_get(&b->sources, identity))
+        return surf_fail(err, SURF_E_ARGUMENT, "%s is an input, and would be replaced; use another name", path);
+    if (*slot || path_index_find(&b->by_identity, identity, NULL))
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "%s would be written twice; rename a recipe, or use another folder", path);
+    *slot = b;
+    return SURF_OK;
+}
+
+static surf_status check_clashes(batch *b, surf_table *taken, surf_error *err) {
+    for (size_t i = 0; i < b->recipes.count; i++)
+        if (b->recipes.items[i]->shown.path)
+            SURF_TRY(add_source(b, path_identity(&b->arena, b->recipes.items[i]->shown.path), err));
+    for (size_t i = b->tasks.count; i--;)
+        for (size_t n = b->tasks.items[i]->output_count; n--;)
+            SURF_TRY(check_output(b, &b->tasks.items[i]->outputs[n], err));
+    for (size_t i = 0; i < b->recipes.count; i++)
+        SURF_TRY(check_own_file(b, b->recipes.items[i]->fnv_path, taken, err));
+    return check_own_file(b, b->settings.depfile, taken, err);
+}
+
+static surf_status refuse_cycle(batch *b, const task *t, const task *needed, surf_error *err) {
+    for (size_t i = 0; i < t->input_count; i++) {
+        const planned_output *made = path_index_find(&b->by_home, t->inputs[i].identity, NULL);
+        if (made && made->task == needed)
+            return REFUSE(t, t->inputs[i].node, err,
+                          "%s is made by a job that needs this one in turn; break the cycle",
+                          shown_path(b, t->inputs[i].identity));
+    }
+    return REFUSE(t, t->after ? t->after : t->keys, err,
+                  "`%s` needs this job in turn; break the cycle", needed->shown.name);
+}
+
+enum { UNSEEN, OPEN, PLACED };
+
+typedef struct step {
+    task *task;
+    size_t next_need;
+} step;
+
+/* Depth first, so that a result is read soon after it is made and need not be kept for long. The
+ * stack is explicit because a chain may be as long as the batch. */
+static surf_status place_from(batch *b, task *start, step *stack, surf_error *err) {
+    size_t depth = 0;
+    stack[depth++] = (step){start, 0};
+    start->visit = OPEN;
+    while (depth) {
+        step *top = &stack[depth - 1];
+        if (top->next_need == top->task->need_count) {
+            top->task->visit = PLACED;
+            if (top->task->shown.in_shard) b->order[b->order_count++] = top->task;
+            depth--;
+            continue;
+        }
+        task *needed = top->task->needs[top->next_need++];
+        needed->readers++;
+        if (needed->visit == OPEN) return refuse_cycle(b, top->task, needed, err);
+        if (needed->visit == PLACED) continue;
+        needed->visit = OPEN;
+        stack[depth++] = (step){needed, 0};
+    }
+    return SURF_OK;
+}
+
+surf_status plan_graph(batch *b, surf_error *err) {
+    SURF_TRY(index_outputs(b, err));
+    SURF_TRY(link_tasks(b, err));
+    surf_table taken = {0};
+    surf_status status = check_clashes(b, &taken, err);
+    surf_table_free(&taken);
+    SURF_TRY(status);
+    SURF_TRY(plan_choose_shard(b, err));
+    b->order = SURF_NEW(&b->arena, task *, b->tasks.count);
+    step *stack = SURF_NEW(&b->arena, step, b->tasks.count);
+    if (b->arena.failed) return surf_out_of_memory(err);
+    for (size_t i = 0; i < b->tasks.count; i++)
+        if (b->tasks.items[i]->visit == UNSEEN) SURF_TRY(place_from(b, b->tasks.items[i], stack, err));
+    return SURF_OK;
+}

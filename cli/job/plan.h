@@ -1,0 +1,131 @@
+/* The inside of a batch: what is known of its jobs before and after they run. It is kept small, as
+ * there may be many thousands; a job's params and inputs exist only while it runs (running.h). */
+#ifndef CLI_JOB_PLAN_H
+#define CLI_JOB_PLAN_H
+
+#include "job/batch.h"
+#include "job/bind.h"
+#include "job/path_index.h"
+#include "sys/file.h"
+#include "sys/stage.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#define BATCH_JOB_LIMIT 1000000
+
+typedef struct recipe {
+    batch_recipe shown;
+    bool together;
+    stage held;            /* with `together`, its outputs until all are made */
+    const char *fnv_path;  /* NULL for a one-off */
+} recipe;
+
+/* These paths are all results of path_identity, and an output's are templates. */
+typedef struct planned_input {
+    const char *identity;
+    const doc_node *node;
+} planned_input;
+
+typedef struct planned_output {
+    struct task *task;
+    const char *identity;
+    const char *home; /* where it would be with no output folder, which is how other jobs name it */
+    const doc_node *node;
+    bool may_extend; /* a default name, which gains a number if there are several pictures */
+} planned_output;
+
+/* A result that another job will read. */
+typedef struct kept_file {
+    struct kept_file *next;
+    surf_bytes bytes;
+    char home[];
+} kept_file;
+
+typedef struct task {
+    batch_job shown;
+    recipe *recipe;
+    const job_mode *mode;
+    const doc_node *keys, *after;
+    const char *label; /* its `name`, if it has one */
+    const char *match; /* the file that stands for its pattern */
+    const doc_node *match_node;
+    planned_input *inputs;
+    planned_output *outputs;
+    struct task **needs;
+    size_t input_count, output_count, need_count;
+    size_t index, group; /* jobs that must share a shard end at the same `group` */
+    uint8_t visit;
+    /* Under the pool's lock: */
+    bool done;
+    size_t readers; /* jobs that need this one and have not ended */
+    kept_file *kept;
+} task;
+
+/* Something that was looked for on disk. */
+typedef struct seen_file {
+    const char *path;
+    file_stamp stamp;
+} seen_file;
+
+struct batch {
+    batch_request request;
+    batch_settings settings;
+    uint32_t shard, shards; /* the first from 0 */
+    SURF_ARRAY(recipe *) recipes;
+    SURF_ARRAY(task *) tasks;
+    task **order; /* this shard's, each after those that it needs */
+    size_t order_count;
+    path_index by_identity, by_home; /* of planned outputs */
+
+    /* The arena and what follows are under `lock` while jobs run. */
+    pthread_mutex_t lock;
+    surf_arena arena;
+    surf_table sources; /* the identity of each file that is read from disk */
+    surf_table claims;  /* the identity of each output whose name was completed while running */
+    SURF_ARRAY(seen_file) seen;
+    surf_table seen_paths;
+
+    surf_context *ctx;
+    uint64_t memory_budget, memory_used; /* under the pool's lock */
+    atomic_size_t ended;
+    atomic_bool stopping, cache_failed;
+    _Atomic uint64_t cache_added;
+};
+
+/* discover.c: finds the recipes, and has each read. */
+surf_status plan_discover(batch *b, surf_error *err);
+/* recipe.c: adds a recipe's jobs, or the one job of a one-off. */
+surf_status plan_recipe(batch *b, recipe *r, surf_error *err);
+surf_status plan_one_off(batch *b, recipe *r, surf_error *err);
+/* task.c: checks a job, and adds it, or a copy for each match of its pattern. */
+surf_status plan_task(batch *b, const task *model, surf_error *err);
+/* Drops the matches that are themselves outputs. */
+surf_status plan_drop_own_outputs(batch *b, surf_error *err);
+/* graph.c: finds which jobs need which, refuses clashes and cycles, and fills `order`. */
+surf_status plan_graph(batch *b, surf_error *err);
+/* shard.c */
+surf_status plan_read_shard(batch *b, surf_error *err);
+surf_status plan_choose_shard(batch *b, surf_error *err);
+
+typedef SURF_ARRAY(const char *) path_list;
+/* glob.c: the files that match `*`, `?` and `**` in `pattern`, which is relative to `folder`. */
+surf_status plan_glob(batch *b, const char *folder, const char *pattern, path_list *matches,
+                      surf_error *err);
+
+/* seen.c: notes a path for the depfile and for --watch. Call it before reading. */
+surf_status batch_see(batch *b, const char *path, surf_error *err);
+/* Stamps folders anew, so that the batch's own writes do not count as a change. */
+void batch_settle(batch *b);
+/* depfile.c */
+surf_status depfile_write(batch *b, const char *target, surf_error *err);
+/* run.c: runs one job, and records how it went. */
+void task_run(batch *b, task *t);
+/* Frees the results that were kept for other jobs. */
+void task_release(task *t);
+/* A copy held by the batch, or a fixed one if memory has run out. Takes the lock. */
+const surf_error *batch_keep_error(batch *b, const surf_error *err);
+/* finish.c: what is written once all jobs have ended. */
+surf_status batch_finish(batch *b, surf_error *err);
+
+#endif

@@ -1,0 +1,236 @@
+/* One job from start to end: wait, read, look in the cache, run, commit, record. */
+#include "job/running.h"
+
+#include "base/maths.h"
+#include "base/parallel.h"
+#include "codec/png.h"
+#include "job/template.h"
+#include "sys/host.h"
+
+#include <stdlib.h>
+
+/* For maps and models, whose needs go roughly with the size of the file. */
+#define BYTES_PER_FILE_BYTE 32
+
+static uint64_t expected_memory(const job *job) {
+    const job_mode *mode = job->task->mode;
+    uint64_t total = 0, largest = 0;
+    for (size_t i = 0; i < job->named_count; i++) {
+        surf_bytes bytes = job_bytes(job->inputs.items[i]);
+        uint64_t texels = SURF_MIN(png_texels(bytes), (uint64_t)SURF_MAX_SIDE * SURF_MAX_SIDE);
+        total += texels ? 4 * texels : BYTES_PER_FILE_BYTE * (uint64_t)bytes.size;
+        largest = SURF_MAX(largest, texels);
+    }
+    return total + (mode->memory ? mode->memory(job->bound.params) : JOB_BYTES_PER_TEXEL * largest);
+}
+
+/* A job that is over the budget by itself runs alone. */
+static bool take_memory(void *user) {
+    const job *job = user;
+    batch *b = job->batch;
+    if (b->memory_used && b->memory_used + job->memory_held > b->memory_budget) return false;
+    b->memory_used += job->memory_held;
+    return true;
+}
+
+static surf_status compute(job *job, surf_error *err) {
+    job->memory_held = expected_memory(job);
+    surf_parallel_wait(&job->ctx, take_memory, job);
+    SURF_TRY(job->task->mode->run(job, job->bound.params, err));
+    return job->out_of_memory || job->arena.failed ? surf_out_of_memory(err) : SURF_OK;
+}
+
+static surf_status bake(job *job, surf_error *err) {
+    job->uses_cache = job->batch->settings.cache;
+    SURF_TRY(job_read_inputs(job, err));
+    if (!job->uses_cache) return compute(job, err);
+    content_hash key;
+    size_t own_warnings = job->outcome.warnings.count;
+    SURF_TRY(job_cache_key(job, &key, err));
+    SURF_TRY(job_cache_replay(job, key, &job->task->shown.cached, err));
+    if (job->task->shown.cached) return job->out_of_memory ? surf_out_of_memory(err) : SURF_OK;
+    SURF_TRY(compute(job, err));
+    job_cache_store(job, key, own_warnings);
+    return SURF_OK;
+}
+
+/* A job that reads another's result cannot count its pictures before that exists, so its names are
+ * listed as they are written in the recipe. */
+static surf_status list(job *job, surf_error *err) {
+    unsigned open = 0;
+    for (size_t i = 0; i < job->output_count; i++) {
+        const job_output *output = &job->outputs[i];
+        open |= output->is_default ? output->port->placeholders : template_placeholders(output->name);
+    }
+    job->only_lists = true;
+    if (open && !job->task->need_count) {
+        SURF_TRY(job_read_inputs(job, err));
+        SURF_TRY(compute(job, err));
+    }
+    for (size_t i = 0; i < job->output_count; i++) {
+        const job_output *output = &job->outputs[i];
+        for (size_t n = 0; n < (output->places ? output->place_count : 1); n++) {
+            job_place place = output->places ? output->places[n] : JOB_ONLY;
+            job_result result = {.name = job->task->need_count
+                                             ? template_show(&job->arena, output->name)
+                                             : template_fill(&job->arena, output->name, place)};
+            if (!SURF_PUSH(job->outcome.results, result)) return surf_out_of_memory(err);
+        }
+    }
+    return job->arena.failed ? surf_out_of_memory(err) : SURF_OK;
+}
+
+static bool comes_before(job_place a, job_place b) {
+    for (int n = 0; n < PLACEHOLDER_COUNT; n++)
+        if (place_value(a, n) != place_value(b, n)) return place_value(a, n) < place_value(b, n);
+    return false;
+}
+
+static const job_result *first_result(const job *job) {
+    const job_result *first = NULL;
+    for (size_t i = 0; i < job->outcome.results.count; i++) {
+        const job_result *result = &job->outcome.results.items[i];
+        if (job->task->mode->outputs + result->port == job->outputs[0].port &&
+            (!first || comes_before(result->place, first->place)))
+            first = result;
+    }
+    return first;
+}
+
+static void add_line(batch_job *shown, surf_arena *arena, const char *name, const char *mark,
+                     uint64_t digest) {
+    shown->lines[shown->line_count++] =
+        (fnv_line){surf_arena_printf(arena, "%s%s", name, mark), digest};
+}
+
+static void keep_lines(const job *job, surf_arena *arena, batch_job *shown) {
+    const job_outcome *outcome = &job->outcome;
+    shown->lines = SURF_NEW(arena, fnv_line, 2 * outcome->results.count + 1);
+    if (!shown->lines) return;
+    for (size_t i = 0; i < outcome->results.count; i++) {
+        const job_result *result = &outcome->results.items[i];
+        add_line(shown, arena, result->name, "", result->digest);
+        if (result->indexed) add_line(shown, arena, result->name, FNV_INDICES, result->index_digest);
+    }
+    const job_result *first = outcome->has_state && !job->only_lists ? first_result(job) : NULL;
+    if (first) add_line(shown, arena, first->name, FNV_STATE, outcome->state);
+    if (!arena->failed) fnv_sort(shown->lines, shown->line_count);
+}
+
+static const char *keep_text(surf_arena *arena, const char *text) {
+    return surf_arena_copy(arena, text, strlen(text));
+}
+
+static void keep_remarks(const job_outcome *outcome, surf_arena *arena, batch_job *shown) {
+    shown->warnings = SURF_NEW(arena, const char *, outcome->warnings.count);
+    shown->facts = SURF_NEW(arena, batch_fact, outcome->facts.count);
+    for (size_t i = 0; !arena->failed && i < outcome->warnings.count; i++)
+        shown->warnings[i] = keep_text(arena, outcome->warnings.items[i]);
+    for (size_t i = 0; !arena->failed && i < outcome->facts.count; i++) {
+        shown->facts[i] = outcome->facts.items[i];
+        shown->facts[i].name = keep_text(arena, shown->facts[i].name);
+        shown->facts[i].text = keep_text(arena, shown->facts[i].text);
+    }
+    if (arena->failed) return;
+    shown->warning_count = outcome->warnings.count;
+    shown->fact_count = outcome->facts.count;
+}
+
+/* Everything that can fail comes before the renames. */
+static surf_status conclude(job *job, surf_status status, surf_error *err) {
+    batch *b = job->batch;
+    task *t = job->task;
+    if (status == SURF_OK && b->settings.strict && job->outcome.warnings.count)
+        status = surf_fail(err, SURF_E_ARGUMENT,
+                           "the job has a warning, and --strict is set; mend its cause");
+    pthread_mutex_lock(&b->lock);
+    keep_remarks(&job->outcome, &b->arena, &t->shown);
+    if (status == SURF_OK) keep_lines(job, &b->arena, &t->shown);
+    if (status == SURF_OK && b->arena.failed) status = surf_out_of_memory(err);
+    if (status == SURF_OK && t->recipe->together) stage_move(&t->recipe->held, &job->staged);
+    pthread_mutex_unlock(&b->lock);
+    return status == SURF_OK ? stage_commit(&job->staged, err) : status;
+}
+
+void task_release(task *t) {
+    while (t->kept) {
+        kept_file *kept = t->kept;
+        t->kept = kept->next;
+        free(kept);
+    }
+}
+
+typedef struct turn {
+    batch *batch;
+    task *task;
+    bool is_read;
+    uint64_t memory_held;
+} turn;
+
+static bool needs_are_done(void *user) {
+    turn *now = user;
+    now->is_read = now->task->readers;
+    for (size_t i = 0; i < now->task->need_count; i++)
+        if (!now->task->needs[i]->done) return false;
+    return true;
+}
+
+static void end_turn(void *user) {
+    const turn *now = user;
+    now->task->done = true;
+    now->batch->memory_used -= now->memory_held;
+    for (size_t i = 0; i < now->task->need_count; i++)
+        if (!--now->task->needs[i]->readers) task_release(now->task->needs[i]);
+}
+
+static surf_status run_job(turn *now, surf_error *err) {
+    job job;
+    surf_status status = job_open(&job, now->batch, now->task, err);
+    job.is_read = now->is_read;
+    if (status == SURF_OK)
+        status = now->batch->settings.list_outputs ? list(&job, err) : bake(&job, err);
+    status = conclude(&job, status, err);
+    if (status != SURF_OK && !err->file[0]) {
+        bind_locate(job.recipe_path, now->task->keys, err);
+        bool names_no_file = !job.recipe_path || now->task->match;
+        if (names_no_file && job.main_input && job.main_input->path && status != SURF_E_MEMORY &&
+            !strstr(err->message, job.main_input->path))
+            surf_error_prefix(err, "%s", job.main_input->path);
+    }
+    now->memory_held = job.memory_held;
+    job_close(&job);
+    return status;
+}
+
+static surf_status check_needs(const task *t, surf_error *err) {
+    for (size_t i = 0; i < t->need_count; i++)
+        if (t->needs[i]->shown.error)
+            return REFUSE_NODE(t->recipe->shown.path, t->keys, err,
+                               "`%s` was not run, because it needs `%s`, which failed", t->shown.name,
+                               t->needs[i]->shown.name);
+    return SURF_OK;
+}
+
+void task_run(batch *b, task *t) {
+    turn now = {.batch = b, .task = t};
+    surf_parallel_wait(b->ctx, needs_are_done, &now);
+    if (!b->stopping && !t->shown.error) {
+        surf_error err = {0};
+        double start = host_seconds();
+        surf_status status = check_needs(t, &err);
+        t->shown.ran = status == SURF_OK;
+        if (status == SURF_OK) status = run_job(&now, &err);
+        t->shown.seconds = host_seconds() - start;
+        if (status != SURF_OK) {
+            err.status = status;
+            t->shown.error = batch_keep_error(b, &err);
+            t->shown.line_count = 0;
+            if (!b->settings.keep_going) b->stopping = true;
+        }
+    }
+    const batch_observer *observer = &b->request.observer;
+    double share = (double)++b->ended / (double)b->order_count;
+    if (observer->on_job_end) observer->on_job_end(observer->user, &t->shown);
+    if (observer->on_progress) observer->on_progress(observer->user, &t->shown, NULL, share);
+    surf_parallel_signal(b->ctx, end_turn, &now);
+}

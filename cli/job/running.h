@@ -1,0 +1,112 @@
+/* The inside of a job, from binding to its end. */
+#ifndef CLI_JOB_RUNNING_H
+#define CLI_JOB_RUNNING_H
+
+#include "job/outcome.h"
+#include "job/plan.h"
+
+/* A file's content, shared by all of a job's inputs that name it. */
+typedef struct job_file {
+    bool absent;
+    job_file_kind kind;
+    surf_bytes bytes;
+    content_hash hash; /* only with a cache */
+    surf_image *image;
+    surf_palette *palette;
+} job_file;
+
+struct job_input {
+    job *job;
+    uint32_t index;
+    const char *path;          /* as seen from the working directory */
+    const doc_node *node;      /* that names it, or for a side file the input beside it */
+    const surf_option *option; /* NULL for a side file */
+    job_file *file;            /* NULL until it is read */
+};
+
+/* A wanted port. Its paths are templates. */
+typedef struct job_output {
+    const job_port *port;
+    const doc_node *node;
+    const char *name; /* relative to the recipe's output folder */
+    const char *path; /* as seen from the working directory */
+    const char *identity, *home;
+    bool is_default;
+    const job_place *places; /* once they are declared */
+    size_t place_count;
+} job_output;
+
+typedef struct deferred {
+    struct deferred *earlier;
+    void (*destroy)(void *object);
+    void *object;
+} deferred;
+
+#define JOB_MAX_PORTS 48
+
+struct job {
+    batch *batch;
+    task *task;
+    const char *recipe_path;
+    surf_context ctx;
+    surf_arena arena;
+    deferred *deferred;
+    binding bound;
+
+    SURF_ARRAY(job_input *) inputs; /* those of the params, and then side files */
+    size_t named_count;
+    job_input *main_input;
+    const void *main_field;
+    const char *pattern; /* the main input as written, if it is a pattern */
+    const char *stem;
+    surf_table files;
+
+    job_output outputs[JOB_MAX_PORTS]; /* in the recipe's order */
+    size_t output_count;
+    bool only_lists, uses_cache;
+    bool is_read; /* by a later job */
+    uint64_t memory_held;
+
+    /* Any thread may reach these, under `lock`. */
+    pthread_mutex_t lock;
+    surf_arena shared;
+    job_outcome outcome;
+    stage staged;
+    bool names_used, out_of_memory;
+};
+
+/* job.c: binds keys and outputs, and has the mode check them. It reads no input. Close the job
+ * whether or not this succeeds. */
+surf_status job_open(job *job, batch *b, task *t, surf_error *err);
+void job_close(job *job);
+void job_add_warning(job *job, const char *message);
+
+/* inputs.c */
+surf_status job_add_input(void *user, const surf_option *option, const char *top_key,
+                          const doc_node *node, const job_input **field, surf_error *err);
+/* Settles <stem> and the inputs' paths, once all are added. */
+surf_status job_resolve_inputs(job *job, surf_error *err);
+surf_status job_read_inputs(job *job, surf_error *err);
+/* source.c: finds an input's bytes: another job's result, a file, or a PAK's entry. */
+surf_status job_fetch(job *job, job_input *input, surf_error *err);
+/* The PAK that a path leads into, or NULL. */
+const char *source_pak_of(surf_arena *arena, const char *path);
+/* From a file's first bytes, and failing that its name. */
+job_file_kind source_kind(surf_bytes start, const char *path);
+
+/* ports.c */
+surf_status job_bind_outputs(job *job, surf_error *err);
+job_output *job_find_output(const job *job, const char *port);
+surf_status job_extend_output(job *job, job_output *output, unsigned placeholders, surf_error *err);
+/* emit.c: stages a result whose digests and file are known, and records it. */
+surf_status job_store(job *job, const job_output *output, job_result result,
+                      const surf_image *image, surf_error *err);
+
+/* cache.c */
+surf_status job_cache_key(job *job, content_hash *key, surf_error *err);
+/* On a hit, the job's outcome is complete. */
+surf_status job_cache_replay(job *job, content_hash key, bool *hit, surf_error *err);
+/* The first `own_warnings` came before the mode ran, and are not part of its outcome. */
+void job_cache_store(job *job, content_hash key, size_t own_warnings);
+
+#endif

@@ -1,0 +1,27 @@
+/* Answering a mistyped word with the nearest known one. */
+#ifndef CLI_JOB_SPELLING_H
+#define CLI_JOB_SPELLING_H
+
+#include "base/options.h"
+
+/* Starts as {.typed = word}. */
+typedef struct spelling {
+    const char *typed, *nearest;
+    size_t distance;
+} spelling;
+
+void spelling_offer(spelling *s, const char *known);
+void spelling_offer_all(spelling *s, const char *const *known);
+void spelling_offer_keys(spelling *s, const surf_option *table);
+
+/* Where `typed` stands among the choices, or -1. Letter case does not matter, and `-` or a space
+ * may stand for `_`. */
+int choice_index(const char *const *choices, const char *typed);
+
+typedef struct choice_list {
+    char text[512];
+} choice_list;
+/* "a, b or c" */
+choice_list choices_in_words(const char *const *choices);
+
+#endif

@@ -1,0 +1,137 @@
+#include "job/template.h"
+
+#include "job/spelling.h"
+#include "sys/path.h"
+
+const char *const placeholder_names[] = {"variant", "face",  "page", "mip",
+                                         "tick",    "frame", "UDIM", NULL};
+
+uint32_t place_value(job_place place, int placeholder) {
+    const uint32_t values[] = {place.variant, place.face,  place.page, place.mip,
+                               place.tick,    place.frame, place.udim};
+    return values[placeholder];
+}
+
+static bool is_mark(char c) {
+    return c >= 1 && c <= PLACEHOLDER_COUNT;
+}
+
+static const char *keep(surf_arena *arena, surf_buffer *text) {
+    const char *kept = text->failed ? NULL : surf_arena_copy(arena, text->data, text->size);
+    surf_buffer_free(text);
+    if (!kept) arena->failed = true;
+    return kept ? kept : "";
+}
+
+static surf_status refuse_placeholder(const char *name, unsigned allowed, surf_error *err) {
+    const char *names[PLACEHOLDER_COUNT + 2] = {"stem"};
+    for (size_t i = 0, count = 1; i < PLACEHOLDER_COUNT; i++)
+        if (allowed >> i & 1) names[count++] = placeholder_names[i];
+    return surf_fail(err, SURF_E_ARGUMENT, "this path cannot hold <%s>; in angle brackets it takes %s",
+                     name, choices_in_words(names).text);
+}
+
+static surf_status put_placeholder(surf_buffer *out, const char *name, const char *stem,
+                                   unsigned allowed, surf_error *err) {
+    int index = choice_index(placeholder_names, name);
+    if (index >= 0 && allowed >> index & 1)
+        surf_put_u8(out, (uint8_t)(index + 1));
+    else if (choice_index(SURF_CHOICES("stem"), name) == 0)
+        surf_put_text(out, stem);
+    else
+        return refuse_placeholder(name, allowed, err);
+    return SURF_OK;
+}
+
+static bool has_control_character(const char *text) {
+    while ((uint8_t)*text >= ' ') text++;
+    return *text;
+}
+
+surf_status template_parse(surf_arena *arena, const char *text, const char *stem, unsigned allowed,
+                           const char **out, surf_error *err) {
+    if (has_control_character(text) || has_control_character(stem))
+        return surf_fail(err, SURF_E_ARGUMENT, "`%s` holds a control character; rename it",
+                         has_control_character(text) ? text : stem);
+    surf_buffer result = {0};
+    surf_status status = SURF_OK;
+    for (; *text && status == SURF_OK; text++) {
+        char name[24] = "";
+        size_t length = *text == '<' ? strcspn(text + 1, "<>/") : sizeof name;
+        if (length >= sizeof name || text[length + 1] != '>') {
+            surf_put_u8(&result, (uint8_t)(*text == '\\' ? '/' : *text));
+            continue;
+        }
+        memcpy(name, text + 1, length);
+        status = put_placeholder(&result, name, stem, allowed, err);
+        text += length + 1;
+    }
+    *out = keep(arena, &result);
+    return status == SURF_OK && arena->failed ? surf_out_of_memory(err) : status;
+}
+
+unsigned template_placeholders(const char *pattern) {
+    unsigned found = 0;
+    for (; *pattern; pattern++)
+        if (is_mark(*pattern)) found |= 1U << (*pattern - 1);
+    return found;
+}
+
+static const char *expand(surf_arena *arena, const char *pattern, const job_place *place) {
+    surf_buffer result = {0};
+    for (const char *at = pattern; *at; at++) {
+        size_t plain = strcspn(at, TEMPLATE_MARKS);
+        surf_put(&result, at, plain);
+        at += plain;
+        if (!*at) break;
+        if (place)
+            surf_put_format(&result, "%u", place_value(*place, *at - 1));
+        else
+            surf_put_format(&result, "<%s>", placeholder_names[*at - 1]);
+    }
+    return keep(arena, &result);
+}
+
+const char *template_fill(surf_arena *arena, const char *pattern, job_place place) {
+    return expand(arena, pattern, &place);
+}
+
+const char *template_show(surf_arena *arena, const char *pattern) {
+    return expand(arena, pattern, NULL);
+}
+
+const char *template_extend(surf_arena *arena, const char *pattern, unsigned placeholders) {
+    const char *extension = path_extension(pattern);
+    surf_buffer result = {0};
+    surf_put(&result, pattern, (size_t)(extension - pattern));
+    for (int i = 0; i < PLACEHOLDER_COUNT; i++)
+        if (placeholders >> i & 1) surf_put_format(&result, "_%c", i + 1);
+    surf_put_text(&result, extension);
+    return keep(arena, &result);
+}
+
+static bool is_numeral(char c) {
+    return is_mark(c) || (c >= '0' && c <= '9');
+}
+
+/* A run of digits and placeholders is matched as a whole, so there is nothing to backtrack over. */
+static bool run_matches(const char *run, size_t length, const char *digits, size_t count) {
+    size_t head = 0, tail = 0;
+    while (head < length && !is_mark(run[head])) head++;
+    if (head == length) return count == length && memcmp(run, digits, length) == 0;
+    while (!is_mark(run[length - 1 - tail])) tail++;
+    return count >= length && memcmp(run, digits, head) == 0 &&
+           memcmp(run + length - tail, digits + count - tail, tail) == 0;
+}
+
+bool template_matches(const char *pattern, const char *path) {
+    for (const char *at = pattern; *at;) {
+        size_t length = 0, count = 0;
+        while (is_numeral(at[length])) length++;
+        while (length && is_numeral(path[count])) count++;
+        if (length ? !run_matches(at, length, path, count) : *at != *path) return false;
+        at += length ? length : 1;
+        path += length ? count : 1;
+    }
+    return !*path;
+}

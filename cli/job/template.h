@@ -1,0 +1,28 @@
+/* Output paths with placeholders. In a template each placeholder is one byte below TEMPLATE_MARKS,
+ * so that no part of a file's name can be taken for one. */
+#ifndef CLI_JOB_TEMPLATE_H
+#define CLI_JOB_TEMPLATE_H
+
+#include "job/job.h"
+
+/* Placeholder number n has the bit 1 << n, and is written as the byte n + 1. */
+#define PLACEHOLDER_COUNT 7
+#define TEMPLATE_MARKS "\1\2\3\4\5\6\7"
+extern const char *const placeholder_names[PLACEHOLDER_COUNT + 1];
+
+uint32_t place_value(job_place place, int placeholder);
+
+/* Results are "" when the arena has run out. This one turns `\` into `/` and fills in <stem>; any
+ * other name in angle brackets must be among `allowed`. */
+surf_status template_parse(surf_arena *arena, const char *text, const char *stem, unsigned allowed,
+                           const char **out, surf_error *err);
+unsigned template_placeholders(const char *pattern);
+const char *template_fill(surf_arena *arena, const char *pattern, job_place place);
+/* With the placeholders in words again. */
+const char *template_show(surf_arena *arena, const char *pattern);
+/* Adds `_<placeholder>` before the extension, for each of those given. */
+const char *template_extend(surf_arena *arena, const char *pattern, unsigned placeholders);
+/* Whether it can stand for `path`, in which a placeholder counts as a digit. */
+bool template_matches(const char *pattern, const char *path);
+
+#endif

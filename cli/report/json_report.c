@@ -1,0 +1,156 @@
+#include "report/json_report.h"
+
+#include "report/console.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdio.h>
+
+typedef struct report {
+    surf_arena arena;
+    bool failed;
+} report;
+
+/* JSON must be UTF-8, and names need not be. Those that are not are read as Latin-1. */
+static json_t *text_value(const char *text) {
+    json_t *value = json_string(text);
+    if (value) return value;
+    surf_buffer recoded = {0};
+    for (const uint8_t *c = (const uint8_t *)text; *c; c++) {
+        if (*c >= 0x80) surf_put_u8(&recoded, (uint8_t)(0xc0 | *c >> 6));
+        surf_put_u8(&recoded, *c < 0x80 ? *c : (uint8_t)(0x80 | (*c & 0x3f)));
+    }
+    value = recoded.failed ? NULL : json_string((const char *)recoded.data);
+    surf_buffer_free(&recoded);
+    return value;
+}
+
+/* Both take over `value`, and return it, or NULL. */
+static json_t *set(report *r, json_t *object, const char *key, json_t *value) {
+    bool failed = json_object_set_new(object, key, value);
+    r->failed |= failed;
+    return failed ? NULL : value;
+}
+
+static json_t *append(report *r, json_t *list, json_t *value) {
+    bool failed = json_array_append_new(list, value);
+    r->failed |= failed;
+    return failed ? NULL : value;
+}
+
+static json_t *fact_value(const batch_fact *fact) {
+    if (fact->type == FACT_TEXT) return text_value(fact->text);
+    if (fact->type == FACT_INT) return json_integer(fact->whole);
+    return isfinite(fact->real) ? json_real(fact->real) : json_null();
+}
+
+static void add_fact(report *r, json_t *object, const batch_fact *fact) {
+    char *name = surf_arena_copy(&r->arena, fact->name, strlen(fact->name));
+    if (!name) return;
+    for (char *dot; (dot = strchr(name, '.')); name = dot + 1) {
+        *dot = '\0';
+        json_t *inner = json_object_get(object, name);
+        object = inner ? inner : set(r, object, name, json_object());
+    }
+    char *brackets = strstr(name, "[]");
+    if (!brackets) {
+        set(r, object, name, fact_value(fact));
+        return;
+    }
+    *brackets = '\0';
+    json_t *list = json_object_get(object, name);
+    append(r, list ? list : set(r, object, name, json_array()), fact_value(fact));
+}
+
+static json_t *error_value(report *r, const surf_error *err) {
+    if (!err) return json_null();
+    const char *text =
+        !err->file[0] ? err->message
+        : err->line   ? surf_arena_printf(&r->arena, "%s:%u:%u: %s", err->file, err->line,
+                                          err->column ? err->column : 1, err->message)
+                      : surf_arena_printf(&r->arena, "%s: %s", err->file, err->message);
+    return text ? text_value(text) : NULL;
+}
+
+static void add_remarks(report *r, json_t *object, const batch_job *job) {
+    json_t *warnings = set(r, object, "warnings", json_array());
+    json_t *facts = set(r, object, "facts", json_object());
+    for (size_t i = 0; i < job->warning_count; i++) append(r, warnings, text_value(job->warnings[i]));
+    for (size_t i = 0; i < job->fact_count; i++) add_fact(r, facts, &job->facts[i]);
+}
+
+static json_t *job_value(report *r, const batch_job *job) {
+    json_t *object = json_object();
+    int status = exit_status_of(job->error ? job->error->status : SURF_OK);
+    set(r, object, "name", text_value(job->name));
+    set(r, object, "recipe", job->recipe->path ? text_value(job->recipe->path) : json_null());
+    set(r, object, "operation", job->operation ? json_string(job->operation->name) : json_null());
+    set(r, object, "status", job->ran || job->error ? json_integer(status) : json_null());
+    set(r, object, "error", error_value(r, job->error));
+    set(r, object, "cached", json_boolean(job->cached));
+    set(r, object, "seconds", json_real(round(job->seconds * 1e6) / 1e6));
+    json_t *outputs = set(r, object, "outputs", json_array());
+    for (size_t i = 0; i < job->line_count; i++) {
+        char digest[17];
+        snprintf(digest, sizeof digest, "%016" PRIx64, job->lines[i].digest);
+        json_t *output = append(r, outputs, json_object());
+        set(r, output, "path", text_value(batch_full_name(&r->arena, job->recipe, job->lines[i].name)));
+        set(r, output, "digest", json_string(digest));
+    }
+    add_remarks(r, object, job);
+    return object;
+}
+
+static int add_text(const char *text, size_t size, void *user) {
+    surf_put(user, text, size);
+    return 0;
+}
+
+/* Takes over `value`, and clears the report for the next. */
+static void dump(report *r, json_t *value, surf_buffer *out) {
+    if (json_dump_callback(value, add_text, out, JSON_REAL_PRECISION(9)) || r->failed ||
+        r->arena.failed)
+        out->failed = true;
+    json_decref(value);
+    surf_arena_free(&r->arena);
+}
+
+int json_report_print(const batch *b) {
+    report r = {0};
+    surf_buffer out = {0};
+    const char *separator = "\n";
+    surf_put_text(&out, "{\"jobs\": [");
+    for (size_t i = 0; i < batch_job_count(b); i++) {
+        if (!batch_job_at(b, i)->in_shard) continue;
+        surf_put_text(&out, separator);
+        dump(&r, job_value(&r, batch_job_at(b, i)), &out);
+        separator = ",\n";
+    }
+    surf_put_text(&out, "\n]}\n");
+    return console_print(&out);
+}
+
+static int print_line(report *r, json_t *object) {
+    surf_buffer out = {0};
+    dump(r, object, &out);
+    surf_put_u8(&out, '\n');
+    return console_print(&out);
+}
+
+int json_report_print_error(const surf_error *err) {
+    report r = {0};
+    json_t *object = json_object();
+    set(&r, object, "jobs", json_array());
+    set(&r, object, "error", error_value(&r, err));
+    return print_line(&r, object);
+}
+
+int json_report_print_facts(const char *path, const batch_job *job) {
+    report r = {0};
+    json_t *object = json_object();
+    set(&r, object, "file", text_value(path));
+    set(&r, object, "error", error_value(&r, job->error));
+    add_remarks(&r, object, job);
+    return print_line(&r, object);
+}

@@ -1,0 +1,14 @@
+/* The report of --json. */
+#ifndef CLI_REPORT_JSON_REPORT_H
+#define CLI_REPORT_JSON_REPORT_H
+
+#include "job/batch.h"
+
+/* Each prints one JSON object to stdout, and returns 0, or the exit status if memory ran out. */
+int json_report_print(const batch *b);
+/* For a run that was refused before any job began. */
+int json_report_print_error(const surf_error *err);
+/* For `info`: one file's name, facts and any error. */
+int json_report_print_facts(const char *path, const batch_job *job);
+
+#endif
