@@ -14,7 +14,7 @@
 
 static int print_results(const batch_settings *settings, const batch *b) {
     if (settings->list_outputs) return lines_print_paths(b);
-    if (settings->json) return json_report_print(b);
+    if (settings->json) return json_report_print(b, NULL);
     return settings->quiet ? 0 : lines_print_digests(b);
 }
 
@@ -68,15 +68,18 @@ static int run_operation(const command *self, void *settings, const arguments *g
     (void)arena;
     const char *name = self->usage.name;
     size_t recipes = 0;
-    for (size_t i = 0; i < given->operand_count; i++) recipes += batch_is_recipe(given->operands[i]);
+    for (size_t i = 0; i < given->operand_count; i++)
+        recipes += batch_is_recipe(given->operands[i]);
     if (!given->operand_count && !given->keys.count)
-        return console_bad_usage("`%s` needs an input or a recipe; see `surftool %s --help`, or start "
-                                 "from `surftool init %s`",
-                                 name, name, name);
+        return console_bad_usage(
+            "`%s` needs an input or a recipe; see `surftool %s --help`, or start "
+            "from `surftool init %s`",
+            name, name, name);
     if (given->operand_count > 1 && recipes < given->operand_count)
-        return console_bad_usage("`%s` takes one input, but got %s and %s; for many, put a pattern in "
-                                 "quotes, as \"art/*.png\"",
-                                 name, given->operands[0], given->operands[1]);
+        return console_bad_usage(
+            "`%s` takes one input, but got %s and %s; for many, put a pattern in "
+            "quotes, as \"art/*.png\"",
+            name, given->operands[0], given->operands[1]);
     return bake(&(batch_request){settings, all_operations, self->usage.operation, given->operands,
                                  given->operand_count, .one_off = !recipes, .keys = &given->keys});
 }
@@ -95,7 +98,8 @@ OPERATION_COMMAND(mesh);
 
 const command build_command = {
     {"build", "RECIPE|FOLDER...", "run any jobs, in dependency order and in parallel",
-     SURF_CHOICES("surftool build art -o baked", "surftool build art -o baked --cache .cache --keep-going",
+     SURF_CHOICES("surftool build art -o baked",
+                  "surftool build art -o baked --cache .cache --keep-going",
                   "surftool build art -o baked --shard 2/4"),
      .flags = bake_flags},
     sizeof(batch_settings),

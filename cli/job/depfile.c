@@ -1,6 +1,7 @@
 /* Depfiles that Make, Ninja and CMake all read alike. */
 #include "job/plan.h"
 
+#include "base/context.h"
 #include "sys/path.h"
 
 #include <stdlib.h>
@@ -31,8 +32,8 @@ static bool is_output_folder(batch *b, const char *folder) {
     return false;
 }
 
-/* A side file that is absent cannot be listed, but its folder changes when it appears. A folder that
- * bakes write to is left out, or two of them would keep each other out of date for ever. */
+/* A side file that is absent cannot be listed, but its folder changes when it appears. A folder
+ * that bakes write to is left out, or two of them would keep each other out of date for ever. */
 static const char *stand_in(batch *b, const seen_file *seen) {
     if (seen->stamp.kind != FILE_ABSENT) return seen->path;
     const char *folder = path_folder(&b->arena, seen->path);

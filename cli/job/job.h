@@ -76,6 +76,10 @@ typedef struct job_place {
 #define JOB_ONLY ((job_place){0})
 
 bool job_wants(const job *job, const char *port);
+/* Whether the user named it, as against its being made by default. */
+bool job_names(const job *job, const char *port);
+/* For `check`: withdraws an output that is made by default, where it does not apply. */
+void job_drop(job *job, const char *port);
 /* Whether the port is wanted and its path holds the placeholder, such as JOB_UDIM. */
 bool job_path_has(const job *job, const char *port, unsigned placeholder);
 /* For `check`: if `needed_by` is wanted and `port` is not, adds `port` under a name beside it. */

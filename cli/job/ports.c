@@ -27,6 +27,18 @@ bool job_wants(const job *job, const char *port) {
     return job_find_output(job, port);
 }
 
+bool job_names(const job *job, const char *port) {
+    const job_output *output = job_find_output(job, port);
+    return output && !output->is_default;
+}
+
+void job_drop(job *job, const char *port) {
+    job_output *output = job_find_output(job, port);
+    if (!output) return;
+    size_t after = (size_t)(job->outputs + --job->output_count - output);
+    memmove(output, output + 1, after * sizeof *output);
+}
+
 bool job_path_has(const job *job, const char *port, unsigned placeholder) {
     const job_output *output = job_find_output(job, port);
     return output && template_placeholders(output->name) & placeholder;
@@ -65,8 +77,9 @@ static surf_status add_default(job *job, const job_port *port, const char *start
     job_output *output;
     SURF_TRY(new_output(job, port, job->task->keys, &output, err));
     output->is_default = true;
-    const char *name = surf_arena_printf(&job->arena, "%s_%s%s", start,
-                                         port->suffix ? port->suffix : port->name, extension_of(port));
+    const char *name =
+        surf_arena_printf(&job->arena, "%s_%s%s", start, port->suffix ? port->suffix : port->name,
+                          extension_of(port));
     return name ? place_output(job, output, name, false, err) : surf_out_of_memory(err);
 }
 
@@ -79,7 +92,8 @@ static surf_status add_defaults(job *job, surf_error *err) {
     return SURF_OK;
 }
 
-static surf_status add_named(job *job, const job_port *port, const doc_node *node, surf_error *err) {
+static surf_status add_named(job *job, const job_port *port, const doc_node *node,
+                             surf_error *err) {
     const char *path, *recipe_path = job->recipe_path;
     /* Where a flag meets a recipe, the flag wins. */
     job_output *output = job_find_output(job, port->name);
@@ -112,7 +126,8 @@ static surf_status refuse_port(job *job, const doc_node *key, surf_error *err) {
                                "the output `%s` belongs to %s, and this job is %s; remove it",
                                key->text, bind_describe_mode(*mode).text, own->title);
     spelling guess = {.typed = key->text};
-    for (const job_port *port = own->outputs; port->name; port++) spelling_offer(&guess, port->name);
+    for (const job_port *port = own->outputs; port->name; port++)
+        spelling_offer(&guess, port->name);
     return REFUSE_NODE(job->recipe_path, key, err, "unknown output `%s`; the nearest is `%s`",
                        key->text, guess.nearest);
 }
@@ -154,7 +169,8 @@ surf_status job_imply(job *job, const char *port, const char *needed_by, surf_er
                        owner->is_default ? job->stem : without_extension(job, owner->name), err);
 }
 
-surf_status job_extend_output(job *job, job_output *output, unsigned placeholders, surf_error *err) {
+surf_status job_extend_output(job *job, job_output *output, unsigned placeholders,
+                              surf_error *err) {
     const char **paths[] = {&output->name, &output->path, &output->identity, &output->home};
     for (size_t i = 0; i < SURF_COUNT(paths); i++)
         *paths[i] = template_extend(&job->arena, *paths[i], placeholders);

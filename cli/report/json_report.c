@@ -3,7 +3,6 @@
 #include "report/console.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -13,7 +12,7 @@ typedef struct report {
 } report;
 
 /* JSON must be UTF-8, and names need not be. Those that are not are read as Latin-1. */
-static json_t *text_value(const char *text) {
+json_t *json_report_text(const char *text) {
     json_t *value = json_string(text);
     if (value) return value;
     surf_buffer recoded = {0};
@@ -40,7 +39,7 @@ static json_t *append(report *r, json_t *list, json_t *value) {
 }
 
 static json_t *fact_value(const batch_fact *fact) {
-    if (fact->type == FACT_TEXT) return text_value(fact->text);
+    if (fact->type == FACT_TEXT) return json_report_text(fact->text);
     if (fact->type == FACT_INT) return json_integer(fact->whole);
     return isfinite(fact->real) ? json_real(fact->real) : json_null();
 }
@@ -65,26 +64,27 @@ static void add_fact(report *r, json_t *object, const batch_fact *fact) {
 
 static json_t *error_value(report *r, const surf_error *err) {
     if (!err) return json_null();
-    const char *text =
-        !err->file[0] ? err->message
-        : err->line   ? surf_arena_printf(&r->arena, "%s:%u:%u: %s", err->file, err->line,
-                                          err->column ? err->column : 1, err->message)
-                      : surf_arena_printf(&r->arena, "%s: %s", err->file, err->message);
-    return text ? text_value(text) : NULL;
+    const char *text = !err->file[0] ? err->message
+                       : err->line
+                           ? surf_arena_printf(&r->arena, "%s:%u:%u: %s", err->file, err->line,
+                                               err->column ? err->column : 1, err->message)
+                           : surf_arena_printf(&r->arena, "%s: %s", err->file, err->message);
+    return text ? json_report_text(text) : NULL;
 }
 
 static void add_remarks(report *r, json_t *object, const batch_job *job) {
     json_t *warnings = set(r, object, "warnings", json_array());
     json_t *facts = set(r, object, "facts", json_object());
-    for (size_t i = 0; i < job->warning_count; i++) append(r, warnings, text_value(job->warnings[i]));
+    for (size_t i = 0; i < job->warning_count; i++)
+        append(r, warnings, json_report_text(job->warnings[i]));
     for (size_t i = 0; i < job->fact_count; i++) add_fact(r, facts, &job->facts[i]);
 }
 
 static json_t *job_value(report *r, const batch_job *job) {
     json_t *object = json_object();
     int status = exit_status_of(job->error ? job->error->status : SURF_OK);
-    set(r, object, "name", text_value(job->name));
-    set(r, object, "recipe", job->recipe->path ? text_value(job->recipe->path) : json_null());
+    set(r, object, "name", json_report_text(job->name));
+    set(r, object, "recipe", job->recipe->path ? json_report_text(job->recipe->path) : json_null());
     set(r, object, "operation", job->operation ? json_string(job->operation->name) : json_null());
     set(r, object, "status", job->ran || job->error ? json_integer(status) : json_null());
     set(r, object, "error", error_value(r, job->error));
@@ -95,7 +95,8 @@ static json_t *job_value(report *r, const batch_job *job) {
         char digest[17];
         snprintf(digest, sizeof digest, "%016" PRIx64, job->lines[i].digest);
         json_t *output = append(r, outputs, json_object());
-        set(r, output, "path", text_value(batch_full_name(&r->arena, job->recipe, job->lines[i].name)));
+        set(r, output, "path",
+            json_report_text(batch_full_name(&r->arena, job->recipe, job->lines[i].name)));
         set(r, output, "digest", json_string(digest));
     }
     add_remarks(r, object, job);
@@ -116,7 +117,7 @@ static void dump(report *r, json_t *value, surf_buffer *out) {
     surf_arena_free(&r->arena);
 }
 
-int json_report_print(const batch *b) {
+int json_report_print(const batch *b, json_t *differences) {
     report r = {0};
     surf_buffer out = {0};
     const char *separator = "\n";
@@ -127,7 +128,9 @@ int json_report_print(const batch *b) {
         dump(&r, job_value(&r, batch_job_at(b, i)), &out);
         separator = ",\n";
     }
-    surf_put_text(&out, "\n]}\n");
+    surf_put_text(&out, differences ? "\n], \"differences\": " : "\n]");
+    if (differences) dump(&r, differences, &out);
+    surf_put_text(&out, "}\n");
     return console_print(&out);
 }
 
@@ -149,7 +152,7 @@ int json_report_print_error(const surf_error *err) {
 int json_report_print_facts(const char *path, const batch_job *job) {
     report r = {0};
     json_t *object = json_object();
-    set(&r, object, "file", text_value(path));
+    set(&r, object, "file", json_report_text(path));
     set(&r, object, "error", error_value(&r, job->error));
     add_remarks(&r, object, job);
     return print_line(&r, object);

@@ -4,8 +4,14 @@
 
 #include "job/batch.h"
 
+#include <jansson.h>
+
+/* A JSON string for any bytes. */
+json_t *json_report_text(const char *text);
+
 /* Each prints one JSON object to stdout, and returns 0, or the exit status if memory ran out. */
-int json_report_print(const batch *b);
+/* `differences` is NULL, or a list that this takes over. */
+int json_report_print(const batch *b, json_t *differences);
 /* For a run that was refused before any job began. */
 int json_report_print_error(const surf_error *err);
 /* For `info`: one file's name, facts and any error. */
