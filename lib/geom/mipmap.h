@@ -4,12 +4,10 @@
 
 #include "base/context.h"
 #include "geom/model.h"
+#include "geom/vec4.h"
 #include "image/image.h"
 
 #define SURF_MIP_LEVELS 15
-
-typedef float surf_vec4 __attribute__((vector_size(16)));
-typedef int32_t surf_ivec4 __attribute__((vector_size(16)));
 
 typedef struct surf_mip_level {
     const void *pixels;

@@ -79,7 +79,7 @@ static inline float bilinear_shade(const shadow_map *map, surf_vec3 at) {
     surf_vec4 kept = {upper[0], upper[1], lower[0], lower[1]};
     surf_vec4 weights = (surf_vec4){1 - s, s, 1 - s, s} * (surf_vec4){1 - t, 1 - t, t, t};
     weights = (surf_vec4)((surf_ivec4)weights & (kept > at.z));
-    return (weights[0] + weights[1]) + (weights[2] + weights[3]);
+    return surf_vec4_sum(weights);
 }
 
 float surf_shadows_openness(const surf_shadows *shadows, surf_vec3 point, surf_vec3 face) {

@@ -1,32 +1,38 @@
 #include "geom/studio.h"
 
-#include "base/memory.h"
+#include "geom/vec4.h"
 
 #define DIELECTRIC_REFLECTANCE 0.04F
 #define KNEE 0.7F
 
-typedef struct soft_box {
-    surf_vec3 direction, across; /* unit, and square to each other */
-    surf_vec3 color;             /* what a white surface that faces it shows */
-    float half_width, half_height;
-} soft_box;
+/* A lane for each soft box: the key, the fill, the rim, and a small one near the camera that makes
+ * the gentle slopes of a liquid sparkle. */
+typedef struct lanes3 {
+    surf_vec4 x, y, z;
+} lanes3;
 
-static const soft_box boxes[] = {
-    {{-0.4800F, 0.6000F, 0.6400F}, {0.8F, 0, 0.6F}, {1.04F, 0.99F, 0.92F}, 0.24F, 0.17F},
-    {{0.8000F, 0.0000F, 0.6000F}, {0.6F, 0, -0.8F}, {0.14F, 0.155F, 0.185F}, 0.09F, 0.30F},
-    {{0.5760F, 0.2800F, -0.7680F}, {0.8F, 0, 0.6F}, {0.46F, 0.50F, 0.56F}, 0.12F, 0.35F},
-};
+static const lanes3 toward = {
+    {-0.48F, 0.8F, 0.576F, -0.28F}, {0.6F, 0, 0.28F, 0.42F}, {0.64F, 0.6F, -0.768F, 0.8632F}};
+static const lanes3 across = {{0.8F, 0.6F, 0.8F, 0.9512F}, {0}, {0.6F, -0.8F, 0.6F, 0.3086F}};
+static const lanes3 upward = {
+    {0.36F, 0, 0.168F, 0.1296F}, {0.8F, 1, -0.96F, 0.9075F}, {-0.48F, 0, -0.224F, -0.3995F}};
+static const surf_vec4 half_width = {0.24F, 0.09F, 0.12F, 0.1F};
+static const surf_vec4 half_height = {0.17F, 0.3F, 0.35F, 0.035F};
+/* What a white surface that faces the box shows. */
+static const lanes3 colors = {
+    {1, 0.14F, 0.46F, 0.055F}, {0.95F, 0.155F, 0.5F, 0.055F}, {0.88F, 0.185F, 0.56F, 0.055F}};
 
 surf_vec3 surf_studio_key(void) {
-    return boxes[0].direction;
+    return (surf_vec3){toward.x[0], toward.y[0], toward.z[0]};
 }
 
-static surf_vec3 mix(surf_vec3 a, surf_vec3 b, float t) {
-    return surf_along(a, surf_sub(b, a), t);
+static inline surf_vec4 dot_each(const lanes3 *boxes, surf_vec3 v) {
+    return boxes->x * v.x + boxes->y * v.y + boxes->z * v.z;
 }
 
-static float fifth_power(float x) {
-    return x * x * x * x * x;
+static inline surf_vec3 light_of(surf_vec4 shares) {
+    return (surf_vec3){surf_vec4_sum(colors.x * shares), surf_vec4_sum(colors.y * shares),
+                       surf_vec4_sum(colors.z * shares)};
 }
 
 /* The room in a direction, as a mirror (blur 0) or a matt surface (blur 1) has it. A broad glow
@@ -36,75 +42,80 @@ static inline surf_vec3 room(surf_vec3 direction, float blur, float glow_strengt
     static const surf_vec3 glow = {-0.3000F, 0.3600F, 0.8834F};
     float edge = 0.3F + 0.9F * blur;
     surf_vec3 light =
-        mix(floor, ceiling, surf_smoothstep(-edge - 0.15F, edge - 0.15F, direction.y));
+        surf_mix3(floor, ceiling, surf_smoothstep(-edge - 0.15F, edge - 0.15F, direction.y));
     float spread = 0.09F + 0.9F * blur * blur;
     float near = spread / (spread + 1 - surf_dot(direction, glow));
     return surf_along(light, (surf_vec3){1, 0.98F, 0.95F}, near * near * glow_strength / spread);
 }
 
-/* GGX with Smith's masking, widened by the size of the box. Includes the cosine. */
-static float rough_highlight(const soft_box *box, float alpha, float to_half, float to_light,
-                             float to_eye) {
-    float a2 = alpha * alpha + box->half_width * box->half_height * 0.25F;
-    float peak = to_half * to_half * (a2 - 1) + 1;
-    float masking = 0.5F / surf_lerp(2 * to_light * to_eye, to_light + to_eye, alpha);
-    return a2 / (peak * peak) * masking * to_light;
+/* GGX with Smith's masking, widened by the size of each box. Includes the cosine. */
+static inline surf_vec4 rough_highlights(float alpha, surf_vec4 to_half_squared, surf_vec4 to_light,
+                                         float to_eye) {
+    surf_vec4 a2 = alpha * alpha + half_width * half_height * 0.25F;
+    surf_vec4 peak = to_half_squared * (a2 - 1) + 1;
+    surf_vec4 masking = 2 * to_light * to_eye * (1 - alpha) + (to_light + to_eye) * alpha;
+    return a2 * 0.5F * to_light / (peak * peak * masking + 1e-12F);
 }
 
-/* The box itself, as a mirror shows it, with an edge that roughness softens. */
-static float mirror_highlight(const soft_box *box, float alpha, surf_vec3 reflected) {
-    if (surf_dot(reflected, box->direction) <= 0) return 0;
-    float x = fabsf(surf_dot(reflected, box->across));
-    float y = fabsf(surf_dot(reflected, surf_cross(box->direction, box->across)));
-    float soft = 0.04F + 2 * alpha;
-    return surf_smoothstep(box->half_width + soft, box->half_width - soft, x) *
-           surf_smoothstep(box->half_height + soft, box->half_height - soft, y) * SURF_PI_F /
-           (4 * box->half_width * box->half_height);
+static inline surf_vec4 within(surf_vec4 offset, surf_vec4 half, float soft) {
+    surf_vec4 size = (surf_vec4)((surf_ivec4)offset & INT32_MAX);
+    surf_vec4 t = surf_vec4_saturate((half + soft - size) * (0.5F / soft));
+    return t * t * (3 - 2 * t);
 }
 
-/* The reflectance over the whole room: Schlick's term, which roughness holds down. */
-static surf_vec3 room_reflectance(surf_vec3 head_on, float roughness, float metallic,
-                                  float to_eye) {
-    float gloss = 1 - roughness;
+/* The boxes themselves, as a mirror shows them, with edges that roughness softens. */
+static inline surf_vec4 mirror_highlights(float alpha, surf_vec3 reflected) {
+    float soft = 0.03F + 2 * alpha;
+    return surf_vec4_saturate(dot_each(&toward, reflected) * 2) *
+           within(dot_each(&across, reflected), half_width, soft) *
+           within(dot_each(&upward, reflected), half_height, soft) *
+           (SURF_PI_F / (4 * half_width * half_height));
+}
+
+/* The room's reflection, by Schlick's term, which roughness holds down. Dielectrics get a dim room,
+ * most of all behind the camera, since it would lie over their colour like a haze. */
+static inline surf_vec3 room_reflection(const surf_studio_point *point, surf_vec3 head_on,
+                                        surf_vec3 reflected, float to_eye) {
+    float roughness = point->roughness, gloss = 1 - roughness, away = 1 - to_eye;
+    surf_vec3 direction =
+        surf_unit(surf_mix3(reflected, point->normal, roughness * roughness * 0.7F));
+    surf_vec3 seen = room(direction, roughness * 0.8F, surf_lerp(0.09F, 0.2F, point->metallic));
+    float dim = 0.7F - 0.48F * surf_smoothstep(0.75F, 0.97F, direction.z);
     surf_vec3 grazing = surf_max3(head_on, (surf_vec3){gloss, gloss, gloss});
-    /* A dim room for dielectrics, since its reflection lies over their colour like a haze. */
-    head_on = surf_scale(head_on, surf_lerp(0.45F, 1, metallic));
-    return surf_scale(mix(head_on, grazing, fifth_power(1 - to_eye)),
-                      1 - 0.3F * roughness * roughness);
+    surf_vec3 reflectance = surf_mix3(surf_scale(head_on, surf_lerp(dim, 1, point->metallic)),
+                                      grazing, away * away * away * away * away);
+    return surf_scale(surf_mul(seen, reflectance),
+                      point->openness * (1 - 0.3F * roughness * roughness));
 }
 
 surf_vec3 surf_studio_shade(const surf_studio_point *point) {
-    const surf_vec3 white = {1, 1, 1}, normal = point->normal;
-    float facing = surf_dot(normal, point->to_eye), to_eye = SURF_CLAMP(facing, 0.02F, 1.0F);
-    float alpha = point->roughness * point->roughness;
-    float mirror = surf_smoothstep(0.3F, 0.1F, point->roughness) * 0.75F;
-    surf_vec3 reflected = surf_sub(surf_scale(normal, 2 * facing), point->to_eye);
-    surf_vec3 head_on =
-        mix(surf_scale(white, DIELECTRIC_REFLECTANCE), point->albedo, point->metallic);
+    const surf_vec3 dielectric = {DIELECTRIC_REFLECTANCE, DIELECTRIC_REFLECTANCE,
+                                  DIELECTRIC_REFLECTANCE};
+    float facing = surf_dot(point->normal, point->to_eye), to_eye = SURF_CLAMP(facing, 0.02F, 1.0F);
+    float alpha = point->roughness * point->roughness, open = point->openness * point->openness;
+    surf_vec3 reflected = surf_sub(surf_scale(point->normal, 2 * facing), point->to_eye);
+    surf_vec3 head_on = surf_mix3(dielectric, point->albedo, point->metallic);
+    surf_vec4 shares = {point->key * (0.35F + 0.65F * point->openness), open, open, open};
 
-    surf_vec3 diffuse = surf_scale(room(normal, 1, 0.09F), point->openness);
-    surf_vec3 seen = room(surf_unit(mix(reflected, normal, alpha * 0.7F)), point->roughness * 0.8F,
-                          surf_lerp(0.12F, 0.2F, point->metallic));
+    /* The half vector is never made: with c = l.v, (n.h)^2 = (n.l + n.v)^2 / (2 + 2c). */
+    surf_vec4 to_light = surf_vec4_saturate(dot_each(&toward, point->normal));
+    surf_vec4 between = surf_vec4_saturate(0.5F + 0.5F * dot_each(&toward, point->to_eye));
+    surf_vec4 sum = to_light + facing;
+    surf_vec4 highlights = rough_highlights(
+        alpha, surf_vec4_saturate(sum * sum / (4 * between + 1e-6F)), to_light, to_eye);
+    if (point->roughness < 0.3F)
+        highlights += (mirror_highlights(alpha, reflected) - highlights) *
+                      (surf_smoothstep(0.3F, 0.1F, point->roughness) * 0.75F);
+    /* Close to Schlick's (1 - v.h)^5, from the square of v.h. */
+    surf_vec4 edge = (1 - between) * (1 - between);
+    edge = edge * edge * (1 - between) * (0.1F + 0.6F * edge * edge);
+    highlights *= shares;
+
     surf_vec3 specular =
-        surf_mul(surf_scale(seen, point->openness),
-                 room_reflectance(head_on, point->roughness, point->metallic, to_eye));
-    for (size_t i = 0; i < SURF_COUNT(boxes); i++) {
-        const soft_box *box = &boxes[i];
-        float to_light = surf_dot(normal, box->direction);
-        if (to_light <= 0) continue;
-        float share = point->openness * point->openness;
-        if (i == 0) share = point->key * (0.35F + 0.65F * point->openness);
-        surf_vec3 color = surf_scale(box->color, share);
-        surf_vec3 half = surf_unit(surf_add(box->direction, point->to_eye));
-        float highlight =
-            rough_highlight(box, alpha, surf_saturate(surf_dot(normal, half)), to_light, to_eye);
-        if (mirror > 0)
-            highlight = surf_lerp(highlight, mirror_highlight(box, alpha, reflected), mirror);
-        surf_vec3 fresnel =
-            mix(head_on, white, fifth_power(1 - surf_saturate(surf_dot(half, point->to_eye))));
-        diffuse = surf_along(diffuse, color, to_light);
-        specular = surf_along(specular, surf_mul(color, fresnel), highlight);
-    }
+        surf_add(surf_mul(light_of(highlights * (1 - edge)), head_on), light_of(highlights * edge));
+    specular = surf_add(specular, room_reflection(point, head_on, reflected, to_eye));
+    surf_vec3 diffuse =
+        surf_along(light_of(shares * to_light), room(point->normal, 1, 0.08F), point->openness);
     float matt = (1 - point->metallic) * (1 - DIELECTRIC_REFLECTANCE);
     return surf_along(specular, surf_mul(diffuse, point->albedo), matt);
 }
@@ -115,5 +126,5 @@ surf_vec3 surf_studio_expose(surf_vec3 light) {
     if (peak > 1e9F) return (surf_vec3){1, 1, 1};
     float rolled = 1 - (1 - KNEE) * (1 - KNEE) / (peak + 1 - 2 * KNEE);
     float bleach = 1 - 1 / (1 + 0.3F * (peak - rolled));
-    return mix(surf_scale(light, rolled / peak), (surf_vec3){rolled, rolled, rolled}, bleach);
+    return surf_mix3(surf_scale(light, rolled / peak), (surf_vec3){rolled, rolled, rolled}, bleach);
 }

@@ -1,4 +1,4 @@
-/* The previews' lighting: a key, a fill and a rim light in a softly lit room, with Cook-Torrance
+/* The previews' lighting: four soft boxes in a softly lit room, with Cook-Torrance
  * highlights. Directions are the viewer's: x right, y up and z toward the camera. */
 #ifndef SURF_GEOM_STUDIO_H
 #define SURF_GEOM_STUDIO_H

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "geom/uv_pieces.h"
+#include "geom/vec4.h"
 
 #include <stdlib.h>
 
@@ -29,10 +30,6 @@ typedef struct inked {
     uint16_t lines, marks;
 } inked;
 
-static surf_vec3 mix(surf_vec3 a, surf_vec3 b, float t) {
-    return surf_along(a, surf_sub(b, a), t);
-}
-
 static surf_vec3 color_of(const layout *l, size_t triangle, double mean_density) {
     double texels = surf_texel_area(l->model, l->params, triangle);
     double area = surf_triangle_area(l->model->positions + 3 * triangle);
@@ -40,7 +37,8 @@ static surf_vec3 color_of(const layout *l, size_t triangle, double mean_density)
     if (!(texels > 0 && area > 0 && mean_density > 0)) return sound;
     double ratio = sqrt(texels / area) / mean_density;
     float doublings = (float)(surf_log(SURF_CLAMP(ratio, 0.5, 2.0)) / surf_log(2));
-    return mix(sound, doublings < 0 ? sparse : dense, surf_smoothstep(0, 1, fabsf(doublings)));
+    return surf_mix3(sound, doublings < 0 ? sparse : dense,
+                     surf_smoothstep(0, 1, fabsf(doublings)));
 }
 
 /* A line with square ends, so that one of no length is a dot. */
@@ -76,8 +74,8 @@ static surf_vec3 pixel_color(const layout *l, uint32_t x, uint32_t y, inked ink)
     if (cover == SURF_TEXEL_OVERLAPPED) color = overlapped;
     /* Fainter over a fault, which a dense mesh would otherwise hide. */
     float strength = cover > SURF_TEXEL_INSIDE ? LINE_STRENGTH / 2 : LINE_STRENGTH;
-    color = mix(color, line, (float)__builtin_popcount(ink.lines) * strength / SAMPLES);
-    return mix(color, mark, (float)__builtin_popcount(ink.marks) / SAMPLES);
+    color = surf_mix3(color, line, (float)__builtin_popcount(ink.lines) * strength / SAMPLES);
+    return surf_mix3(color, mark, (float)__builtin_popcount(ink.marks) / SAMPLES);
 }
 
 static surf_status draw_band(void *user, surf_chunk chunk, surf_error *err) {
