@@ -21,6 +21,7 @@ typedef struct render {
     uint8_t *shown;              /* for each triangle: neither hidden nor culled */
     const surf_shadows *shadows; /* may be NULL */
     surf_vec3 background;        /* linear */
+    bool flat; /* a panel, whose diagonal would show if pixels on it were shaded off centre */
     surf_image *image;
     bool *seen; /* in place of the image: a flag for each triangle */
 } render;
@@ -127,7 +128,8 @@ static surf_vec3 resolve(const render *r, facet *f, const uint32_t *triangles, s
             total = (surf_sample){total.x + pattern[s].x, total.y + pattern[s].y};
             count++;
         }
-        surf_point pixel = surf_sample_at(x, y, (surf_sample){total.x / count, total.y / count});
+        surf_sample middle = {total.x / count, total.y / count};
+        surf_point pixel = surf_sample_at(x, y, r->flat ? SURF_PIXEL_CENTER : middle);
         sum = surf_along(sum, shade(r, f, triangle, pixel), (float)count / SAMPLES);
     }
     return sum;
@@ -202,7 +204,7 @@ static bool is_inside(const surf_box *box, surf_dvec3 p) {
 typedef struct shot {
     surf_view view;
     surf_framing framing;
-    bool shadows;
+    bool flat;
 } shot;
 
 static surf_status render_into(surf_context *ctx, render *r, const shot *s, surf_arena *arena,
@@ -221,7 +223,7 @@ static surf_status render_into(surf_context *ctx, render *r, const shot *s, surf
 
     /* From inside, the model would shut out every light. */
     bool has_use = r->surfaces.any_lit || r->scene->background.a <= 0;
-    if (s->shadows && has_use && !is_inside(&model->bounds, r->lens.eye)) {
+    if (!s->flat && has_use && !is_inside(&model->bounds, r->lens.eye)) {
         surf_vec3 key = surf_studio_key();
         key = surf_along(surf_along(surf_scale(r->lens.right, key.x), r->lens.up, key.y),
                          r->lens.forward, -key.z);
@@ -237,6 +239,7 @@ static surf_status take_shot(surf_context *ctx, const surf_preview_scene *scene,
                              surf_image **out, surf_error *err) {
     surf_color color = scene->background.a > 0 ? scene->background : studio_background;
     render r = {.scene = scene,
+                .flat = s->flat,
                 .background = {surf_srgb_to_linear(color.r), surf_srgb_to_linear(color.g),
                                surf_srgb_to_linear(color.b)}};
     SURF_TRY(surf_image_create(s->view.size[0], s->view.size[1], SURF_RGBA8, &r.image, err));
@@ -251,7 +254,7 @@ static surf_status take_shot(surf_context *ctx, const surf_preview_scene *scene,
 }
 
 static shot model_shot(const surf_view *view) {
-    shot s = {view ? *view : surf_view_default(), {30, 18, 0.82F}, true};
+    shot s = {view ? *view : surf_view_default(), {30, 18, 0.82F}, false};
     if (s.view.size[0] == 0) s.view = (surf_view){{1024, 768}, s.view.camera};
     return s;
 }
@@ -303,7 +306,7 @@ static surf_status make_panel(float aspect, surf_model **out, surf_error *err) {
 surf_status surf_preview_flat(surf_context *ctx, const surf_preview_material *material,
                               const surf_view *view, surf_image **out, surf_error *err) {
     *out = NULL;
-    shot s = {view ? *view : surf_view_default(), {0, 0, 1}, false};
+    shot s = {view ? *view : surf_view_default(), {0, 0, 1}, true};
     float aspect;
     flat_size(material, s.view.size, &aspect);
     if (s.view.camera.yaw != SURF_CAMERA_UNSET || s.view.camera.pitch != SURF_CAMERA_UNSET)

@@ -33,9 +33,15 @@ static surf_edge far_edge(surf_point from, surf_point to) {
     double a = from.y - to.y, b = to.x - from.x;
     double size = SURF_MAX(fabs(a), fabs(b));
     if (size == 0) return (surf_edge){0, 0, 0};
+    surf_edge edge = {(int64_t)(a / size * 0x1p30), (int64_t)(b / size * 0x1p30), 0};
     double c = (from.x * to.y - from.y * to.x) / size * (0x1p30 * SURF_SUBPIXELS);
-    return (surf_edge){(int64_t)(a / size * 0x1p30), (int64_t)(b / size * 0x1p30),
-                       (int64_t)SURF_CLAMP(c, -0x1p60, 0x1p60)};
+    edge.c = (int64_t)SURF_CLAMP(c, -0x1p60, 0x1p60);
+    /* It must still pass exactly through a near end, where other edges meet it. */
+    surf_point end = is_near(from) ? from : to;
+    if (is_near(end))
+        edge.c = -edge.a * (int64_t)(end.x * SURF_SUBPIXELS) -
+                 edge.b * (int64_t)(end.y * SURF_SUBPIXELS);
+    return edge;
 }
 
 /* Twice the signed area, as a sum of cross products, which is exact enough when corners are far
