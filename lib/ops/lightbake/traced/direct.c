@@ -2,10 +2,9 @@
  * in view is sampled, so there is noise in penumbras and nowhere else. */
 #include "ops/lightbake/traced/integrator.h"
 
-#include <string.h>
+#include "geom/beam.h"
 
-/* A surface this far past edge-on still gets a sun's wrapped light. */
-#define SUN_HORIZON (-0.01F)
+#include <string.h>
 
 static uint32_t lowest_bit(uint64_t bits) {
     return (uint32_t)__builtin_ctzll(bits);
@@ -49,41 +48,25 @@ static bool shine_point(const surf_tracer *tracer, const surf_lamp *lamp,
 
 typedef struct shadow_rays {
     const surf_tracer *tracer;
-    bool to_sky;
+
     surf_bundle bundle;
     float weight[SURF_BUNDLE_RAYS];
     uint8_t half[SURF_BUNDLE_RAYS];
     float total[2], open[2]; /* the weights of the even and the odd rays */
 } shadow_rays;
 
-static void begin_rays(shadow_rays *rays, const surf_tracer *tracer, const surf_lamp *lamp,
-                       surf_vec3 origin) {
+static void begin_rays(shadow_rays *rays, const surf_tracer *tracer, surf_vec3 origin) {
     rays->tracer = tracer;
-    rays->to_sky = lamp->shape == SURF_LAMP_SUN && tracer->sky;
+
     rays->bundle.origin = origin;
     rays->bundle.count = 0;
     rays->total[0] = rays->total[1] = rays->open[0] = rays->open[1] = 0;
 }
 
-static uint64_t find_blocked(shadow_rays *rays) {
-    const surf_tracer *tracer = rays->tracer;
-    uint64_t skyless = 0;
-    if (rays->to_sky) {
-        surf_hit hits[SURF_BUNDLE_RAYS];
-        surf_bvh_nearest_bundle(tracer->sky, &rays->bundle, NULL, hits);
-        for (uint32_t i = 0; i < rays->bundle.count; i++) {
-            bool missed = hits[i].triangle == SURF_NO_HIT;
-            skyless |= (uint64_t)missed << i;
-            rays->bundle.reach[i] = missed ? 0 : hits[i].distance * (1 - 0x1p-16F);
-        }
-        if (skyless == UINT64_MAX >> (SURF_BUNDLE_RAYS - rays->bundle.count)) return skyless;
-    }
-    return skyless | surf_bvh_blocked_bundle(tracer->bvh, &rays->bundle, tracer->filter);
-}
-
 static void trace_rays(shadow_rays *rays) {
     if (rays->bundle.count == 0) return;
-    uint64_t blocked = find_blocked(rays);
+    uint64_t blocked =
+        surf_bvh_blocked_bundle(rays->tracer->bvh, &rays->bundle, rays->tracer->filter);
     for (uint32_t i = 0; i < rays->bundle.count; i++) {
         rays->total[rays->half[i]] += rays->weight[i];
         if (!(blocked >> i & 1)) rays->open[rays->half[i]] += rays->weight[i];
@@ -112,44 +95,45 @@ static void apply_shadow(shadow_rays *rays, uint32_t i, surf_shine *out) {
 
 /* ---- Suns ------------------------------------------------------------------------------------ */
 
-static float sun_incidence(const surf_lamp *lamp, surf_vec3 normal, surf_vec3 to_sun) {
-    float facing = surf_dot(normal, to_sun);
-    if (facing < SUN_HORIZON) return 0;
-    return lamp->wrap + (1 - lamp->wrap) * SURF_MAX(facing, 0.0F);
-}
-
-static void shine_suns(const surf_tracer *tracer, const surf_lamp *lamp,
-                       const surf_receivers *batch, float *amount) {
-    surf_vec3 only = surf_scale(lamp->direction, -1);
-    const surf_vec3 *suns = lamp->sun_count ? lamp->suns : &only;
+/* Through sky faces, with a beam from the whole batch to each sun. */
+static void shine_through_sky(const surf_tracer *tracer, const surf_lamp *lamp,
+                              const surf_receivers *batch, float *sums) {
+    const surf_context *ctx = tracer->ctx;
+    const float *const origins[3] = {batch->x, batch->y, batch->z};
     uint32_t count = SURF_MAX(lamp->sun_count, 1U);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (count > 1 && batch->stand_in[i]) continue;
-        surf_vec3 normal = surf_receiver_normal(batch, i);
-        shadow_rays rays;
-        begin_rays(&rays, tracer, lamp, surf_receiver_point(batch, i));
-        for (uint32_t k = 0; k < count; k++)
-            add_ray(&rays, 0, suns[k], INFINITY, sun_incidence(lamp, normal, suns[k]));
-        trace_rays(&rays);
-        amount[i] = lamp->power * rays.open[0] / (float)count;
+    for (uint32_t k = 0; k < count; k++) {
+        surf_vec3 to_sun = lamp->sun_count ? lamp->suns[k] : surf_scale(lamp->direction, -1);
+        float amount[SURF_BATCH];
+        uint64_t open = SURF_KERNEL(ctx, surf_sun_reach)(lamp, to_sun, batch, amount);
+        if (!open) continue;
+        surf_beam beam;
+        SURF_KERNEL(ctx, surf_beam_aim)(&beam, origins, batch->count, to_sun);
+        open = SURF_KERNEL(ctx, surf_beam_shorten)(&beam, tracer->sky, open);
+        open &= ~SURF_KERNEL(ctx, surf_beam_blocked)(&beam, tracer->bvh, open, tracer->filter);
+        SURF_KERNEL(ctx, surf_sun_add)(sums, amount, open);
     }
-    if (count > 1) surf_receivers_share(batch, amount);
+    for (uint32_t i = 0; i < batch->count; i++) sums[i] /= (float)count;
 }
 
-static void shine_sun_disc(const surf_tracer *tracer, const surf_lamp *lamp,
-                           const surf_receivers *batch, surf_shine *out) {
+static void shine_from_afar(const surf_tracer *tracer, const surf_lamp *lamp,
+                            const surf_receivers *batch, surf_shine *out) {
     surf_vec3 to_sun = surf_scale(lamp->direction, -1);
     float cos_radius = (float)surf_cos(lamp->radius);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        surf_vec3 normal = surf_receiver_normal(batch, i);
-        out->amount[i] = lamp->power * sun_incidence(lamp, normal, to_sun);
-        if (out->amount[i] == 0) continue;
+    uint64_t left = SURF_KERNEL(tracer->ctx, surf_sun_reach)(lamp, to_sun, batch, out->amount);
+    for (; left; left &= left - 1) {
+        uint32_t i = lowest_bit(left);
+        surf_ray ray = {surf_receiver_point(batch, i), to_sun, INFINITY};
+        if (lamp->radius == 0) {
+            if (surf_bvh_blocked(tracer->bvh, ray, tracer->filter)) out->amount[i] = 0;
+            continue;
+        }
         shadow_rays rays;
-        begin_rays(&rays, tracer, lamp, surf_receiver_point(batch, i));
+        begin_rays(&rays, tracer, ray.origin);
         for (uint32_t k = 0; k < tracer->soft_rays; k++) {
             surf_vec2 square = surf_sample_square(k, tracer->soft_rays, batch->shift[i]);
             surf_vec3 direction = surf_sample_cone(square, to_sun, cos_radius);
-            add_ray(&rays, k, direction, INFINITY, surf_dot(normal, direction));
+            add_ray(&rays, k, direction, INFINITY,
+                    surf_dot(surf_receiver_normal(batch, i), direction));
         }
         apply_shadow(&rays, i, out);
     }
@@ -167,7 +151,7 @@ static void shine_ball(const surf_tracer *tracer, const surf_lamp *lamp,
         surf_vec3 across, up;
         surf_basis(surf_bundle_direction(&centres, i), &across, &up);
         shadow_rays rays;
-        begin_rays(&rays, tracer, lamp, point);
+        begin_rays(&rays, tracer, point);
         for (uint32_t k = 0; k < tracer->soft_rays; k++) {
             surf_vec2 disc =
                 surf_sample_disc(surf_sample_square(k, tracer->soft_rays, batch->shift[i]));
@@ -214,7 +198,7 @@ static void shine_panel(const surf_tracer *tracer, const surf_lamp *lamp,
         out->amount[i] = lamp->power * panel_irradiance(lamp, point, normal);
         if (out->amount[i] == 0) continue;
         shadow_rays rays;
-        begin_rays(&rays, tracer, lamp, point);
+        begin_rays(&rays, tracer, point);
         for (uint32_t k = 0; k < tracer->soft_rays; k++) {
             surf_vec2 square = surf_sample_square(k, tracer->soft_rays, batch->shift[i]);
             surf_vec3 step = surf_sub(panel_point(lamp, 2 * square.x - 1, 2 * square.y - 1), point);
@@ -238,10 +222,10 @@ bool surf_lamp_shine(const surf_tracer *tracer, const surf_lamp *lamp, const sur
         shine_ball(tracer, lamp, batch, out);
     } else if (lamp->shape == SURF_LAMP_PANEL) {
         shine_panel(tracer, lamp, batch, out);
-    } else if (soft) {
-        shine_sun_disc(tracer, lamp, batch, out);
+    } else if (tracer->sky) {
+        shine_through_sky(tracer, lamp, batch, out->amount);
     } else {
-        shine_suns(tracer, lamp, batch, out->amount);
+        shine_from_afar(tracer, lamp, batch, out);
     }
     for (uint32_t i = 0; i < batch->count; i++)
         if (out->amount[i] != 0) return true;

@@ -1,6 +1,9 @@
-/* A point lamp's falloff, cone and angle of incidence, over a batch of points. */
+/* A lamp's falloff, cone and angle of incidence, over a batch of points. */
 #include "base/lanes.h"
 #include "ops/lightbake/traced/integrator.h"
+
+/* A surface this far past edge-on still gets a sun's wrapped light. */
+#define SUN_HORIZON (-0.01F)
 
 static inline f32v fall_off(const surf_lamp *lamp, f32v distance) {
     f32v zero = f32v_splat(0), x = distance * lamp->fade;
@@ -64,5 +67,28 @@ void KERNEL(surf_lamp_add)(float (*sums)[SURF_BATCH], const float *amount, const
         f32v_store(sums[0] + i, f32v_load(sums[0] + i) + light * color.x);
         f32v_store(sums[1] + i, f32v_load(sums[1] + i) + light * color.y);
         f32v_store(sums[2] + i, f32v_load(sums[2] + i) + light * color.z);
+    }
+}
+
+uint64_t KERNEL(surf_sun_reach)(const surf_lamp *lamp, surf_vec3 to_sun,
+                                const surf_receivers *batch, float *amount) {
+    uint64_t reached = 0;
+    for (uint32_t i = 0; i < batch->count; i += LANES) {
+        f32v facing = f32v_load(batch->nx + i) * to_sun.x + f32v_load(batch->ny + i) * to_sun.y +
+                      f32v_load(batch->nz + i) * to_sun.z;
+        f32v share = f32v_max(facing, f32v_splat(0)) * (1 - lamp->wrap) + lamp->wrap;
+        i32v lit =
+            (facing >= SUN_HORIZON) & (share > 0) & (i32v_index() < (int32_t)(batch->count - i));
+        reached |= (uint64_t)i32v_bits(lit) << i;
+        f32v_store(amount + i, f32v_select(lit, share * lamp->power, f32v_splat(0)));
+    }
+    return reached;
+}
+
+void KERNEL(surf_sun_add)(float *sums, const float *amount, uint64_t open) {
+    for (uint32_t i = 0; open; i += LANES, open >>= LANES) {
+        i32v lit = (i32v_splat((int32_t)(open & 0xff)) >> i32v_index() & 1) != 0;
+        f32v sum = f32v_load(sums + i);
+        f32v_store(sums + i, f32v_select(lit, sum + f32v_load(amount + i), sum));
     }
 }

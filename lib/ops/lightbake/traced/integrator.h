@@ -45,7 +45,7 @@ typedef struct surf_lamp {
 
     float radius;       /* of a point's ball, or of a sun's disc in radians: it softens shadows */
     surf_vec3 sides[2]; /* from a panel's middle to its edges */
-    /* If there are any, a sun is this many weaker ones, which lie these ways from a surface. */
+    /* On a map, a sun may be this many weaker ones, which lie these ways from a surface. */
     const surf_vec3 *suns;
     uint32_t sun_count;
 
@@ -62,9 +62,6 @@ typedef struct surf_receivers {
     float x[SURF_BATCH], y[SURF_BATCH], z[SURF_BATCH];
     float nx[SURF_BATCH], ny[SURF_BATCH], nz[SURF_BATCH];
     surf_vec2 shift[SURF_BATCH]; /* of the rays to a lamp that has a size */
-    /* Light from many suns changes slowly, so a point may take it from a near neighbour: this is
-     * that one's place plus 1, or 0. */
-    uint8_t stand_in[SURF_BATCH];
 } surf_receivers;
 
 /* Returns the point's place in the batch. */
@@ -86,12 +83,6 @@ static inline surf_vec3 surf_receiver_point(const surf_receivers *batch, uint32_
 
 static inline surf_vec3 surf_receiver_normal(const surf_receivers *batch, uint32_t i) {
     return (surf_vec3){batch->nx[i], batch->ny[i], batch->nz[i]};
-}
-
-/* Gives each point that has a stand-in that one's value. */
-static inline void surf_receivers_share(const surf_receivers *batch, float *values) {
-    for (uint32_t i = 0; i < batch->count; i++)
-        if (batch->stand_in[i]) values[i] = values[batch->stand_in[i] - 1];
 }
 
 /* What a lamp gives each point, to be multiplied by its colour. */
@@ -144,6 +135,11 @@ float surf_dirt_factor(const surf_dirt *dirt, float enclosure);
 /* The unshadowed amounts of a point lamp, and the rays from it. Bit i is set where one is not 0. */
 SURF_DECLARE_KERNEL(uint64_t, surf_lamp_reach, const surf_lamp *lamp, const surf_receivers *batch,
                     float *amount, surf_bundle *rays);
+/* The same for a sun that lies `to_sun`. */
+SURF_DECLARE_KERNEL(uint64_t, surf_sun_reach, const surf_lamp *lamp, surf_vec3 to_sun,
+                    const surf_receivers *batch, float *amount);
+/* Adds the amounts whose bits are set. */
+SURF_DECLARE_KERNEL(void, surf_sun_add, float *sums, const float *amount, uint64_t open);
 /* Adds amount * factor * color to three planes of SURF_BATCH sums. */
 SURF_DECLARE_KERNEL(void, surf_lamp_add, float (*sums)[SURF_BATCH], const float *amount,
                     const float *factor, surf_vec3 color, uint32_t count);

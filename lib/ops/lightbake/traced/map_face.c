@@ -46,27 +46,6 @@ static void add_sample(lit_face *lit, uint32_t x, uint32_t y) {
     batch->high = surf_max3(batch->high, point);
 }
 
-/* At 4 or 8 samples a side, one of each 2 x 2 block stands in for the others. Those of four blocks
- * form a pinwheel, which has one in every row and column. */
-static void choose_stand_ins(const surf_map_grid *grid, sample_batch *batch) {
-    uint32_t blocks[SURF_BATCH], leaders[SURF_BATCH], leader_count = 0;
-    uint32_t shift = (4 - grid->margin % 4) % 4;
-    for (uint32_t i = 0; i < batch->points.count; i++) {
-        uint32_t x = batch->sample[i] % grid->width + shift,
-                 y = batch->sample[i] / grid->width + shift;
-        blocks[i] = y / 2 << 16 | x / 2;
-        if (x % 2 != y / 2 % 2 && y % 2 == x / 2 % 2) leaders[leader_count++] = i;
-    }
-    for (uint32_t i = 0; i < batch->points.count; i++)
-        for (uint32_t k = 0; k < leader_count; k++)
-            if (leaders[k] != i && blocks[leaders[k]] == blocks[i])
-                batch->points.stand_in[i] = (uint8_t)(leaders[k] + 1);
-}
-
-static bool is_costly(const surf_lamp *lamp) {
-    return lamp->dirty || lamp->sun_count > 1;
-}
-
 /* False only where the lamp is certain to give nothing to any point of the box. */
 static bool may_reach(const surf_lamp *lamp, surf_vec3 low, surf_vec3 high) {
     if (lamp->shape != SURF_LAMP_POINT || lamp->falloff != SURF_FALLOFF_LINEAR) return true;
@@ -109,14 +88,29 @@ static bool begin_face(lit_face *lit, const surf_map *map, uint32_t number,
                 if (grid->usable[(size_t)y * grid->width + x]) add_sample(lit, x, y);
         }
     choose_lamps(lit);
-    bool costly = map->rules.dirty;
-    for (size_t i = 0; i < lit->lamp_count; i++) costly |= is_costly(lit->lamps[i]);
-    for (size_t b = 0; costly && grid->fineness % 4 == 0 && b < lit->batch_count; b++)
-        choose_stand_ins(grid, &lit->batches[b]);
     return true;
 }
 
 /* ---- Sums ------------------------------------------------------------------------------------ */
+
+/* Dirt changes slowly, so at 4 or 8 samples a side one of each 2 x 2 block stands in for the
+ * others. Those of four blocks form a pinwheel, which has one in every row and column. */
+static void choose_stand_ins(const surf_map_grid *grid, const sample_batch *batch,
+                             uint32_t *stand_in) {
+    uint32_t blocks[SURF_BATCH], leaders[SURF_BATCH], leader_count = 0;
+    uint32_t shift = (4 - grid->margin % 4) % 4;
+    for (uint32_t i = 0; i < batch->points.count; i++) {
+        uint32_t x = batch->sample[i] % grid->width + shift,
+                 y = batch->sample[i] / grid->width + shift;
+        blocks[i] = y / 2 << 16 | x / 2;
+        stand_in[i] = i;
+        if (grid->fineness % 4 == 0 && x % 2 != y / 2 % 2 && y % 2 == x / 2 % 2)
+            leaders[leader_count++] = i;
+    }
+    for (uint32_t k = 0; k < leader_count; k++)
+        for (uint32_t i = 0; i < batch->points.count; i++)
+            if (blocks[i] == blocks[leaders[k]]) stand_in[i] = leaders[k];
+}
 
 /* The factors for light that is dirty, or NULL for light that is not. */
 static const float *batch_dirt(const lit_face *lit, sample_batch *batch, bool dirty) {
@@ -132,14 +126,16 @@ static const float *batch_dirt(const lit_face *lit, sample_batch *batch, bool di
         surf_vec3 level = surf_along(surf_scale(across, ray.x), up, ray.y);
         surf_bundle_add(&bundle, surf_along(level, normal, ray.z), rules->dirt.depth);
     }
+    uint32_t stand_in[SURF_BATCH];
+    choose_stand_ins(lit->grid, batch, stand_in);
     for (uint32_t i = 0; i < batch->points.count; i++) {
-        if (batch->points.stand_in[i]) continue;
+        if (stand_in[i] != i) continue;
         float sums[2] = {0, 0};
         bundle.origin = surf_receiver_point(&batch->points, i);
         surf_dirt_probe(&lit->view.tracer, &bundle, sums);
         batch->dirt[i] = surf_dirt_factor(&rules->dirt, (sums[0] + sums[1]) / SURF_DIRT_RAYS);
     }
-    surf_receivers_share(&batch->points, batch->dirt);
+    for (uint32_t i = 0; i < batch->points.count; i++) batch->dirt[i] = batch->dirt[stand_in[i]];
     batch->has_dirt = true;
     return batch->dirt;
 }
