@@ -33,6 +33,7 @@ static surf_status check(job *job, void *bound, surf_error *err) {
         SURF_TRY(JOB_AT(job, relight->worldspawn[i],
                         surf_relight_check_override(&relight->worldspawn[i], err), err));
     SURF_TRY(traced_check_lights(job, relight->lights, relight->light_count, err));
+    job_warn_stale_beside(job, "map", ".lit");
     return map_keys_check(job, &params->keys, err);
 }
 
