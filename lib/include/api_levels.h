@@ -1,3 +1,43 @@
+/* ---- Wear on level pictures, whose palette indices say what each texel is ---------------------- */
+
+/* The index that plays each role; 0 to 7 by default. */
+typedef struct surf_level_roles {
+    uint32_t shadow, dark_body, light_body, lit_edge, dark_stripe, bright_stripe, rust, dark_rust;
+} surf_level_roles;
+
+/* Each field is the key of that name under `figures` in surftool-wear(1). */
+typedef struct surf_level_figures {
+    float grime_share, grime_scale, grime_detail, grime_seams, dither;
+    float soot_share, soot_density;
+    float seam_length, dash_share, side_dash_share, dash_scale;
+    float stain_share, stain_length;
+    float chip_share, chip_scale;
+    float scrape_count, scrape_lengths[2], scrape_heights[2];
+    float band_share, band_rust_share, band_scale, plate_depth, plate_share;
+    float blotch_share, blotch_scale;
+    float crack_count, crack_lengths[2];
+    float texels_per_meter;
+} surf_level_figures;
+
+typedef struct surf_levels_params {
+    uint32_t struct_size;
+    surf_level_figures figures;
+    surf_level_roles roles;
+    surf_wear_common common;
+    const surf_palette *palette;   /* optional: the picture is first snapped to it */
+    const uint32_t (*reserved)[2]; /* ranges of indices, first and last, that are left alone */
+    size_t reserved_count;
+} surf_levels_params;
+
+SURF_API void surf_levels_params_init(surf_levels_params *params, size_t size);
+
+/* Wears an indexed picture by `amount`, 0 to 1. NULL params are the defaults. `mask` may be NULL;
+ * it receives a GREY8 picture that is 255 wherever wear has been. */
+SURF_API surf_status surf_wear_levels(surf_context *ctx, const surf_image *picture,
+                                      const surf_levels_params *params, float amount,
+                                      uint32_t variant, surf_image **out, surf_image **mask,
+                                      surf_error *err);
+
 /* ---- Plans: which squares of a level are worn --------------------------------------------------
  */
 
