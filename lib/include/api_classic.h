@@ -37,6 +37,7 @@ typedef struct surf_classic_params {
     uint32_t dry_ticks;
     float drip_rate, spread_rate, absorbency;
     float gravity[2]; /* +y is down the picture; only the larger part's sign counts */
+    uint32_t liquid;  /* a surf_liquid_kind, which changes the pictures and never the state */
 } surf_classic_params;
 
 SURF_API void surf_classic_params_init(surf_classic_params *params, size_t size);

@@ -25,7 +25,7 @@ const surf_option surf_stain_feed_options[] = {
      .help = "How much liquid it holds, against the usual for its size."},
     {"leak_ticks", SURF_VALUE(surf_stain, leak_ticks), .max = 1000000,
      .help = "Keeps feeding the stain for this many ticks."},
-    {"leak_rate", SURF_VALUE(surf_stain, leak_rate), .init = 1, .min = 0.01, .max = 16,
+    {"leak_rate", SURF_VALUE(surf_stain, leak_rate), .init = 1, .min = 0.01, .max = 100,
      .help = "How fast a leak is fed, against the usual."},
     {0},
 };

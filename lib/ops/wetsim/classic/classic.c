@@ -134,7 +134,7 @@ static surf_status set_up(classic_canvas *made, surf_context *ctx, const surf_we
     if (full.spread_rate >= 2.0F / 3)
         surf_warn(ctx, "from a spread_rate of 2/3 up, liquid is no longer conserved and may never "
                        "dry; use 0.66 or less");
-    surf_classic_curve(&made->curve);
+    SURF_TRY(surf_classic_curve(full.liquid, &made->curve, err));
     surf_classic_rules rules = surf_classic_derive(&full);
     ground = &made->canvas.ground;
     return surf_field_init(&made->field, ctx, &rules, ground->width, ground->height, err);

@@ -16,6 +16,9 @@ const surf_option surf_classic_options[] = {
      .help = "The age at which a texel is dry."},
     {"absorbency", SURF_VALUE(surf_classic_params, absorbency), .init = 0.15, .max = 1,
      .help = "The share of a full texel that the ground drinks while it dries."},
+    {"liquid", SURF_VALUE(surf_classic_params, liquid),
+     .choices = SURF_CHOICES("blood", "water", "oil", "mud", "slime", "paint", "rust_water"),
+     .help = "Its colors and gloss. All liquids move alike."},
     {0},
 };
 

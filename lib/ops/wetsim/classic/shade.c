@@ -1,23 +1,51 @@
 #include "ops/wetsim/classic/shade.h"
 
 #include "base/parallel.h"
+#include "ops/wetsim/film/liquids.h"
 
 #include <string.h>
 
+/* Blood has the colors that games know. The others are the film method's. */
+static surf_status find_liquid(surf_liquid_kind kind, surf_liquid *out, surf_error *err) {
+    *out = (surf_liquid){.color = {0.60F, 0.03F, 0.03F, 1},
+                         .half_dry_color = {0.42F, 0.09F, 0.05F, 1},
+                         .dry_color = {0.26F, 0.11F, 0.08F, 1},
+                         .opacity = 1,
+                         .wet_roughness = 0.12F,
+                         .dry_roughness = 0.85F};
+    if (kind == SURF_LIQUID_BLOOD) return SURF_OK;
+    surf_film_params asked, full;
+    surf_film_params_init(&asked, sizeof asked);
+    asked.liquid = kind;
+    SURF_TRY(surf_film_params_adopt(&asked, &full, err));
+    *out = full.values;
+    /* A full texel is many times the depth that film's opacity is given for. */
+    out->opacity = 0.25F + 4 * out->opacity;
+    return SURF_OK;
+}
+
+static uint8_t between(float from, float to, float share) {
+    return surf_classic_byte(from * (1 - share) + to * share);
+}
+
 /* Every operation is binary32, in this order: doubles would change three bytes. */
-void surf_classic_curve(surf_drying_curve *curve) {
-    static const float colors[3][3] = {
-        {0.60F, 0.03F, 0.03F}, {0.42F, 0.09F, 0.05F}, {0.26F, 0.11F, 0.08F}};
+surf_status surf_classic_curve(surf_liquid_kind kind, surf_drying_curve *curve, surf_error *err) {
+    surf_liquid liquid;
+    SURF_TRY(find_liquid(kind, &liquid, err));
+    curve->opacity = surf_classic_byte(liquid.opacity);
     for (int step = 0; step <= SURF_CURVE_STEPS; step++) {
-        float t = (float)step / SURF_CURVE_STEPS;
-        int late = t >= 0.35F;
-        float w = late ? (t - 0.35F) / 0.65F : t / 0.35F;
-        for (int c = 0; c < 3; c++)
-            curve->steps[step][c] =
-                surf_classic_byte(colors[late][c] * (1 - w) + colors[late + 1][c] * w);
-        float x = SURF_MIN(t / 0.6F, 1.0F);
-        curve->steps[step][3] = surf_classic_byte(0.12F + (0.85F - 0.12F) * (x * x * (3 - 2 * x)));
+        float t = (float)step / SURF_CURVE_STEPS, x = SURF_MIN(t / 0.6F, 1.0F);
+        bool late = t >= 0.35F;
+        float share = late ? (t - 0.35F) / 0.65F : t / 0.35F;
+        surf_color from = late ? liquid.half_dry_color : liquid.color;
+        surf_color to = late ? liquid.dry_color : liquid.half_dry_color;
+        uint8_t *bytes = curve->steps[step];
+        bytes[0] = between(from.r, to.r, share);
+        bytes[1] = between(from.g, to.g, share);
+        bytes[2] = between(from.b, to.b, share);
+        bytes[3] = surf_classic_byte(surf_lerp(liquid.wet_roughness, liquid.dry_roughness, x * x * (3 - 2 * x)));
     }
+    return SURF_OK;
 }
 
 typedef struct shading {
@@ -71,10 +99,11 @@ static void shade_row(const shading *s, size_t y) {
         unsigned amount = state.amount[x];
         if (amount == 0) continue;
         const uint8_t *liquid = liquid_at(s, state.age[x]);
-        for (int c = 0; albedo && c < 3; c++) albedo[x][c] = mix(albedo[x][c], liquid[c], amount);
+ uint8_t alpha = mix(0, s->curve->opacity, amount);
+ for (int c = 0; albedo && c < 3; c++) albedo[x][c] = mix(albedo[x][c], liquid[c], alpha);
         if (packed) cover_material(packed[x], liquid, amount);
         if (orm) cover_material(orm[x], liquid, amount);
-        if (decal) memcpy(decal[x], (texel){liquid[0], liquid[1], liquid[2], (uint8_t)amount}, 4);
+        if (decal) memcpy(decal[x], (texel){liquid[0], liquid[1], liquid[2], alpha}, 4);
     }
 }
 

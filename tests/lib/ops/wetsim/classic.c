@@ -40,7 +40,7 @@ Test(classic, gives_the_published_digests) {
         ((uint8_t *)mask->pixels)[i] = (uint8_t)(37 * (i % 12) + (101 + 13 * (i % 12)) * (i / 12));
     for (const vector *v = vectors; v < vectors + SURF_COUNT(vectors); v++) {
         surf_classic_params params = {sizeof params, v->dry,    v->drip,
-                                      v->spread,     v->absorb, {v->gravity_x, v->gravity_y}};
+                                      v->spread,     v->absorb, {v->gravity_x, v->gravity_y}, 0};
         surf_wet *canvas = classic_canvas(ground_of_size(v->width, v->height), &params);
         for (uint32_t tick = 0; tick < v->ticks; tick++) {
             if (tick == 0) MUST(surf_wet_paint_mask(canvas, mask, 4, 2, &err));
@@ -60,8 +60,8 @@ Test(classic, gives_the_published_digests) {
 
 Test(classic, the_drying_curve_is_the_published_one) {
     static surf_drying_curve curve;
-    surf_classic_curve(&curve);
-    cr_expect_eq(surf_fnv(SURF_FNV_START, &curve, sizeof curve), 0xf4ed7d8b4d609bea);
+    MUST(surf_classic_curve(SURF_LIQUID_BLOOD, &curve, &err));
+    cr_expect_eq(surf_fnv(SURF_FNV_START, curve.steps, sizeof curve.steps), 0xf4ed7d8b4d609bea);
 }
 
 #define ONE_OF(random, type, ...)                                                                  \
@@ -115,7 +115,7 @@ Test(classic, skipping_and_vectors_agree_with_the_plain_rules) {
 }
 
 Test(classic, ages_up_to_the_longest_span_soak_exactly) {
-    surf_classic_params params = {sizeof params, 65535, 1, 0.08F, 0.9F, {0, 0}};
+    surf_classic_params params = {sizeof params, 65535, 1, 0.08F, 0.9F, {0, 0}, 0};
     surf_wet *tuned = classic_canvas(ground_of_size(3, 2), &params);
     plain_canvas plain = plain_canvas_make(test_arena(), 3, 2, &params);
     for (int round = 0; round < 70; round++) {
@@ -152,7 +152,7 @@ Test(classic, threads_never_change_the_state) {
 Test(classic, drip_and_spread_conserve_liquid_below_two_thirds) {
     for (int hundredths = 0; hundredths <= 66; hundredths += 11) {
         surf_classic_params params = {sizeof params,           1800, 0.35F,
-                                      (float)hundredths / 100, 0,    {0, 1}};
+                                      (float)hundredths / 100, 0,    {0, 1}, 0};
         surf_wet *canvas = classic_canvas(ground_of_size(70, 120), &params);
         MUST(surf_wet_paint_mask(canvas, solid_mask(20, 15, 240), 25, 5, &err));
         MUST(surf_wet_tick(canvas, 40, &err));
@@ -163,7 +163,7 @@ Test(classic, drip_and_spread_conserve_liquid_below_two_thirds) {
 }
 
 Test(classic, a_spread_rate_that_creates_liquid_is_warned_of) {
-    surf_classic_params params = {sizeof params, 1800, 1, 1, 0, {0, 0}};
+    surf_classic_params params = {sizeof params, 1800, 1, 1, 0, {0, 0}, 0};
     surf_wet *canvas = classic_canvas(ground_of_size(32, 32), &params);
     MUST(surf_wet_paint_mask(canvas, solid_mask(1, 1, 2), 16, 16, &err));
     MUST(surf_wet_tick(canvas, 1, &err));
@@ -173,7 +173,7 @@ Test(classic, a_spread_rate_that_creates_liquid_is_warned_of) {
 }
 
 Test(classic, liquid_runs_one_texel_a_tick) {
-    surf_classic_params params = {sizeof params, 1800, 0, 0, 0, {0, 1}};
+    surf_classic_params params = {sizeof params, 1800, 0, 0, 0, {0, 1}, 0};
     surf_wet *canvas = classic_canvas(ground_of_size(1, 80), &params);
     MUST(surf_wet_paint_mask(canvas, solid_mask(1, 1, 255), 0, 0, &err));
     for (uint32_t tick = 1; tick < 79; tick++) {
@@ -184,4 +184,19 @@ Test(classic, liquid_runs_one_texel_a_tick) {
         cr_assert(front[0] == 255 - tick && front[1] == 0 && ages[0] == tick, "tick %u", tick);
     }
     surf_wet_destroy(canvas);
+}
+
+Test(classic, a_liquid_changes_the_picture_and_never_the_state) {
+    uint64_t states[7], pictures[7];
+    for (uint32_t liquid = 0; liquid < 7; liquid++) {
+        surf_classic_params params = classic_defaults();
+        params.liquid = liquid;
+        surf_wet *canvas = classic_canvas(ground_of_size(8, 8), &params);
+        MUST(surf_wet_paint_mask(canvas, solid_mask(4, 4, 255), 2, 0, &err));
+        MUST(surf_wet_tick(canvas, 3, &err));
+        states[liquid] = surf_wet_digest(canvas);
+        pictures[liquid] = layer_digest(canvas, SURF_WET_ALBEDO);
+        cr_expect(states[liquid] == states[0] && (liquid == 0 || pictures[liquid] != pictures[liquid - 1]));
+        surf_wet_destroy(canvas);
+    }
 }
