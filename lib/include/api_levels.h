@@ -1,4 +1,5 @@
-/* ---- Wear on level pictures, whose palette indices say what each texel is ---------------------- */
+/* ---- Wear on level pictures, whose palette indices say what each texel is ----------------------
+ */
 
 /* The index that plays each role; 0 to 7 by default. */
 typedef struct surf_level_roles {

@@ -1,6 +1,6 @@
-/* Wear on a 2048 x 2048 level picture, which is a fixture tiled: CPU time of surf_wear_levels on one
- * thread with default keys, without files, best of five. The target is a twentieth of the 1.45 s
- * that a numpy version of the same stages takes for the wall. */
+/* Wear on a 2048 x 2048 level picture, which is a fixture tiled: CPU time of surf_wear_levels on
+ * one thread with default keys, without files, best of five. The target is a twentieth of the 1.45
+ * s that a numpy version of the same stages takes for the wall. */
 #include "bench/bench.h"
 
 #include <stdio.h>
@@ -22,7 +22,8 @@ static surf_image *tiled(const char *fixture) {
     picture->palette = tile->palette;
     for (size_t y = 0; y < SIDE; y++) {
         const uint8_t *from = surf_image_row(tile, y % tile->height);
-        for (size_t x = 0; x < SIDE; x++) ((uint8_t *)surf_image_row(picture, y))[x] = from[x % tile->width];
+        for (size_t x = 0; x < SIDE; x++)
+            ((uint8_t *)surf_image_row(picture, y))[x] = from[x % tile->width];
     }
     return picture;
 }

@@ -68,7 +68,8 @@ static surf_status make(void *user, job_place place, float amount, surf_image **
 
 static surf_status emit_seams(const wearing *w, surf_error *err) {
     surf_image *seams = NULL;
-    surf_status status = surf_levels_seams(job_context(w->job), w->picture, &w->params, &seams, err);
+    surf_status status =
+        surf_levels_seams(job_context(w->job), w->picture, &w->params, &seams, err);
     SURF_TRY(job_blame(w->input, status, err));
     SURF_TRY(job_keep_image(w->job, seams, err));
     return job_emit_image(w->job, "seams", JOB_ONLY, seams, err);

@@ -1,4 +1,5 @@
 /* `surftool wear` with a `plan` and no model: the map of worn squares, and a picture of it. */
+#include "base/maths.h"
 #include "base/text.h"
 #include "cmd/wear/plan_keys.h"
 #include "image/resize.h"
@@ -26,7 +27,8 @@ static const surf_option options[] = {
     {"material", SURF_VALUE(plan_params, material), .init_text = "generic",
      .help = "What `input` shows: `levels`, or any material of wear on textures."},
     {"surface", SURF_VALUE(plan_params, surface), .init = SURF_WEAR_FLOOR,
-     .choices = SURF_CHOICES("wall", "upper", "floor", "ceiling"), .help = "Where `input` is used."},
+     .choices = SURF_CHOICES("wall", "upper", "floor", "ceiling"),
+     .help = "Where `input` is used."},
     {"amount", SURF_VALUE(plan_params, amount), .init = 0.5, .max = 1, .help = "How worn it is."},
     {0},
 };
@@ -50,10 +52,12 @@ static surf_status check(job *job, void *bound, surf_error *err) {
     if (find_material(params->material) < 0 && !surf_same_word(params->material, "levels"))
         return JOB_REFUSE(job, params->material, err,
                           "there is no material `%s`; use `levels`, `generic`, `metal` or another "
-                          "that `surftool wear --help` lists", params->material);
+                          "that `surftool wear --help` lists",
+                          params->material);
     if (params->worn && !params->input)
         return JOB_REFUSE(job, params->worn, err, "`worn` needs the new picture too; add `input`");
-    bool wears = params->material || JOB_GIVEN(job, params->surface) || JOB_GIVEN(job, params->amount);
+    bool wears =
+        params->material || JOB_GIVEN(job, params->surface) || JOB_GIVEN(job, params->amount);
     if (wears && (!params->input || params->worn))
         return JOB_REFUSE(job, params->plan, err,
                           "with a `plan`, `material`, `surface` and `amount` only wear an `input` "
@@ -108,9 +112,11 @@ static surf_status emit_preview(job *job, const plan_params *params, const surf_
     surf_image *tiles[2], *sheet = NULL;
     for (int i = 0; i < 2; i++) {
         SURF_TRY(blank(job, drawn, drawn, plain[i], &tiles[i], err));
-        if (pictures[i]) SURF_TRY(surf_image_resize(job_context(job), pictures[i], true, tiles[i], err));
+        if (pictures[i])
+            SURF_TRY(surf_image_resize(job_context(job), pictures[i], true, tiles[i], err));
     }
-    SURF_TRY(blank(job, map->width * side, map->height * side, (surf_color){0.08F, 0.08F, 0.1F, 1}, &sheet, err));
+    SURF_TRY(blank(job, map->width * side, map->height * side, (surf_color){0.08F, 0.08F, 0.1F, 1},
+                   &sheet, err));
     for (uint32_t y = 0; y < map->height; y++) {
         const uint8_t *worn = surf_image_row(map, y);
         for (uint32_t x = 0; x < map->width; x++)

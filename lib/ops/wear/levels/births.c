@@ -37,7 +37,8 @@ static void score_rows(void *user, surf_chunk chunk) {
         uint16_t *bins = r->births + (size_t)y * width;
         const uint8_t *kinds = w->kinds + (size_t)y * width;
         for (int i = 0; i < 2; i++) surf_fractal_row(s->noises[i], y, s->rows[i]);
-        SURF_KERNEL(w->ctx, surf_level_score)(w, r->pattern, r->field, y, s->rows[0], s->rows[1], bins);
+        SURF_KERNEL(w->ctx, surf_level_score)
+        (w, r->pattern, r->field, y, s->rows[0], s->rows[1], bins);
         for (uint32_t x = 0; x < width; x++)
             if (!among || kinds[x] & among) histogram[bins[x]]++;
     }
@@ -81,7 +82,8 @@ static void rank_with(ranking *r, size_t shares, size_t rows_each, float *ranks)
 surf_status surf_level_rank(level_work *w, const level_pattern *pattern, const level_field *field,
                             uint16_t *births, surf_error *err) {
     /* Counts add up the same in any order, so here the threads may set the chunks. */
-    size_t rows_each = SURF_MAX(surf_ceil_div(w->height, w->ctx->threads), surf_rows_per_chunk(w->width));
+    size_t rows_each =
+        SURF_MAX(surf_ceil_div(w->height, w->ctx->threads), surf_rows_per_chunk(w->width));
     size_t shares = surf_ceil_div(w->height, rows_each);
     surf_arena arena = {0};
     ranking r = {w, pattern, field, births, SURF_NEW(&arena, scorer, shares), {0}};
@@ -97,7 +99,8 @@ const uint16_t *surf_level_blend(level_work *w, const uint16_t *own, const uint1
     if (w->pattern_count == 1) return own;
     for (size_t y = 0, at = 0; y < w->height; y++)
         for (size_t x = 0; x < w->width; x++, at++) {
-            float birth = surf_wear_blend(own[at], border[at], w->row_weights[y] * w->column_weights[x]);
+            float birth =
+                surf_wear_blend(own[at], border[at], w->row_weights[y] * w->column_weights[x]);
             w->blended[at] = (uint16_t)SURF_MIN(birth, (float)LEVEL_LAST_BIRTH);
         }
     return w->blended;

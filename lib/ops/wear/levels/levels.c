@@ -34,11 +34,13 @@ static surf_status adopt_picture(level_work *w, const surf_image *picture, surf_
     for (level_role role = 0; role < LEVEL_ROLES; role++) {
         uint8_t index = surf_level_index(params, role);
         bool can_be_added = role >= LEVEL_RUST && !params->palette;
-        bool usable = index < picture->palette.count ? picture->palette.rgba[index][3] == 255 : can_be_added;
+        bool usable =
+            index < picture->palette.count ? picture->palette.rgba[index][3] == 255 : can_be_added;
         if (is_drawn(role) && !usable)
             return surf_fail(err, SURF_E_ARGUMENT,
                              NOT_LEVELS "its palette has no opaque entry %u to play `%s`; name "
-                                        "another under `roles`", index, surf_level_role_name(role));
+                                        "another under `roles`",
+                             index, surf_level_role_name(role));
     }
     return SURF_OK;
 }
@@ -50,7 +52,8 @@ static surf_status read_roles(level_work *w, surf_error *err) {
     for (level_role role = 0; role < LEVEL_ROLES; role++)
         role_of[surf_level_index(&w->params, role)] = (uint8_t)role;
     for (uint32_t i = 0; i < palette->count; i++)
-        if (palette->rgba[i][3] == 0 || surf_level_is_reserved(&w->params, i)) role_of[i] = LEVEL_ROLES;
+        if (palette->rgba[i][3] == 0 || surf_level_is_reserved(&w->params, i))
+            role_of[i] = LEVEL_ROLES;
     size_t area = surf_image_area(w->picture);
     const uint8_t *indices = w->picture->pixels;
     uint8_t *roles = w->roles = SURF_NEW(&w->arena, uint8_t, area);
@@ -137,10 +140,12 @@ static surf_status wear(level_work *w, uint32_t variant, surf_image **out, surf_
     SURF_TRY(surf_image_convert(w->picture, SURF_INDEXED8, out, err));
     add_missing_rust(w, &(*out)->palette);
     uint8_t index_of[LEVEL_ROLES], *indices = (*out)->pixels;
-    for (level_role role = 0; role < LEVEL_ROLES; role++) index_of[role] = surf_level_index(&w->params, role);
+    for (level_role role = 0; role < LEVEL_ROLES; role++)
+        index_of[role] = surf_level_index(&w->params, role);
     for (size_t at = 0, area = surf_image_area(*out); at < area; at++) {
-        uint8_t is_worn = (uint8_t)-(worn[at] / LEVEL_WORN);
-        indices[at] = (uint8_t)((index_of[worn[at] % LEVEL_ROLES] & is_worn) | (indices[at] & ~is_worn));
+        uint8_t is_worn = (uint8_t) - (worn[at] / LEVEL_WORN);
+        indices[at] =
+            (uint8_t)((index_of[worn[at] % LEVEL_ROLES] & is_worn) | (indices[at] & ~is_worn));
         worn[at] = is_worn;
     }
     return SURF_OK;

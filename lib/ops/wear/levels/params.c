@@ -7,7 +7,7 @@
 #define SHARE(name, usual) FIGURE(name, usual), .max = 1
 #define METERS(name, texels) FIGURE(name, (texels) / 64.0), .min = 0.001, .max = 16
 #define RANGE(name, least, most)                                                                   \
-    #name, SURF_TUPLE(surf_level_figures, name), .inits = SURF_INITS(least, most)
+#name, SURF_TUPLE(surf_level_figures, name), .inits = SURF_INITS(least, most)
 
 /* In the order of level_role. */
 static const surf_option role_options[] = {
@@ -26,7 +26,8 @@ static const surf_option figure_options[] = {
     {"grime_share", SURF_VALUE(surf_level_figures, grime_share), .max = 1, .init = -1,
      .init_text = "0.35, or 0.5 on a ceiling", .help = "The share of the picture under grime."},
     {METERS(grime_scale, 32), .help = "The size of its patches, in meters."},
-    {FIGURE(grime_detail, 0.12), .min = 0.001, .max = 16, .help = "The size of their bays and capes."},
+    {FIGURE(grime_detail, 0.12), .min = 0.001, .max = 16,
+     .help = "The size of their bays and capes."},
     {FIGURE(grime_seams, 1), .max = 2,
      .help = "How strongly it gathers at seams, and on walls runs down."},
     {FIGURE(dither, 1), .max = 4, .help = "The width of the stippled edges of grime and rust."},
@@ -36,7 +37,8 @@ static const surf_option figure_options[] = {
     {SHARE(dash_share, 0.5), .help = "The share of the row under seams that rusts."},
     {SHARE(side_dash_share, 0.4), .help = "The same, on the right of upright seams."},
     {METERS(dash_scale, 10), .help = "The length of those dashes."},
-    {SHARE(stain_share, 1 / 12.0), .help = "The share of the columns under a seam that are stained."},
+    {SHARE(stain_share, 1 / 12.0),
+     .help = "The share of the columns under a seam that are stained."},
     {SHARE(stain_length, 1 / 3.0), .help = "The longest stain, as a share of its panel's height."},
     {SHARE(chip_share, 0.035), .help = "The share of the paint that chips, lips aside."},
     {METERS(chip_scale, 4), .help = "The size of chips."},

@@ -31,7 +31,8 @@ static void draw(stage *s) {
     surf_parallel_for(w->ctx, w->height, surf_rows_per_chunk(w->width), draw_rows, s);
 }
 
-static surf_status rank_and_draw(level_work *w, const level_field *field, stage *s, surf_error *err) {
+static surf_status rank_and_draw(level_work *w, const level_field *field, stage *s,
+                                 surf_error *err) {
     if (s->limits[0].births[255] == 0 && s->limits[1].births[255] == 0) return SURF_OK;
     for (level_pattern *p = w->patterns; p < w->patterns + w->pattern_count; p++)
         SURF_TRY(surf_level_rank(w, p, field, p->births, err));
@@ -95,7 +96,8 @@ static void grime_and_soot(level_work *w) {
     stage s = {w, draw_grime_row, LEVEL_PAINT,
                .births = surf_level_blend(w, w->patterns[0].grime, w->patterns[1].grime),
                .limits = {surf_level_limit(w, share, common->grime, STEADY),
-                          surf_level_limit(w, share * w->params.figures.soot_share, common->soot, STEADY)}};
+                          surf_level_limit(w, share * w->params.figures.soot_share, common->soot,
+                                           STEADY)}};
     draw(&s);
 }
 
@@ -108,7 +110,9 @@ static void draw_dash_row(const stage *s, uint32_t y) {
     for (size_t at = (size_t)y * w->width, end = at + w->width; at < end; at++) {
         if (!(kinds[at] & among)) continue;
         uint16_t birth = s->births[at];
-        int reach = kinds[at] & LEVEL_UNDER_SEAM ? UNDER : kinds[at] & LEVEL_BESIDE_SEAM ? BESIDE : TWO_DEEP;
+        int reach = kinds[at] & LEVEL_UNDER_SEAM    ? UNDER
+                    : kinds[at] & LEVEL_BESIDE_SEAM ? BESIDE
+                                                    : TWO_DEEP;
         if (!level_is_born(w, at, birth, &s->limits[reach])) continue;
         bool dark = reach != TWO_DEEP && level_is_born(w, at, birth, &s->limits[DARK]);
         level_draw(w, at, dark ? LEVEL_DARK_RUST : LEVEL_RUST);
@@ -133,7 +137,8 @@ static surf_status stains(level_work *w, surf_error *err) {
     if (!level_is_upright(w) || w->params.common.stains == 0) return SURF_OK;
     float size = level_texels(w, w->params.figures.dash_scale);
     level_field field = {"seams", LEVEL_UNDER_SEAM,
-                         .round = {octave(size, 1, 0.7F), octave(1.5F * w->unit, 4, 1)}, .grime = 0.5F};
+                         .round = {octave(size, 1, 0.7F), octave(1.5F * w->unit, 4, 1)},
+                         .grime = 0.5F};
     for (level_pattern *p = w->patterns; p < w->patterns + w->pattern_count; p++) {
         SURF_TRY(surf_level_rank(w, p, &field, p->births, err));
         surf_level_stains(w, p);
@@ -144,7 +149,8 @@ static surf_status stains(level_work *w, surf_error *err) {
 /* ---- Chips ----------------------------------------------------------------------------------- */
 
 static bool is_chip(const stage *s, size_t at) {
-    return level_is_born(s->work, at, s->births[at], &s->limits[0]) && s->work->kinds[at] & LEVEL_PAINT;
+    return level_is_born(s->work, at, s->births[at], &s->limits[0]) &&
+           s->work->kinds[at] & LEVEL_PAINT;
 }
 
 static void draw_chip_row(const stage *s, uint32_t y) {
@@ -164,10 +170,15 @@ static void draw_chip_row(const stage *s, uint32_t y) {
 
 static surf_status chips(level_work *w, surf_error *err) {
     float size = level_texels(w, w->params.figures.chip_scale);
-    level_field field = {"chips", LEVEL_PAINT, .round = {octave(size * 3.5F, 1, 0.35F)},
-                         .flakes = {octave(size, 1, 0.45F)}, .grime = 0.35F, .nearness = 0.8F};
+    level_field field = {"chips",
+                         LEVEL_PAINT,
+                         .round = {octave(size * 3.5F, 1, 0.35F)},
+                         .flakes = {octave(size, 1, 0.45F)},
+                         .grime = 0.35F,
+                         .nearness = 0.8F};
     stage s = {.draw = draw_chip_row,
-               .limits = {surf_level_limit(w, w->params.figures.chip_share, w->params.common.chips, HASTY)}};
+               .limits = {surf_level_limit(w, w->params.figures.chip_share, w->params.common.chips,
+                                           HASTY)}};
     return rank_and_draw(w, &field, &s, err);
 }
 
@@ -180,12 +191,15 @@ static void draw_tones_row(const stage *s, uint32_t y) {
     for (size_t at = (size_t)y * w->width, end = at + w->width; at < end; at++) {
         if (births[at] >= most || !(w->kinds[at] & s->among)) continue;
         if (!level_is_born(w, at, births[at], &s->limits[0])) continue;
-        level_draw(w, at, level_is_born(w, at, births[at], &s->limits[2]) ? LEVEL_DARK_RUST
-                   : level_is_born(w, at, births[at], &s->limits[1]) ? LEVEL_RUST : s->role);
+        level_draw(w, at,
+                   level_is_born(w, at, births[at], &s->limits[2])   ? LEVEL_DARK_RUST
+                   : level_is_born(w, at, births[at], &s->limits[1]) ? LEVEL_RUST
+                                                                     : s->role);
     }
 }
 
-static stage tones(const level_work *w, level_role outer, const float shares[3], float strength, float haste) {
+static stage tones(const level_work *w, level_role outer, const float shares[3], float strength,
+                   float haste) {
     stage s = {.draw = draw_tones_row, .role = outer};
     for (int i = 0; i < 3; i++) s.limits[i] = surf_level_limit(w, shares[i], strength, haste);
     return s;
@@ -197,7 +211,8 @@ static surf_status band(level_work *w, surf_error *err) {
     level_field paint = {"band", LEVEL_BAND, .round = {octave(size * 2, 1, 0.25F)},
                          .flakes = {octave(size, 0.7F, 0.3F), octave(size / 3, 1, 0.22F)},
                          .lowness = 1.05F};
-    stage s = tones(w, LEVEL_DARK_BODY, (float[]){f->band_share, f->band_rust_share, f->band_rust_share * 0.27F},
+    stage s = tones(w, LEVEL_DARK_BODY,
+                    (float[]){f->band_share, f->band_rust_share, f->band_rust_share * 0.27F},
                     strength, STEADY);
     SURF_TRY(rank_and_draw(w, &paint, &s, err));
     level_field plate = {"band", LEVEL_UNDER_BAND,
@@ -208,12 +223,17 @@ static surf_status band(level_work *w, surf_error *err) {
 }
 
 static surf_status blotches(level_work *w, surf_error *err) {
-    float size = level_texels(w, w->params.figures.blotch_scale), share = w->params.figures.blotch_share;
-    level_field field = {"blotches", LEVEL_PAINT,
+    float size = level_texels(w, w->params.figures.blotch_scale),
+          share = w->params.figures.blotch_share;
+    level_field field = {"blotches",
+                         LEVEL_PAINT,
                          .round = {octave(size, 1, 0.6F), octave(size / 4, 1, 0.22F)},
                          .flakes = {octave(size / 10, 1, 0.13F)},
-                         .grime = 0.3F, .nearness = 0.25F, .stipple = 0.16F};
-    stage s = tones(w, LEVEL_RUST, (float[]){share, 0, share / 4}, w->params.common.blotches, HASTY);
+                         .grime = 0.3F,
+                         .nearness = 0.25F,
+                         .stipple = 0.16F};
+    stage s =
+        tones(w, LEVEL_RUST, (float[]){share, 0, share / 4}, w->params.common.blotches, HASTY);
     return rank_and_draw(w, &field, &s, err);
 }
 

@@ -1,4 +1,5 @@
-/* Stains, scrapes and cracks. Each pattern draws its own, where its weight lets their births show. */
+/* Stains, scrapes and cracks. Each pattern draws its own, where its weight lets their births show.
+ */
 #include "base/hash.h"
 #include "ops/wear/levels/work.h"
 
@@ -8,7 +9,8 @@ typedef struct pen {
 } pen;
 
 static size_t index_of(const level_work *w, int32_t x, int32_t y) {
-    return (size_t)surf_wrap(y, (int32_t)w->height) * w->width + (size_t)surf_wrap(x, (int32_t)w->width);
+    return (size_t)surf_wrap(y, (int32_t)w->height) * w->width +
+           (size_t)surf_wrap(x, (int32_t)w->width);
 }
 
 static float weight_at(pen p, size_t at) {
@@ -41,20 +43,24 @@ static void draw_stain(pen p, uint32_t x, uint32_t top, const level_limit *limit
     for (uint32_t step = 0; (float)step + 1 <= length || step == 0; step++) {
         size_t at = (size_t)((top + step) % w->height) * w->width + x;
         if (!(w->kinds[at] & LEVEL_PAINT)) return;
-        float reach = length * stain_reach(birth, (float)limit->births[level_allowance(w, at)] * weight_at(p, at));
+        float reach = length * stain_reach(birth, (float)limit->births[level_allowance(w, at)] *
+                                                      weight_at(p, at));
         bool is_gap = (step + x) / w->line % 2;
         if ((float)step >= (is_gap ? reach * 0.6F : reach)) continue;
-        level_draw(w, at, (float)step < reach * 0.6F - length * 0.3F ? LEVEL_DARK_RUST : LEVEL_RUST);
+        level_draw(w, at,
+                   (float)step < reach * 0.6F - length * 0.3F ? LEVEL_DARK_RUST : LEVEL_RUST);
     }
 }
 
 void surf_level_stains(const level_work *w, const level_pattern *pattern) {
-    level_limit limit = surf_level_limit(w, w->params.figures.stain_share, w->params.common.stains, 1);
+    level_limit limit =
+        surf_level_limit(w, w->params.figures.stain_share, w->params.common.stains, 1);
     for (uint32_t y = 0; y < w->height; y++) {
         if (!(w->row_kinds[y] & LEVEL_UNDER_SEAM)) continue;
         const uint8_t *above = w->kinds + index_of(w, 0, (int32_t)y - 1);
         for (uint32_t x = 0; x < w->width; x++)
-            if (above[x] & LEVEL_SEAM_ACROSS && pattern->births[(size_t)y * w->width + x] < limit.births[255])
+            if (above[x] & LEVEL_SEAM_ACROSS &&
+                pattern->births[(size_t)y * w->width + x] < limit.births[255])
                 draw_stain((pen){w, pattern}, x, y, &limit);
     }
 }
@@ -88,7 +94,8 @@ static void dab(const stroke *s, int32_t x, int32_t y, level_role role) {
     for (int32_t i = 0; i < side * side; i++) {
         size_t at = index_of(w, x + i % side, y + i / side);
         float born = s->count * (float)level_allowance(w, at) / 255 * weight_at(s->pen, at);
-        if (w->kinds[at] & LEVEL_PAINT && s->birth < born && w->worn[at] != (LEVEL_SHADOW | LEVEL_WORN))
+        if (w->kinds[at] & LEVEL_PAINT && s->birth < born &&
+            w->worn[at] != (LEVEL_SHADOW | LEVEL_WORN))
             level_draw(w, at, role);
     }
 }
@@ -99,7 +106,8 @@ static void dab(const stroke *s, int32_t x, int32_t y, level_role role) {
 static void draw_scrape(stroke *s, int32_t x, int32_t y, int32_t way) {
     const level_work *w = s->pen.work;
     int32_t line = (int32_t)w->line;
-    int32_t dabs = (int32_t)(texels_within(s, w->params.figures.scrape_lengths) / (float)line + 0.5F);
+    int32_t dabs =
+        (int32_t)(texels_within(s, w->params.figures.scrape_lengths) / (float)line + 0.5F);
     int32_t solid = (int32_t)((float)dabs * (0.5F + 0.2F * chance(s)));
     for (int32_t i = 0; i < dabs; i++)
         if (i < solid || i == dabs - 1 || (i > solid && chance(s) < 0.6F))
@@ -109,7 +117,8 @@ static void draw_scrape(stroke *s, int32_t x, int32_t y, int32_t way) {
 /* They come in threes, near one another and going one way, as from one cart. */
 void surf_level_scrapes(const level_work *w, const level_pattern *pattern) {
     const surf_level_figures *f = &w->params.figures;
-    float count = f->scrape_count * (float)w->width / level_texels(w, 3) * 2 * w->amount * w->params.common.scrapes;
+    float count = f->scrape_count * (float)w->width / level_texels(w, 3) * 2 * w->amount *
+                  w->params.common.scrapes;
     float low = level_texels(w, f->scrape_heights[0]), high = level_texels(w, f->scrape_heights[1]);
     for (uint32_t i = 0; (float)i < count; i++) {
         stroke cart = stroke_number((pen){w, pattern}, "carts", i / 3, count);
@@ -140,7 +149,8 @@ static void draw_crack(stroke *s, walk at) {
         if (step == turn) {
             turn += 2 + (int32_t)(chance(s) * 5);
             swing = -swing;
-            double angle = at.heading + swing * chance(s) * 1.1F, c = surf_cos(angle), n = surf_sin(angle);
+            double angle = at.heading + swing * chance(s) * 1.1F, c = surf_cos(angle),
+                   n = surf_sin(angle);
             dx = (float)(c / SURF_MAX(fabs(c), fabs(n))) * line;
             dy = (float)(n / SURF_MAX(fabs(c), fabs(n))) * line;
             if (at.is_trunk && step > 6 && chance(s) < 0.2F)
@@ -170,7 +180,8 @@ static walk find_start(stroke *s) {
         y -= ways[way][1];
     }
     float heading = (float)way * SURF_PI_F / 2 + (chance(s) - 0.5F) * 1.2F;
-    return (walk){(float)x + 0.5F, (float)y + 0.5F, heading, texels_within(s, w->params.figures.crack_lengths), true};
+    return (walk){(float)x + 0.5F, (float)y + 0.5F, heading,
+                  texels_within(s, w->params.figures.crack_lengths), true};
 }
 
 void surf_level_cracks(const level_work *w, const level_pattern *pattern) {

@@ -26,11 +26,9 @@ static void find_seams(level_work *w, uint16_t *runs) {
     int32_t height = (int32_t)w->height, reach = SURF_MIN((int32_t)length, height);
     for (int32_t y = 0; y < height; y++)
         find_seams_across(row_of(w, w->roles, y), w->width, length, row_of(w, w->kinds, y));
-    for (int32_t y = 0; y < height + reach; y++)
-        SURF_KERNEL(w->ctx, surf_level_count_down)
+    for (int32_t y = 0; y < height + reach; y++) SURF_KERNEL(w->ctx, surf_level_count_down)
     (row_of(w, w->roles, y), w->width, (uint16_t)reach, runs, row_of(w, w->kinds, y));
-    for (int32_t y = height + reach; y-- > 0;)
-        SURF_KERNEL(w->ctx, surf_level_climb)
+    for (int32_t y = height + reach; y-- > 0;) SURF_KERNEL(w->ctx, surf_level_climb)
     (row_of(w, w->roles, y), row_of(w, w->kinds, y + 1), w->width, row_of(w, w->kinds, y));
 }
 

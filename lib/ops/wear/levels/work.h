@@ -114,7 +114,8 @@ static inline void level_draw(const level_work *w, size_t at, level_role role) {
 }
 
 static inline bool level_is_upright(const level_work *w) {
-    return w->params.common.surface == SURF_WEAR_WALL || w->params.common.surface == SURF_WEAR_UPPER;
+    return w->params.common.surface == SURF_WEAR_WALL ||
+           w->params.common.surface == SURF_WEAR_UPPER;
 }
 
 static inline float level_texels(const level_work *w, float meters) {

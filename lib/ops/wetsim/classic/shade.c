@@ -43,7 +43,8 @@ surf_status surf_classic_curve(surf_liquid_kind kind, surf_drying_curve *curve, 
         bytes[0] = between(from.r, to.r, share);
         bytes[1] = between(from.g, to.g, share);
         bytes[2] = between(from.b, to.b, share);
-        bytes[3] = surf_classic_byte(surf_lerp(liquid.wet_roughness, liquid.dry_roughness, x * x * (3 - 2 * x)));
+        bytes[3] = surf_classic_byte(
+            surf_lerp(liquid.wet_roughness, liquid.dry_roughness, x * x * (3 - 2 * x)));
     }
     return SURF_OK;
 }
@@ -99,8 +100,8 @@ static void shade_row(const shading *s, size_t y) {
         unsigned amount = state.amount[x];
         if (amount == 0) continue;
         const uint8_t *liquid = liquid_at(s, state.age[x]);
- uint8_t alpha = mix(0, s->curve->opacity, amount);
- for (int c = 0; albedo && c < 3; c++) albedo[x][c] = mix(albedo[x][c], liquid[c], alpha);
+        uint8_t alpha = mix(0, s->curve->opacity, amount);
+        for (int c = 0; albedo && c < 3; c++) albedo[x][c] = mix(albedo[x][c], liquid[c], alpha);
         if (packed) cover_material(packed[x], liquid, amount);
         if (orm) cover_material(orm[x], liquid, amount);
         if (decal) memcpy(decal[x], (texel){liquid[0], liquid[1], liquid[2], alpha}, 4);

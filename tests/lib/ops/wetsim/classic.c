@@ -39,8 +39,8 @@ Test(classic, gives_the_published_digests) {
     for (int i = 0; i < 144; i++)
         ((uint8_t *)mask->pixels)[i] = (uint8_t)(37 * (i % 12) + (101 + 13 * (i % 12)) * (i / 12));
     for (const vector *v = vectors; v < vectors + SURF_COUNT(vectors); v++) {
-        surf_classic_params params = {sizeof params, v->dry,    v->drip,
-                                      v->spread,     v->absorb, {v->gravity_x, v->gravity_y}, 0};
+        surf_classic_params params = {
+            sizeof params, v->dry, v->drip, v->spread, v->absorb, {v->gravity_x, v->gravity_y}, 0};
         surf_wet *canvas = classic_canvas(ground_of_size(v->width, v->height), &params);
         for (uint32_t tick = 0; tick < v->ticks; tick++) {
             if (tick == 0) MUST(surf_wet_paint_mask(canvas, mask, 4, 2, &err));
@@ -151,8 +151,8 @@ Test(classic, threads_never_change_the_state) {
 
 Test(classic, drip_and_spread_conserve_liquid_below_two_thirds) {
     for (int hundredths = 0; hundredths <= 66; hundredths += 11) {
-        surf_classic_params params = {sizeof params,           1800, 0.35F,
-                                      (float)hundredths / 100, 0,    {0, 1}, 0};
+        surf_classic_params params = {sizeof params, 1800, 0.35F, (float)hundredths / 100, 0,
+                                      {0, 1},        0};
         surf_wet *canvas = classic_canvas(ground_of_size(70, 120), &params);
         MUST(surf_wet_paint_mask(canvas, solid_mask(20, 15, 240), 25, 5, &err));
         MUST(surf_wet_tick(canvas, 40, &err));
@@ -196,7 +196,8 @@ Test(classic, a_liquid_changes_the_picture_and_never_the_state) {
         MUST(surf_wet_tick(canvas, 3, &err));
         states[liquid] = surf_wet_digest(canvas);
         pictures[liquid] = layer_digest(canvas, SURF_WET_ALBEDO);
-        cr_expect(states[liquid] == states[0] && (liquid == 0 || pictures[liquid] != pictures[liquid - 1]));
+        cr_expect(states[liquid] == states[0] &&
+                  (liquid == 0 || pictures[liquid] != pictures[liquid - 1]));
         surf_wet_destroy(canvas);
     }
 }
