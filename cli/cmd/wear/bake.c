@@ -49,11 +49,14 @@ const job_port wear_set_outputs[] = {
 
 surf_status wear_check_set(job *job, const wear_set_keys *keys, surf_error *err) {
     const job_input *const *maps = keys->input.maps;
-    for (surf_pbr_map map = 0; map < SURF_PBR_MAPS; map++)
-        if (!maps[map] && false && job_wants(job, surf_pbr_name(map)))
+    for (surf_pbr_map map = 0; map < SURF_PBR_MAPS; map++) {
+        if (maps[map]) continue;
+        if (job_names(job, surf_pbr_name(map)))
             return JOB_REFUSE(job, keys->input, err,
                               "the output `%s` needs a map to wear; give `input.%s`",
                               surf_pbr_name(map), surf_pbr_name(map));
+        job_drop(job, surf_pbr_name(map));
+    }
     if (!maps[SURF_PBR_NORMAL] && JOB_GIVEN(job, keys->wear.green))
         return JOB_REFUSE(job, keys->wear.green, err,
                           "`green` is for a normal map; give `input.normal`, or leave it out");
@@ -63,12 +66,8 @@ surf_status wear_check_set(job *job, const wear_set_keys *keys, surf_error *err)
 surf_status wear_expect_set(job *job, const wear_set_keys *keys, bool preview_each_take,
                             surf_error *err) {
     uint32_t variants = keys->wear.common.variants;
-    for (size_t i = 0; i < WEAR_OUTPUTS; i++) {
-        if (i < SURF_PBR_MAPS && !keys->input.maps[i])
-            SURF_TRY(job_expect(job, wear_set_outputs[i].name, NULL, 0, err));
-        else
-            SURF_TRY(wear_expect(job, &wear_set_outputs[i], &keys->takes, variants, err));
-    }
+    for (size_t i = 0; i < WEAR_OUTPUTS; i++)
+        SURF_TRY(wear_expect(job, &wear_set_outputs[i], &keys->takes, variants, err));
     return wear_expect(job, &wear_set_outputs[WEAR_OUTPUTS], &keys->takes,
                        preview_each_take ? variants : 1, err);
 }
