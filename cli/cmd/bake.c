@@ -97,7 +97,7 @@ OPERATION_COMMAND(wetsim);
 OPERATION_COMMAND(mesh);
 
 const command build_command = {
-    {"build", "RECIPE|FOLDER...", "run any jobs, in dependency order and in parallel",
+    {"build", "RECIPE|FOLDER...", "Run any jobs, in dependency order and in parallel",
      SURF_CHOICES("surftool build art -o baked",
                   "surftool build art -o baked --cache .cache --keep-going",
                   "surftool build art -o baked --shard 2/4"),

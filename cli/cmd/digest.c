@@ -107,7 +107,8 @@ static int run_digest(const command *self, void *settings, const arguments *give
         return console_bad_usage("`digest` needs %s", check ? "a .fnv file" : "one or more files");
     int worst = 0;
     for (size_t i = 0; i < given->operand_count; i++) {
-        int status = check ? check_list(given->operands[i], arena) : print_digest(given->operands[i]);
+        int status =
+            check ? check_list(given->operands[i], arena) : print_digest(given->operands[i]);
         worst = SURF_MAX(worst, status);
     }
     return worst;
@@ -120,7 +121,7 @@ static const usage_flag digest_flags[] = {
 };
 
 const command digest_command = {
-    {"digest", "FILE...", "print digests, or verify the files that a .fnv file lists",
+    {"digest", "FILE...", "Print digests, or verify the files that a .fnv file lists",
      SURF_CHOICES("surftool digest wall_worn.png", "surftool digest --check baked/wall.fnv"),
      .flags = USAGE_FLAGS(digest_flags)},
     sizeof(digest_settings),

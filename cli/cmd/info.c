@@ -32,11 +32,13 @@ static const job_mode info_mode = {
     .params_size = sizeof(info_params),
     .outputs = (const job_port[]){{0}},
     .run = describe};
-static const job_operation info_operation = {"info", .modes = (const job_mode *const[]){&info_mode, NULL}};
+static const job_operation info_operation = {"info",
+                                             .modes = (const job_mode *const[]){&info_mode, NULL}};
 
 /* Names come from the file, and must not steer the terminal. */
 static void put_printable(surf_buffer *out, const char *text) {
-    for (; *text; text++) surf_put_u8(out, (uint8_t)*text < ' ' || *text == 0x7f ? '?' : (uint8_t)*text);
+    for (; *text; text++)
+        surf_put_u8(out, (uint8_t)*text < ' ' || *text == 0x7f ? '?' : (uint8_t)*text);
 }
 
 static int print_facts(const char *path, const batch_job *job) {
@@ -45,7 +47,8 @@ static int print_facts(const char *path, const batch_job *job) {
     for (size_t i = 0; i < job->fact_count; i++) {
         const batch_fact *fact = &job->facts[i];
         bool continues = i && strcmp(fact->name, fact[-1].name) == 0;
-        surf_put_format(&out, "  %-26.*s ", continues ? 0 : (int)strcspn(fact->name, "["), fact->name);
+        surf_put_format(&out, "  %-26.*s ", continues ? 0 : (int)strcspn(fact->name, "["),
+                        fact->name);
         if (fact->type == FACT_TEXT) put_printable(&out, fact->text);
         if (fact->type == FACT_INT) surf_put_format(&out, "%" PRId64, fact->whole);
         if (fact->type == FACT_REAL) surf_put_format(&out, "%.6g", fact->real);
@@ -57,8 +60,9 @@ static int print_facts(const char *path, const batch_job *job) {
 static int inspect(const batch_settings *settings, const char *path, surf_arena *arena) {
     doc_node keys = override_at(arena, "file", override_text(path));
     console terminal;
-    batch_request request = {settings,        .only = &info_operation, .one_off = true, .only_looks = true,
-                             .keys = &keys, .observer = console_begin(&terminal, true)};
+    batch_request request = {settings,        .only = &info_operation,
+                             .one_off = true, .only_looks = true,
+                             .keys = &keys,   .observer = console_begin(&terminal, true)};
     batch *b = NULL;
     surf_error err = {0};
     surf_status status = arena->failed ? surf_out_of_memory(&err) : batch_plan(&request, &b, &err);
@@ -66,14 +70,16 @@ static int inspect(const batch_settings *settings, const char *path, surf_arena 
     console_end(&terminal);
     int worst = status == SURF_OK ? batch_exit_status(b) : console_error(&err);
     if (status == SURF_OK && (settings->json || !worst)) {
-        int printed = (settings->json ? json_report_print_facts : print_facts)(path, batch_job_at(b, 0));
+        int printed =
+            (settings->json ? json_report_print_facts : print_facts)(path, batch_job_at(b, 0));
         worst = SURF_MAX(worst, printed);
     }
     batch_destroy(b);
     return worst;
 }
 
-static int run_info(const command *self, void *settings, const arguments *given, surf_arena *arena) {
+static int run_info(const command *self, void *settings, const arguments *given,
+                    surf_arena *arena) {
     (void)self;
     if (!given->operand_count) return console_bad_usage("`info` needs one or more files");
     int worst = 0;
@@ -90,9 +96,10 @@ static const usage_flag info_flags[] = {
     {0},
 };
 
-const command info_command = {
-    {"info", "FILE...", "say what a picture, palette, map, WAD, PAK or model holds",
-     SURF_CHOICES("surftool info wall.png prop.glb", "surftool info pak0.pak/maps/start.bsp --json"),
-     .flags = USAGE_FLAGS(info_flags)},
-    sizeof(batch_settings),
-    run_info};
+const command info_command = {{"info", "FILE...",
+                               "Say what a picture, palette, map, WAD, PAK or model holds",
+                               SURF_CHOICES("surftool info wall.png prop.glb",
+                                            "surftool info pak0.pak/maps/start.bsp --json"),
+                               .flags = USAGE_FLAGS(info_flags)},
+                              sizeof(batch_settings),
+                              run_info};

@@ -1,5 +1,5 @@
 # Tests, fixtures and lint.
-TEST_PACKAGES += libcriterion-dev
+TEST_PACKAGES += libcriterion-dev ninja-build
 TEST_SOURCES := $(call sources,$(or $(ONLY),tests/lib tests/cli))
 TEST_OBJECTS := $(call objects,$(sort $(TEST_SOURCES) $(call sources,tests/support tests/reference)))
 # Criterion passes a test that leaks unless the sanitizer aborts.
