@@ -8,7 +8,9 @@
 
 #include "geom/ray_triangle.h"
 
-#define SIEVE_BINS 128
+#ifndef SIEVE_BINS
+#define SIEVE_BINS 64
+#endif
 
 typedef struct sieve_view {
     /* Bin = angle * scale + offset: the bins span only the angles that the rays have. */
@@ -95,13 +97,10 @@ RAY_INLINE void sieve_range(const sieve_view *view, const sieve_side *x, const s
 
 /* Also gives the square of each box's distance, which is infinite for an unused child. */
 RAY_INLINE void sieve_node(const bundle_sieve *sieve, const bvh_node *node, vec3v origin,
-                           sieve_ranges *ranges, float gaps[BVH_WIDTH]) {
+                           f32v margin, sieve_ranges *ranges, float gaps[BVH_WIDTH]) {
     for (int first = 0; first < BVH_WIDTH; first += LANES) {
         vec3v low = vec3v_sub(vec3v_load(node->planes[0], first), origin);
         vec3v high = vec3v_sub(vec3v_load(node->planes[1], first), origin);
-        f32v margin = f32v_max(f32v_max(f32v_max(high.x, high.y), high.z),
-                               -f32v_min(f32v_min(low.x, low.y), low.z)) *
-                      TREE_SLACK;
         sieve_side x = sieve_side_of(low.x - margin, high.x + margin);
         sieve_side y = sieve_side_of(low.y - margin, high.y + margin);
         sieve_side z = sieve_side_of(low.z - margin, high.z + margin);

@@ -158,7 +158,7 @@ static bool add_node(builder *build, range whole, int depth) {
     range parts[BVH_WIDTH];
     int count = split_wide(build->items, whole, depth < BVH_WEIGHED_DEPTH, parts);
     size_t index = build->nodes.count;
-    bvh_node node = {0};
+    bvh_node node = {.used_bits = (1U << count) - 1};
     if (!SURF_PUSH(build->nodes, node)) return false;
     for (int i = 0; i < BVH_WIDTH; i++) {
         box bounds = i < count ? parts[i].bounds : EMPTY;
@@ -207,10 +207,8 @@ static void fill_leaf(bvh_leaf *leaf, const box *items, uint32_t count, const su
 static bool build_tree(builder *build, const surf_vec3 *corners, uint32_t count, surf_bvh *bvh) {
     for (uint32_t t = 0; t < count; t++) build->items[t] = item_of(corners + 3 * (size_t)t, t);
     range whole = measure(build->items, 0, count);
-    for (int axis = 0; count && axis < 3; axis++) {
-        float farthest = SURF_MAX(-whole.bounds.low[axis], whole.bounds.high[axis]);
-        bvh->extent = SURF_MAX(bvh->extent, farthest);
-    }
+    quad low = whole.bounds.low, high = whole.bounds.high;
+    if (count) bvh->bounds = (surf_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
     /* Unused children name leaf 0, which is empty, so that even a ray of NaNs ends. */
     if (!SURF_PUSH(build->leaves, (span){0, 0}) || !add_node(build, whole, 0)) return false;
     bvh->nodes = SURF_NEW(&bvh->arena, bvh_node, build->nodes.count);

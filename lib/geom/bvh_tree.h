@@ -15,7 +15,8 @@
 typedef struct bvh_node {
     float planes[2][3][BVH_WIDTH]; /* low and high; axis; child */
     uint32_t child[BVH_WIDTH];
-    uint32_t spare[BVH_WIDTH]; /* keeps a node on whole cache lines */
+    uint32_t used_bits;            /* which children there are */
+    uint32_t spare[BVH_WIDTH - 1]; /* keeps a node on whole cache lines */
 } bvh_node;
 
 /* Unused places have a normal of zero, which no ray hits. */
@@ -30,7 +31,7 @@ struct surf_bvh {
     surf_arena arena;
     bvh_node *nodes; /* the first is the root */
     bvh_leaf *leaves;
-    float extent; /* the largest coordinate */
+    surf_box bounds;
     bool wide;
 };
 

@@ -1,7 +1,7 @@
 /* One ray at a time, against eight boxes or eight triangles at once. */
 #include "geom/ray_triangle.h"
 
-/* The ray meets a plane at plane * inverse - offset. The offsets grow every box by TREE_SLACK. */
+/* The ray meets a plane at plane * inverse - offset. The offsets also grow every box. */
 typedef struct slab_test {
     f32v inverse[3], enter_offset[3], leave_offset[3];
     size_t enter_row[3], leave_row[3]; /* bytes into a node's planes */
@@ -14,7 +14,7 @@ typedef struct pending {
 
 RAY_INLINE slab_test slabs_of(const surf_bvh *bvh, surf_vec3 origin, surf_vec3 inverse) {
     slab_test test;
-    float margin = (bvh->extent + bvh_largest(origin)) * (TREE_SLACK / 2);
+    float margin = tree_margin(bvh, origin) + bvh_largest(origin) * BOX_SLACK;
     for (int axis = 0; axis < 3; axis++) {
         float part = surf_axis(inverse, axis), offset = surf_axis(origin, axis) * part;
         size_t backwards = part < 0, row = sizeof(float[BVH_WIDTH]);
