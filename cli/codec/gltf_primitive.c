@@ -124,6 +124,7 @@ static void morph(const gltf_primitive *primitive, json_t *weights, bool mirrore
 
 void gltf_add_primitive(const gltf_primitive *primitive, const gltf_matrix *world, json_t *weights,
                         surf_model *model, size_t first) {
+    if (!primitive->triangle_count) return;
     gltf_matrix for_normals;
     bool mirrored = gltf_normal_matrix(world, &for_normals);
     size_t corners = 3 * (size_t)primitive->triangle_count;

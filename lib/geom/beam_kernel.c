@@ -159,7 +159,7 @@ static inline void hit_triangle(beam_walk *walk, const flat_triangles *flat, int
 
 static inline uint64_t walk_tree(beam_walk *walk, const surf_bvh *bvh) {
     const surf_beam *beam = walk->beam;
-    walk->margin = (bvh->extent + bvh_largest(beam->middle) + bvh_largest(beam->half)) * SLACK;
+    walk->margin = (bvh_extent(bvh) + bvh_largest(beam->middle) + bvh_largest(beam->half)) * SLACK;
     for (int axis = 0; axis < 3; axis++) {
         float part = surf_axis(beam->direction, axis);
         walk->inverse[axis] = 1 / (fabsf(part) < 1e-7F ? 1e-7F : part);

@@ -49,4 +49,9 @@ static inline float bvh_largest(surf_vec3 v) {
     return SURF_MAX(xy, fabsf(v.z));
 }
 
+/* The largest coordinate in the tree. */
+static inline float bvh_extent(const surf_bvh *bvh) {
+    return SURF_MAX(bvh_largest(bvh->bounds.min), bvh_largest(bvh->bounds.max));
+}
+
 #endif

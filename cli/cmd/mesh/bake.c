@@ -90,6 +90,11 @@ static surf_status check(job *job, void *params, surf_error *err) {
         return surf_fail(err, SURF_E_ARGUMENT,
                          "the path of `%s` holds <UDIM> and that of `%s` does not; put it in both",
                          ports[__builtin_ctz(tiled)].name, ports[__builtin_ctz(untiled)].name);
+    uint32_t side = SURF_MAX(keys->bake.size[0], keys->bake.size[1]), *view = keys->view.size;
+    if (!view[0] && side < 512) {
+        view[0] = SURF_MAX(2 * side, 256);
+        view[1] = view[0] * 3 / 4;
+    }
     return JOB_AT(job, keys->view.camera, surf_camera_check(&keys->view.camera, err), err);
 }
 

@@ -1,5 +1,5 @@
 /* `surftool info MODEL`: what a model holds, and an audit of each set of its UVs. */
-#include "cmd/mesh/describe.h"
+#include "cmd/describe.h"
 
 #include "cmd/mesh/bake.h"
 #include "geom/uv_audit.h"
