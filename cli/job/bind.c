@@ -19,7 +19,8 @@ const job_mode *bind_choose_mode(const job_operation *operation, const doc_node 
         const doc_node *given = (*mode)->when_key ? doc_get(keys, (*mode)->when_key) : NULL;
         if (!given) continue;
         if (!(*mode)->when_value) break;
-        if (given->kind == DOC_TEXT && !choice_index(SURF_CHOICES((*mode)->when_value), given->text))
+        if (given->kind == DOC_TEXT &&
+            !choice_index(SURF_CHOICES((*mode)->when_value), given->text))
             break;
     }
     return *mode;
@@ -46,8 +47,9 @@ static surf_status refuse_key(binding *b, const surf_option *table, const trail 
     if (!path->outer) spelling_offer(&guess, "output");
     for (const job_mode *const *mode = b->operation->modes; *mode; mode++) {
         if (follow((*mode)->options, path))
-            return REFUSE(b, key, err, "`%s` belongs to %s and would have no effect on %s; remove it",
-                          key->text, bind_describe_mode(*mode).text, b->mode->title);
+            return REFUSE(b, key, err,
+                          "`%s` belongs to %s and would have no effect on %s; remove it", key->text,
+                          bind_describe_mode(*mode).text, b->mode->title);
         if (!path->outer) spelling_offer_keys(&guess, (*mode)->options);
     }
     return bind_refuse_key(b->recipe_path, key, guess.nearest, err);
@@ -70,12 +72,34 @@ static bool is_met(void *user, const surf_option *option, size_t base) {
     return !(option->flags & SURF_REQUIRED) || is_lone || doc_get(r->map, option->key);
 }
 
+/* A word that chooses another mode is as good an answer to a slip as this mode's own words. */
+static surf_status refuse_word(binding *b, const surf_option *option, const doc_node *value,
+                               surf_error *err) {
+    const char *words[32] = {0};
+    size_t count = surf_option_choice_count(option);
+    if (count >= SURF_COUNT(words)) count = SURF_COUNT(words) - 1;
+    memcpy(words, option->choices, count * sizeof *words);
+    for (const job_mode *const *mode = b->operation->modes; *mode; mode++)
+        if ((*mode)->when_value && strcmp((*mode)->when_key, option->key) == 0 &&
+            choice_index(words, (*mode)->when_value) < 0 && count + 1 < SURF_COUNT(words))
+            words[count++] = (*mode)->when_value;
+    surf_option wider = *option;
+    uint32_t index;
+    wider.choices = words;
+    SURF_TRY(bind_plain(b->recipe_path, &wider, value, &index, err));
+    return REFUSE(b, value, err, "`%s: %s` does not go with %s; remove one of the two", option->key,
+                  value->text, bind_describe_mode(b->mode).text);
+}
+
 static surf_status bind_field(binding *b, const surf_option *table, const trail *path,
                               const doc_node *key, const doc_node *value, char *owner,
                               surf_error *err) {
     size_t base;
     const surf_option *option = surf_options_find(table, path->key, &base);
     if (!option) return refuse_key(b, table, path, key, err);
+    if (!path->outer && option->type == SURF_OPT_UINT && option->choices &&
+        value->kind == DOC_TEXT && choice_index(option->choices, value->text) < 0)
+        return refuse_word(b, option, value, err);
     return bind_option(b, option, path, value, owner + base, err);
 }
 
@@ -83,13 +107,16 @@ static surf_status bind_group(binding *b, const surf_option *group, const trail 
                               const doc_node *node, char *item, surf_error *err) {
     const doc_node *lone = node->kind == DOC_MAP ? doc_get(node, LONE_KEY) : node;
     if (lone && !group->shorthand)
-        return REFUSE(b, lone, err, "`%s` takes a mapping of keys, such as {key: value}", group->key);
+        return REFUSE(b, lone, err, "`%s` takes a mapping of keys, such as {key: value}",
+                      group->key);
     /* Where a flag meets a recipe, the flag wins. */
     const doc_node *named = lone ? doc_get(node, group->shorthand) : NULL;
     if (named && named->from_flag) lone = NULL;
-    if (lone && lone->is_empty) return bind_expect_text(b->recipe_path, group->key, lone, "one", err);
+    if (lone && lone->is_empty)
+        return bind_expect_text(b->recipe_path, group->key, lone, "one", err);
     if (lone)
-        SURF_TRY(bind_field(b, group->fields, &(trail){outer, group->shorthand}, lone, lone, item, err));
+        SURF_TRY(
+            bind_field(b, group->fields, &(trail){outer, group->shorthand}, lone, lone, item, err));
     for (size_t i = 0; node->kind == DOC_MAP && i < node->count; i++) {
         const doc_node *key = doc_key(node, i);
         if (strcmp(key->text, LONE_KEY) == 0 || (lone && doc_value(node, i) == named)) continue;
@@ -111,7 +138,8 @@ static surf_status bind_item(binding *b, const surf_option *option, const trail 
         return bind_plain(b->recipe_path, option, node, item, err);
     bool is_text = option->type == SURF_OPT_TEXT;
     if (!is_text || node->kind != DOC_TEXT || node->is_empty)
-        SURF_TRY(bind_expect_text(b->recipe_path, option->key, node, is_text ? "text" : "a path", err));
+        SURF_TRY(
+            bind_expect_text(b->recipe_path, option->key, node, is_text ? "text" : "a path", err));
     if (is_text) {
         memcpy(item, &node->text, sizeof node->text);
         return SURF_OK;
@@ -126,7 +154,8 @@ static surf_status bind_item(binding *b, const surf_option *option, const trail 
 static bool is_lone_item(const surf_option *option, const doc_node *node) {
     if (node->kind != DOC_LIST) return true;
     if (!node->count || node->items[0].kind != DOC_TEXT) return false;
-    if (option->type == SURF_OPT_COLOR) return node->count > 2 && !strchr("#", *node->items[0].text);
+    if (option->type == SURF_OPT_COLOR)
+        return node->count > 2 && !strchr("#", *node->items[0].text);
     return option->width && !(option->flags & SURF_SPREAD);
 }
 

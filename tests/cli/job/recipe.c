@@ -23,6 +23,7 @@ Test(job_recipe, each_mistake_names_its_place_and_cure_and_writes_nothing) {
         {"wear: {input: a.png, variants: 2, output: b.png}", "b_<variant>.png"},
         {"wear: {input: a.png}\nmesh: {}", "under `jobs`"},
         {"waer: {input: a.png}", "the nearest is `wear`"},
+        {"wetsim: {method: clasic}", "the nearest is `classic`"},
         {"wetsim: {stains: [{uv: [1]}]}", "list of 2"},
         {"wetsim:\n  base_color: #c7a899", "in quotes"},
         {"mesh: {draws: [], high: a.obj}", "would have no effect"},
