@@ -19,6 +19,7 @@ typedef struct offer {
 typedef struct offers {
     SURF_ARRAY(offer) flags;
     offer operands;
+    const char *summary;
     key_list keys;
 } offers;
 
@@ -76,6 +77,7 @@ static offer operands_of(surf_arena *arena, const char *text) {
 }
 
 static void gather(offers *all, const usage *command) {
+    all->summary = help_summary(&all->keys.arena, command);
     all->operands = operands_of(&all->keys.arena, command->operands);
     if (command->operation) {
         keys_of_operation(&all->keys, command->operation);
@@ -150,7 +152,7 @@ static void put_zsh(surf_buffer *out, const usage *command, const offers *all) {
     surf_put_text(out, all->operands.value == TAKES_FILE ? "    '*" : "    '");
     put_zsh_value(out, &all->operands);
     surf_put_format(out, "'\n}\ncommands+=('%s:", command->name);
-    put_quoted(out, help_summary(command), "\\");
+    put_quoted(out, all->summary, "\\");
     surf_put_text(out, "')\n\n");
 }
 
@@ -171,7 +173,7 @@ static void put_fish_line(surf_buffer *out, const usage *command, const offer *o
 static void put_fish(surf_buffer *out, const usage *command, const offers *all) {
     surf_put_format(out, "\ncomplete -c surftool -n __fish_use_subcommand -f -a %s -d '",
                     command->name);
-    put_quoted(out, help_summary(command), "\\");
+    put_quoted(out, all->summary, "\\");
     surf_put_text(out, "'\n");
     for (size_t i = 0; i < all->flags.count; i++) put_fish_line(out, command, &all->flags.items[i]);
     if (all->operands.value == TAKES_WORDS) put_fish_line(out, command, &all->operands);

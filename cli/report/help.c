@@ -31,7 +31,7 @@ static void put_keys(surf_buffer *out, key_list *list, const char *noun,
             surf_put_format(out, "\n%s:\n",
                             wording_heading(&list->arena, noun, operation, entry->modes));
         size_t line = out->size;
-        surf_put_format(out, "%s%s%s %s", entry->depth ? "    " : "  ", entry->flag ? "--" : "",
+        surf_put_format(out, "  %s%s %s", entry->flag ? "--" : "  ",
                         entry->flag ? entry->flag : entry->path,
                         wording_value(&list->arena, entry));
         put_wrapped(out, out->size - line, COLUMN, wording_description(&list->arena, entry));
@@ -69,6 +69,18 @@ static void put_flags(surf_buffer *out, const usage_flag *const *tables) {
     surf_arena_free(&arena);
 }
 
+const char *help_summary(surf_arena *arena, const usage *command) {
+    return wording_summary(arena,
+                           command->operation ? command->operation->summary : command->summary);
+}
+
+static void put_summary(surf_buffer *out, size_t used, size_t column, const usage *command) {
+    surf_arena arena = {0};
+    put_wrapped(out, used, column, help_summary(&arena, command));
+    out->failed |= arena.failed;
+    surf_arena_free(&arena);
+}
+
 void help_command(surf_buffer *out, const usage *command) {
     const job_operation *operation = command->operation;
     const char *const *examples = operation ? operation->examples : command->examples;
@@ -76,7 +88,7 @@ void help_command(surf_buffer *out, const usage *command) {
     if (command->operands) surf_put_format(out, " %s", command->operands);
     surf_put_format(out, "%s%s\n\n", operation ? " [--KEY VALUE]..." : "",
                     command->flags ? " [OPTIONS]" : "");
-    put_wrapped(out, 0, 0, help_summary(command));
+    put_summary(out, 0, 0, command);
     if (examples && *examples) surf_put_text(out, "\nExamples:\n");
     for (; examples && *examples; examples++) surf_put_format(out, "  %s\n", *examples);
     if (operation) put_operation(out, operation);
@@ -90,7 +102,7 @@ static void put_commands(surf_buffer *out, const usage *const *commands, bool op
     for (; *commands; commands++) {
         if (((*commands)->operation != NULL) != operations) continue;
         surf_put_format(out, "  %s", (*commands)->name);
-        put_wrapped(out, 2 + strlen((*commands)->name), COMMAND_COLUMN, help_summary(*commands));
+        put_summary(out, 2 + strlen((*commands)->name), COMMAND_COLUMN, *commands);
     }
 }
 

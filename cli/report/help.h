@@ -3,14 +3,13 @@
 #define CLI_REPORT_HELP_H
 
 #include "base/bytes.h"
+#include "base/memory.h"
 #include "job/usage.h"
 
 /* `commands` ends with NULL. */
 void help_general(surf_buffer *out, const usage *const *commands);
 void help_command(surf_buffer *out, const usage *command);
 
-static inline const char *help_summary(const usage *command) {
-    return command->operation ? command->operation->summary : command->summary;
-}
+const char *help_summary(surf_arena *arena, const usage *command);
 
 #endif

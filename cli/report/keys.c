@@ -20,21 +20,18 @@ static bool same_defaults(const surf_option *a, const surf_option *b) {
 
 /* Whether two entries read alike, wherever their values are stored. */
 static bool same_entry(const key_entry *x, const key_entry *y) {
-    if (!same_text(keys_name(x), keys_name(y))) return false;
-    if (x->port)
+    if (!same_text(x->path, y->path)) return false;
+    if (x->port && y->port)
         return x->main == y->main && same_text(x->port->help, y->port->help) &&
                same_text(x->port->extension, y->port->extension) &&
                x->port->placeholders == y->port->placeholders &&
                x->port->by_default == y->port->by_default;
     const surf_option *a = x->option, *b = y->option;
-    return a->type == b->type && a->width == b->width && a->list == b->list &&
-           a->flags == b->flags && a->min == b->min && a->max == b->max && a->fields == b->fields &&
+    return a && b && a->type == b->type && a->width == b->width && a->list == b->list &&
+           a->flags == b->flags && a->min == b->min && a->max == b->max &&
+           a->max_count == b->max_count && same_text(a->shorthand, b->shorthand) &&
            same_text(a->help, b->help) && same_choices(a->choices, b->choices) &&
            same_defaults(a, b);
-}
-
-static void push(key_list *list, key_entry entry) {
-    if (!SURF_PUSH(list->entries, entry)) list->arena.failed = true;
 }
 
 static const char *flag_of(surf_arena *arena, const char *path) {
@@ -45,10 +42,21 @@ static const char *flag_of(surf_arena *arena, const char *path) {
     return flag;
 }
 
+static void merge(key_list *list, key_entry entry) {
+    if (!entry.path) return;
+    for (size_t i = 0; i < list->entries.count; i++) {
+        if (!same_entry(&list->entries.items[i], &entry)) continue;
+        list->entries.items[i].modes |= entry.modes;
+        return;
+    }
+    entry.flag = flag_of(&list->arena, entry.path);
+    if (!SURF_PUSH(list->entries, entry)) list->arena.failed = true;
+}
+
 typedef struct nesting {
     key_list *list;
     const char *prefix;
-    unsigned depth, modes;
+    unsigned modes;
 } nesting;
 
 static bool add_key(void *user, const surf_option *option, size_t base) {
@@ -57,9 +65,9 @@ static bool add_key(void *user, const surf_option *option, size_t base) {
     surf_arena *arena = &in->list->arena;
     const char *path = surf_arena_printf(arena, "%s%s", in->prefix, option->key);
     if (!path) return false;
-    push(in->list, (key_entry){option, NULL, path, flag_of(arena, path), in->depth, in->modes, 0});
+    merge(in->list, (key_entry){option, .path = path, .modes = in->modes});
 
-    nesting inner = {in->list, NULL, in->depth + 1, in->modes};
+    nesting inner = {in->list, NULL, in->modes};
     if (option->type == SURF_OPT_GROUP) {
         inner.prefix = surf_arena_printf(arena, "%s%s.", path, option->list ? "[]" : "");
     } else if (option->type == SURF_OPT_MAP && option->fields[1].type == SURF_OPT_GROUP) {
@@ -69,65 +77,40 @@ static bool add_key(void *user, const surf_option *option, size_t base) {
     return !inner.prefix || surf_options_each(option->fields, add_key, &inner);
 }
 
-static void add_entry(key_list *list, key_entry entry) {
-    if (entry.option) {
-        add_key(&(nesting){list, "", 0, entry.modes}, entry.option, 0);
-        return;
-    }
-    entry.path = surf_arena_printf(&list->arena, "output.%s", entry.port->name);
-    if (!entry.path) return;
-    entry.flag = flag_of(&list->arena, entry.path);
-    push(list, entry);
-}
-
-static void merge(key_list *merged, key_entry entry) {
-    for (size_t i = 0; i < merged->entries.count; i++) {
-        if (!same_entry(&merged->entries.items[i], &entry)) continue;
-        merged->entries.items[i].modes |= entry.modes;
-        return;
-    }
-    push(merged, entry);
-}
-
-static bool merge_key(void *user, const surf_option *option, size_t base) {
-    (void)base;
-    const nesting *in = user;
-    merge(in->list, (key_entry){.option = option, .modes = in->modes});
-    return true;
-}
-
 /* The default mode is the last, so a higher mask is the more usual one. */
-static void add_by_modes(key_list *list, key_list *merged, size_t mode_count) {
-    for (int sharing = (int)mode_count; sharing > 0; sharing--) {
-        for (unsigned modes = (1U << mode_count) - 1; modes > 0; modes--) {
-            if (__builtin_popcount(modes) != sharing) continue;
-            for (size_t i = 0; i < merged->entries.count; i++)
-                if (merged->entries.items[i].modes == modes)
-                    add_entry(list, merged->entries.items[i]);
-        }
+static bool goes_before(unsigned a, unsigned b) {
+    int more = __builtin_popcount(a) - __builtin_popcount(b);
+    return more ? more > 0 : a > b;
+}
+
+/* An insertion sort, since it must be stable. */
+static void group_by_modes(key_list *list) {
+    key_entry *entries = list->entries.items;
+    for (size_t i = 1; i < list->entries.count; i++) {
+        key_entry moved = entries[i];
+        size_t at = i;
+        for (; at && goes_before(moved.modes, entries[at - 1].modes); at--)
+            entries[at] = entries[at - 1];
+        entries[at] = moved;
     }
-    list->arena.failed |= merged->arena.failed;
-    free(merged->entries.items);
 }
 
 void keys_of_operation(key_list *list, const job_operation *operation) {
-    key_list merged = {0};
-    size_t count = keys_mode_count(operation);
-    for (size_t i = count; i-- > 0;)
-        surf_options_each(operation->modes[i]->options, merge_key,
-                          &(nesting){.list = &merged, .modes = 1U << i});
-    add_by_modes(list, &merged, count);
+    for (size_t i = keys_mode_count(operation); i-- > 0;)
+        surf_options_each(operation->modes[i]->options, add_key, &(nesting){list, "", 1U << i});
+    group_by_modes(list);
 }
 
 void keys_of_outputs(key_list *list, const job_operation *operation) {
-    key_list merged = {0};
-    size_t count = keys_mode_count(operation);
-    for (size_t i = count; i-- > 0;) {
+    for (size_t i = keys_mode_count(operation); i-- > 0;) {
         const job_port *first = operation->modes[i]->outputs;
-        for (const job_port *port = first; port->name; port++)
-            merge(&merged, (key_entry){.port = port, .modes = 1U << i, .main = port == first});
+        for (const job_port *port = first; port->name; port++) {
+            const char *path = surf_arena_printf(&list->arena, "output.%s", port->name);
+            merge(list,
+                  (key_entry){.port = port, .path = path, .modes = 1U << i, .main = port == first});
+        }
     }
-    add_by_modes(list, &merged, count);
+    group_by_modes(list);
 }
 
 void keys_finish(key_list *list, surf_buffer *out) {
@@ -141,10 +124,6 @@ size_t keys_mode_count(const job_operation *operation) {
     size_t count = 0;
     while (operation->modes[count]) count++;
     return count;
-}
-
-const char *keys_name(const key_entry *entry) {
-    return entry->option ? entry->option->key : entry->port->name;
 }
 
 bool keys_begin_section(const key_list *list, size_t index) {

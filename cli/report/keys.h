@@ -13,12 +13,11 @@ typedef struct key_entry {
     const job_port *port;
     const char *path; /* "input.normal", "stains[].uv", "output.mask" */
     const char *flag; /* the path as a flag, without its dashes; NULL inside a list */
-    unsigned depth;   /* 0 for a key of the operation itself */
     unsigned modes;   /* bit i: mode i has it, and describes it in just this way */
     bool main;        /* the main output */
 } key_entry;
 
-/* Nested keys follow their parent. Entries of the same modes stand together: those that most modes
+/* Entries of the same modes stand together: those that most modes
  * share come first, and then those of the default mode. Starts as {0}. */
 typedef struct key_list {
     SURF_ARRAY(key_entry) entries;
@@ -31,7 +30,6 @@ void keys_of_outputs(key_list *list, const job_operation *operation);
 void keys_finish(key_list *list, surf_buffer *out);
 
 size_t keys_mode_count(const job_operation *operation);
-const char *keys_name(const key_entry *entry);
 /* Whether entry `index` is the first of its modes. */
 bool keys_begin_section(const key_list *list, size_t index);
 

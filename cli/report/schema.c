@@ -59,6 +59,11 @@ static json_t *number_in(const char *type, double min, double max) {
                      number(max), "pattern", NUMBER_PATTERN);
 }
 
+static json_t *truth(void) {
+    return either(json_pack("{s[bbii]}", "enum", 1, 0, 1, 0),
+                  any_case(SURF_CHOICES("true", "false", "yes", "no", "on", "off", "0", "1")));
+}
+
 static json_t *array_of(json_t *item, size_t least, size_t most) {
     json_t *schema = json_pack("{ssso}", "type", "array", "items", item);
     if (least) schema = with(schema, "minItems", number((double)least));
@@ -112,9 +117,7 @@ static json_t *group(const surf_option *option) {
 }
 
 static json_t *single(const surf_option *option) {
-    if (option_is_switch(option))
-        return either(json_pack("{ss}", "type", "boolean"),
-                      any_case(SURF_CHOICES("true", "false", "yes", "no", "on", "off")));
+    if (option_is_switch(option)) return truth();
     if (option_is_choice(option)) return choice(option->choices);
     switch (option->type) {
     case SURF_OPT_TEXT: return json_pack("{s[sss]}", "type", "string", "number", "boolean");
@@ -195,7 +198,8 @@ static json_t *job_schema(json_t *properties, const job_operation *const *operat
         properties = with(properties, name, json_pack("{ss+}", "$ref", "#/definitions/", name));
         one_of = with(one_of, NULL, json_pack("{s[s]}", "required", name));
     }
-    return with(mapping(properties), "oneOf", one_of);
+    json_t *schema = with(mapping(properties), "patternProperties", json_pack("{s{}}", "^x-"));
+    return with(schema, "oneOf", one_of);
 }
 
 static json_t *job_keys(void) {
@@ -208,11 +212,11 @@ static json_t *recipe_schema(const job_operation *const *operations) {
     json_t *definitions = json_object();
     for (const job_operation *const *each = operations; *each; each++)
         definitions = with(definitions, (*each)->name, operation_schema(*each));
-    json_t *top = json_pack("{s{s[is]ss}s{ssss}so}", "version", "enum", 1, "1", "description",
-                            "The pixels of a version never change.", "together", "type", "boolean",
-                            "description",
-                            "Write all of the recipe's jobs or none, and keep them in one shard.",
-                            "jobs", array_of(job_schema(job_keys(), operations, NULL), 1, 0));
+    json_t *top = json_pack(
+        "{s{s[is]ss}s{s[ss]}soso}", "version", "enum", 1, "1", "description",
+        "The pixels of a version never change.", "name", "type", "string", "number", "together",
+        with(truth(), "description", json_string("Write all of the recipe's jobs or none.")),
+        "jobs", array_of(job_schema(job_keys(), operations, NULL), 1, 0));
     return json_pack("{sssss[s]s[o]so}", "$schema", "http://json-schema.org/draft-07/schema#",
                      "title", "surftool recipe", "required", "version", "allOf",
                      job_schema(top, operations, "jobs"), "definitions", definitions);

@@ -190,7 +190,9 @@ const char *wording_flag(surf_arena *arena, const usage_flag *flag) {
 
 const char *wording_summary(surf_arena *arena, const char *help) {
     surf_buffer out = {0};
-    for (; help && *help && !(*help == '.' && (help[1] == ' ' || !help[1])); help++)
-        if (*help != '`') surf_put(&out, help, 1);
+    const char *at = help ? help : "";
+    if (*at >= 'a' && *at <= 'z') surf_put_u8(&out, (uint8_t)(*at++ - 'a' + 'A'));
+    for (; *at && !(strchr(".;", *at) && (at[1] == ' ' || !at[1])); at++)
+        if (*at != '`') surf_put(&out, at, 1);
     return keep(arena, &out);
 }

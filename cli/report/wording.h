@@ -16,7 +16,7 @@ const char *wording_value(surf_arena *arena, const key_entry *entry);
 /* The help, followed by the values allowed and the default. */
 const char *wording_description(surf_arena *arena, const key_entry *entry);
 const char *wording_flag(surf_arena *arena, const usage_flag *flag);
-/* The help's first sentence, without backticks or full stop. */
+/* The help's first clause, with a capital and without backticks. */
 const char *wording_summary(surf_arena *arena, const char *help);
 
 bool option_is_switch(const surf_option *option);

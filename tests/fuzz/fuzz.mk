@@ -23,5 +23,5 @@ fuzz: fuzzers
 	    echo "$$name: $$(tail -n 1 $(FUZZ)/$$name.log)"; \
 	done
 
-$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/target.o $(BUILD)/obj/tests/support/readers.o $(ARCHIVES)
+$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/target.o $(BUILD)/obj/tests/fuzz/readers.o $(ARCHIVES)
 	$(Q)$(LINK) -fsanitize=fuzzer -o $@ $^ $(CLI_LIBS)

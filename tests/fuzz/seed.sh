@@ -12,7 +12,7 @@ samples() {
     find fixtures recipes tests/fuzz/seeds -name "$1" -size -"${2:-256}"k ! -path 'fixtures/golden/*.png'
 }
 
-# add READER FILE [SIDE FILE]: see tests/support/readers.h.
+# add READER FILE [SIDE FILE]: see tests/fuzz/readers.h.
 add() {
     {
         cat "$2"
@@ -53,4 +53,10 @@ json=$(wc -c <"$out/json") bin=$(wc -c <"$out/bin")
     printf %-56s gfx/palette.lmp | tr ' ' '\0' && u32 16 && u32 4
 } >"$out/pak/two.pak"
 
-rm -f "$out/name" "$out/bin" "$out/json"
+"$surftool" build recipes/build-systems -q -o "$out/baked" --cache "$out/baked/cache"
+cp "$out"/baked/*.fnv "$out/fnv"
+for entry in "$out"/baked/cache/*/*.entry; do
+    tail -c +17 "$entry" | head -c -16 >"$out/cache/${entry##*/}"
+done
+
+rm -rf "$out/baked" "$out/name" "$out/bin" "$out/json"

@@ -1,5 +1,5 @@
 /* The libFuzzer target for the reader that the program is named after. */
-#include "support/readers.h"
+#include "fuzz/readers.h"
 #include "sys/path.h"
 
 #include <libdeflate.h>

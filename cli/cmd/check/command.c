@@ -3,6 +3,7 @@
 
 #include "cmd/check/check.h"
 #include "report/console.h"
+#include "report/json_report.h"
 #include "sys/path.h"
 
 #include <stdlib.h>
@@ -121,13 +122,34 @@ static int highest(int a, int b) {
     return a > b ? a : b;
 }
 
+static int print_json(const check *c) {
+    json_t *list = json_array();
+    bool whole = list != NULL;
+    for (size_t i = 0; whole && i < c->verdicts.count; i++) {
+        const verdict *v = &c->verdicts.items[i];
+        if (v->kind != VERDICT_DIFFERENT) continue;
+        json_t *item =
+            json_pack("{sososo}", "recipe", json_report_text(v->recipe), "name",
+                      json_report_text(v->name), "message", json_report_text(v->message));
+        whole = json_array_append_new(list, item) == 0;
+    }
+    if (whole) return json_report_print(c->batch, list);
+    json_decref(list);
+    return console_print(&(surf_buffer){.failed = true});
+}
+
+static int refuse(const check *c, const surf_error *err) {
+    if (c->settings->batch.json) json_report_print_error(err);
+    return console_error(err);
+}
+
 static int conclude(const check *c, surf_buffer *said) {
     int status = batch_exit_status(c->batch);
     for (size_t i = 0; !c->settings->update && i < batch_recipe_count(c->batch); i++)
         if (c->goldens[i].error) status = highest(status, console_error(c->goldens[i].error));
     if (verdict_count(c->verdicts.items, c->verdicts.count, VERDICT_DIFFERENT))
         status = highest(status, EXIT_DIFFERENT);
-    return highest(status, console_print(said));
+    return highest(status, c->settings->batch.json ? print_json(c) : console_print(said));
 }
 
 static void release(check *c) {
@@ -159,7 +181,7 @@ static int run(const command *self, void *settings, const arguments *given, surf
     check c = {.settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .arena = arena};
     surf_buffer said = {0};
     surf_error err = {0};
-    int status = run_check(&c, given, &said, &err) ? console_error(&err) : conclude(&c, &said);
+    int status = run_check(&c, given, &said, &err) ? refuse(&c, &err) : conclude(&c, &said);
     surf_buffer_free(&said);
     release(&c);
     return status;

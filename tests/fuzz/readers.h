@@ -1,7 +1,7 @@
 /* Every reader of other people's files, behind one signature, for the fuzzers and the sweeps. Each
  * walks what it has read, so that a sanitizer sees a bad index or pointer that got through. */
-#ifndef TESTS_SUPPORT_READERS_H
-#define TESTS_SUPPORT_READERS_H
+#ifndef TESTS_FUZZ_READERS_H
+#define TESTS_FUZZ_READERS_H
 
 #include "base/bytes.h"
 

@@ -1,5 +1,6 @@
-#include "support/readers.h"
+#include "fuzz/readers.h"
 
+#include "cmd/command.h"
 #include "codec/fnv.h"
 #include "codec/gltf.h"
 #include "codec/palette.h"
@@ -7,7 +8,10 @@
 #include "codec/yaml.h"
 #include "format/bsp.h"
 #include "format/obj.h"
+#include "format/pak.h"
 #include "format/wad.h"
+#include "job/bind.h"
+#include "job/outcome.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -42,9 +46,34 @@ static surf_status read_side(void *user, const char *name, surf_bytes *out, surf
     return SURF_OK;
 }
 
+static surf_status open_nothing(void *user, const surf_option *option, const char *top_key,
+                                const doc_node *node, const job_input **field, surf_error *err) {
+    (void)user, (void)option, (void)top_key, (void)node, (void)err;
+    *field = NULL;
+    return SURF_OK;
+}
+
+/* Binds each operation's keys, and opens none of the files that they name. */
+static surf_status bind_job(reading *in, const doc_node *map, surf_error *err) {
+    for (const job_operation *const *each = all_operations; *each; each++) {
+        const doc_node *keys = doc_get(map, (*each)->name);
+        if (!keys || keys->kind != DOC_MAP) continue;
+        binding b = {*each, bind_choose_mode(*each, keys), "recipe.yaml", &in->arena,
+                     .make_input = open_nothing};
+        surf_status status = bind_keys(&b, keys, err);
+        free(b.fields.items);
+        SURF_TRY(status);
+    }
+    return SURF_OK;
+}
+
 static surf_status read_recipe(reading *in, surf_error *err) {
     doc_node root;
-    return doc_decode(in->file, false, &in->arena, &root, err);
+    SURF_TRY(doc_decode(in->file, false, &in->arena, &root, err));
+    const doc_node *jobs = doc_get(&root, "jobs");
+    for (size_t i = 0; jobs && jobs->kind == DOC_LIST && i < jobs->count; i++)
+        SURF_TRY(bind_job(in, &jobs->items[i], err));
+    return bind_job(in, &root, err);
 }
 
 static surf_status read_fnv(reading *in, surf_error *err) {
@@ -118,8 +147,30 @@ static surf_status read_wad(reading *in, surf_error *err) {
     surf_wad wad;
     SURF_TRY(surf_wad_read(in->file, &in->arena, &wad, err));
     for (size_t i = 0; i < wad.texture_count; i++) walk_texture(&wad.textures[i]);
-    if (wad.palette) touch(wad.palette, 768);
     return SURF_OK;
+}
+
+static surf_status read_pak(reading *in, surf_error *err) {
+    surf_pak pak;
+    SURF_TRY(surf_pak_open(in->file, &pak, err));
+    for (size_t i = 0; i < pak.count; i++) {
+        surf_pak_entry entry = surf_pak_at(&pak, i);
+        touch(entry.bytes.data, entry.bytes.size);
+        PROMISE(surf_pak_find(&pak, entry.name).data);
+    }
+    return SURF_OK;
+}
+
+/* An entry without its key and checksum, which no change would get past. */
+static surf_status read_cache(reading *in, surf_error *err) {
+    job_outcome outcome;
+    bool whole = outcome_decode_body(in->file, &outcome);
+    for (size_t i = 0; whole && i < outcome.results.count; i++)
+        touch(outcome.results.items[i].file.data, outcome.results.items[i].file.size);
+    for (size_t i = 0; whole && i < outcome.warnings.count; i++)
+        PROMISE(strlen(outcome.warnings.items[i]) < in->file.size);
+    outcome_free(&outcome);
+    return whole ? SURF_OK : surf_fail(err, SURF_E_FORMAT, "a miss");
 }
 
 static void walk_model(const surf_model *model) {
@@ -153,8 +204,9 @@ static surf_status read_gltf(reading *in, surf_error *err) {
 }
 
 static const reader readers[] = {
-    {"recipe", read_recipe}, {"fnv", read_fnv}, {"palette", read_palette}, {"png", read_png},
-    {"bsp", read_bsp},       {"wad", read_wad}, {"obj", read_obj},         {"gltf", read_gltf},
+    {"recipe", read_recipe}, {"fnv", read_fnv},     {"palette", read_palette}, {"png", read_png},
+    {"bsp", read_bsp},       {"wad", read_wad},     {"obj", read_obj},         {"gltf", read_gltf},
+    {"pak", read_pak},       {"cache", read_cache},
 };
 
 const reader *reader_named(const char *name) {
