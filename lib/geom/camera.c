@@ -25,7 +25,8 @@ static const surf_option camera_options[] = {
 
 const surf_option surf_view_options[] = {
     {"preview_size", SURF_TUPLE(surf_view, size), .flags = SURF_SPREAD, .min = 1,
-     .max = SURF_MAX_SIDE, .init_text = "[1024, 768]; a flat material's own shape",
+     .max = SURF_MAX_SIDE,
+     .init_text = "[1024, 768], or less for a small bake; a flat material's own shape",
      .help = "The size of `preview` in pixels."},
     {"camera", SURF_GROUP(surf_view, camera, camera_options),
      .help = "Where `preview` is seen from."},

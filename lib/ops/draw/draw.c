@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { BAND_BYTES = 384 << 10, MOST_BAND_ROWS = 64 };
+enum { BAND_BYTES = 768 << 10, MOST_BAND_ROWS = 64 };
 
 static const surf_option draw_options[] = {
     {SURF_TAG(surf_draw_params)},
@@ -74,7 +74,7 @@ static void draw_band(void *user, surf_chunk chunk) {
     band.scratch = band.planes + band.sample_count * band.area;
     for (uint32_t y = (uint32_t)chunk.begin; y < chunk.end; y++)
         SURF_KERNEL(d->ctx, surf_pixels_load)
-        (d->target, y, band.planes + (y - chunk.begin) * band.stride);
+    (d->target, y, band.planes + (y - chunk.begin) * band.stride);
     for (size_t s = 1; s < band.sample_count; s++)
         memcpy(band.planes + s * band.area, band.planes, band.area * sizeof *band.planes);
 
@@ -89,7 +89,7 @@ static void draw_band(void *user, surf_chunk chunk) {
     if (band.sample_count > 1) SURF_KERNEL(d->ctx, surf_pixels_resolve)(band.planes, band.area);
     for (uint32_t y = (uint32_t)chunk.begin; y < chunk.end; y++)
         SURF_KERNEL(d->ctx, surf_pixels_store)
-        (d->target, y, band.planes + (y - chunk.begin) * band.stride);
+    (d->target, y, band.planes + (y - chunk.begin) * band.stride);
 }
 
 surf_status surf_draw(surf_context *ctx, surf_image *target, const surf_draw_params *params,

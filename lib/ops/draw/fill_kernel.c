@@ -7,7 +7,7 @@
 #define INLINE static inline __attribute__((always_inline))
 #define FAR 0x1p100      /* places are held to this, so that floats stay finite */
 #define WRAP_FAR 0x1p22F /* and to this before they wrap, so that they fit an integer */
-enum { HALF = LANES / 2 };
+enum { HALF = LANES / 2, QUEUE = 32 };
 
 typedef struct block {
     i16v half[2];
@@ -85,6 +85,10 @@ INLINE ramp ramp_of(surf_plane plane, surf_point first, double period) {
     return (ramp){(float)SURF_CLAMP(start, -FAR, FAR), (float)SURF_CLAMP(plane.dx, -FAR, FAR)};
 }
 
+INLINE f32v ramp_at(ramp r, int32_t first) {
+    return r.start + f32v_from_int(i32v_index() + first) * r.step;
+}
+
 INLINE f32v held(f32v v, float low, float high) {
     return f32v_min(f32v_max(v, f32v_splat(low)), f32v_splat(high));
 }
@@ -112,19 +116,22 @@ INLINE block shares_of(i32v place) {
     return interleave(share, share);
 }
 
-INLINE block read_image(const surf_fill *fill, f32v u, f32v v, bool linear, bool wraps) {
-    const surf_paint *paint = fill->paint;
-    i32v x = texel_place(fill, 0, u, linear, wraps), y = texel_place(fill, 1, v, linear, wraps);
-    uint32_t at[LANES];
-    i32v_store(at, (y >> 15) * paint->stride + (x >> 15));
-    /* Left to itself the compiler takes the lanes out one by one, which is slower than loads. */
-    __asm__("" : "+m"(at));
-    block out, across = shares_of(x), down = shares_of(y);
+/* A block that is yet to be painted. */
+typedef struct pending {
+    i32v x, y; /* in an image, as texel_place gives them; else the bits of floats */
+    block tint;
+    uint32_t texels[LANES];
+    surf_pixel *out;
+    int32_t count; /* of its pixels, if fewer than LANES */
+} pending;
+
+INLINE block read_image(const surf_pixel *texels, int32_t stride, const pending *p, bool linear) {
+    block out, across = shares_of(p->x), down = shares_of(p->y);
     for (int h = 0; h < 2; h++) {
-        block top = fetch_pairs(paint->texels, at + h * HALF);
+        block top = fetch_pairs(texels, p->texels + h * HALF);
         out.half[h] = top.half[0];
         if (!linear) continue;
-        block bottom = fetch_pairs(paint->texels + paint->stride, at + h * HALF);
+        block bottom = fetch_pairs(texels + stride, p->texels + h * HALF);
         out.half[h] = lerp(lerp(top.half[0], top.half[1], across.half[h]),
                            lerp(bottom.half[0], bottom.half[1], across.half[h]), down.half[h]);
     }
@@ -143,11 +150,11 @@ static block read_each(const surf_paint *paint, f32v u, f32v v, int32_t count) {
     return (block){{i16v_load(pixels), i16v_load(pixels + HALF)}};
 }
 
-INLINE block blended_tint(const ramp tint[4], f32v steps) {
-    f32v alpha = held(tint[3].start + steps * tint[3].step, 0, 1);
+INLINE block blended_tint(const ramp tint[4], int32_t first) {
+    f32v alpha = held(ramp_at(tint[3], first), 0, 1);
     u32v factors[4];
     for (int c = 0; c < 4; c++) {
-        f32v value = f32v_min(f32v_max(tint[c].start + steps * tint[c].step, (f32v){0}), alpha);
+        f32v value = f32v_min(f32v_max(ramp_at(tint[c], first), (f32v){0}), alpha);
         factors[c] = (u32v)i32v_from_float(value * -32768 - 0.5F) & 0xffff;
     }
     return interleave(factors[0] | factors[1] << 16, factors[2] | factors[3] << 16);
@@ -169,68 +176,96 @@ INLINE void blend(surf_pixel *onto, block source, int32_t count) {
 /* Each way of reading the paint gets a loop of its own. */
 typedef enum reading { SOLID, EACH, NEAREST, LINEAR, WRAPPED } reading;
 
-/* Blends a span of row y onto `out`, or if it is only to be `kept`, stores it there. */
-INLINE void paint_span(const surf_fill *fill, reading way, i16v flat_tint, int32_t y,
-                       surf_span span, surf_pixel *out, bool kept) {
-    const surf_paint *paint = fill->paint;
+/* Blocks are queued and then painted together, so that their reads, which mostly miss the cache,
+ * overlap even when rows are short. */
+typedef struct painter {
+    const surf_fill *fill;
+    reading way;
+    bool kept; /* blocks are stored, not blended */
+    i16v flat_tint;
+    pending *queue;
+} painter;
+
+INLINE bool is_linear(painter p) {
+    return p.way == WRAPPED ? p.fill->paint->filter == SURF_PAINT_LINEAR : p.way == LINEAR;
+}
+
+INLINE void paint_queue(painter p, int count) {
+    const surf_paint *paint = p.fill->paint;
+    const surf_pixel *texels = paint->texels;
+    int32_t stride = paint->stride;
+    surf_tinting tinting = p.fill->tinting;
+    bool linear = is_linear(p);
+    i16v solid = pixels_splat(paint->solid);
+    for (const pending *b = p.queue; b < p.queue + count; b++) {
+        block color = {{solid, solid}};
+        if (p.way == EACH) color = read_each(paint, (f32v)b->x, (f32v)b->y, b->count);
+        if (p.way >= NEAREST) color = read_image(texels, stride, b, linear);
+        for (int h = 0; tinting != SURF_TINT_NONE && h < 2; h++)
+            color.half[h] =
+                -scaled(color.half[h], tinting == SURF_TINT_FLAT ? p.flat_tint : b->tint.half[h]);
+        if (p.kept)
+            memcpy(b->out, &color, sizeof color);
+        else
+            blend(b->out, color, b->count);
+    }
+}
+
+/* Adds a span of row y to the `queued` blocks, and returns how many are then waiting. */
+INLINE int queue_span(painter p, int queued, int32_t y, surf_span span, surf_pixel *row) {
+    const surf_fill *fill = p.fill;
+    bool wraps = p.way == WRAPPED;
     surf_point first = {span.begin + 0.5, y + 0.5};
-    ramp u = ramp_of(fill->place[0], first, way == WRAPPED ? 2.0 * paint->width : 0);
-    ramp v = ramp_of(fill->place[1], first, way == WRAPPED ? 2.0 * paint->height : 0);
+    ramp u = ramp_of(fill->place[0], first, wraps ? 2.0 * fill->paint->width : 0);
+    ramp v = ramp_of(fill->place[1], first, wraps ? 2.0 * fill->paint->height : 0);
     ramp tint[4] = {0};
     if (fill->tinting == SURF_TINT_BLENDED)
         for (int c = 0; c < 4; c++) tint[c] = ramp_of(fill->tint[c], first, 0);
-    f32v steps = f32v_from_int(i32v_index());
-    for (int32_t left = span.end - span.begin; left > 0; left -= LANES, out += LANES) {
-        f32v x = u.start + steps * u.step, w = v.start + steps * v.step;
-        block color = {{pixels_splat(paint->solid), pixels_splat(paint->solid)}};
-        if (way == EACH)
-            color = read_each(paint, x, w, left);
-        else if (way == WRAPPED)
-            color = read_image(fill, x, w, paint->filter == SURF_PAINT_LINEAR, true);
-        else if (way != SOLID)
-            color = read_image(fill, x, w, way == LINEAR, false);
-        if (fill->tinting != SURF_TINT_NONE) {
-            block factors = {{flat_tint, flat_tint}};
-            if (fill->tinting == SURF_TINT_BLENDED) factors = blended_tint(tint, steps);
-            for (int h = 0; h < 2; h++) color.half[h] = -scaled(color.half[h], factors.half[h]);
+    for (int32_t i = 0; i < span.end - span.begin; i += LANES) {
+        pending *b = &p.queue[queued];
+        b->out = row + span.begin + i;
+        b->count = span.end - span.begin - i;
+        if (fill->tinting == SURF_TINT_BLENDED) b->tint = blended_tint(tint, i);
+        if (p.way == EACH) b->x = (i32v)ramp_at(u, i), b->y = (i32v)ramp_at(v, i);
+        if (p.way >= NEAREST) {
+            b->x = texel_place(fill, 0, ramp_at(u, i), is_linear(p), wraps);
+            b->y = texel_place(fill, 1, ramp_at(v, i), is_linear(p), wraps);
+            i32v_store(b->texels, (b->y >> 15) * fill->paint->stride + (b->x >> 15));
         }
-        if (kept)
-            memcpy(out, &color, sizeof color);
-        else
-            blend(out, color, left);
-        steps += LANES;
+        if (++queued < QUEUE) continue;
+        paint_queue(p, queued);
+        queued = 0;
     }
+    return queued;
 }
 
 /* Antialiasing: the row is painted once, at pixel centres, and each sample takes its part. */
-static void fill_samples(const surf_fill *fill, reading way, i16v flat_tint, int32_t y,
-                         const surf_draw_band *band) {
+static void fill_samples(painter p, int32_t y, const surf_draw_band *band) {
     const surf_sample *pattern = surf_sample_pattern(SURF_ANTIALIAS_SAMPLES);
     surf_span spans[SURF_ANTIALIAS_SAMPLES], all = {0, 0};
     for (int s = 0; s < SURF_ANTIALIAS_SAMPLES; s++) {
-        spans[s] = surf_shape_span(&fill->shape, y, pattern[s]);
+        spans[s] = surf_shape_span(&p.fill->shape, y, pattern[s]);
         all = surf_span_join(all, spans[s]);
     }
-    paint_span(fill, way, flat_tint, y, all, band->scratch + all.begin, true);
+    const surf_pixel *painted = band->scratch;
+    p.kept = true;
+    paint_queue(p, queue_span(p, 0, y, all, band->scratch));
     surf_pixel *row = band->planes + (size_t)(y - band->rows.begin) * band->stride;
     for (int s = 0; s < SURF_ANTIALIAS_SAMPLES; s++, row += band->area)
-        for (int32_t x = spans[s].begin; x < spans[s].end; x += LANES) {
-            block color = {{i16v_load(band->scratch + x), i16v_load(band->scratch + x + HALF)}};
-            blend(row + x, color, spans[s].end - x);
-        }
+        for (int32_t x = spans[s].begin, end = spans[s].end; x < end; x += LANES)
+            blend(row + x, (block){{i16v_load(painted + x), i16v_load(painted + x + HALF)}},
+                  end - x);
 }
 
-INLINE void fill_centers(const surf_fill *shared, reading way, i16v flat_tint, surf_span rows,
-                         const surf_draw_band *band) {
-    /* Copies, which the stores to the canvas cannot be taken to change. */
-    surf_fill fill = *shared;
+INLINE void fill_centers(painter p, reading way, surf_span rows, const surf_draw_band *band) {
     surf_pixel *row = band->planes + (size_t)(rows.begin - band->rows.begin) * band->stride;
-    size_t stride = band->stride;
-    for (int32_t y = rows.begin; y < rows.end; y++, row += stride) {
-        surf_span span = surf_shape_span(&fill.shape, y, SURF_PIXEL_CENTER);
-        if (span.begin < span.end)
-            paint_span(&fill, way, flat_tint, y, span, row + span.begin, false);
+    int queued = 0;
+    p.way = way;
+    for (int32_t y = rows.begin; y < rows.end; y++, row += band->stride) {
+        surf_span span = surf_shape_span(&p.fill->shape, y, SURF_PIXEL_CENTER);
+        if (span.begin < span.end) queued = queue_span(p, queued, y, span, row);
     }
+    paint_queue(p, queued);
 }
 
 static reading reading_of(const surf_fill *fill) {
@@ -245,17 +280,17 @@ void KERNEL(surf_fill_shape)(const surf_fill *fill, const surf_draw_band *band) 
     if (fill->tinting == SURF_TINT_FLAT)
         for (int c = 0; c < 4; c++)
             factors.rgba[c] = (int16_t)(fill->tint[c].origin * -32768 - 0.5);
-    i16v tint = pixels_splat(factors);
+    pending queue[QUEUE];
+    painter p = {fill, reading_of(fill), false, pixels_splat(factors), queue};
     surf_span rows = surf_span_meet(fill->shape.rows, band->rows);
-    reading way = reading_of(fill);
     if (band->sample_count > 1)
-        for (int32_t y = rows.begin; y < rows.end; y++) fill_samples(fill, way, tint, y, band);
-    else if (way == LINEAR)
-        fill_centers(fill, LINEAR, tint, rows, band);
-    else if (way == NEAREST)
-        fill_centers(fill, NEAREST, tint, rows, band);
-    else if (way == SOLID)
-        fill_centers(fill, SOLID, tint, rows, band);
+        for (int32_t y = rows.begin; y < rows.end; y++) fill_samples(p, y, band);
+    else if (p.way == LINEAR)
+        fill_centers(p, LINEAR, rows, band);
+    else if (p.way == NEAREST)
+        fill_centers(p, NEAREST, rows, band);
+    else if (p.way == SOLID)
+        fill_centers(p, SOLID, rows, band);
     else
-        fill_centers(fill, way, tint, rows, band);
+        fill_centers(p, p.way, rows, band);
 }
