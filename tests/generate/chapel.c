@@ -120,10 +120,10 @@ static void build_windows(brush_model *models) {
 /* Quotes are written as apostrophes. */
 static const char chapel_entities[] =
     "{'classname' 'worldspawn' 'message' 'The Chapel' '_bounce' '1' '_dirt' '1' '_dirtdepth' '48'\n"
-    "'_sunlight' '620' '_sunlight_color' '255 232 196' '_sunlight_mangle' '-68 -31 0'\n"
+    "'_sunlight' '760' '_sunlight_color' '255 232 196' '_sunlight_mangle' '-58 -27 0'\n"
     "'_sunlight2' '420' '_sunlight2_color' '150 186 255' '_anglescale' '0.7'\n"
-    "'_minlight' '36' '_minlight_color' '150 170 255'}\n"
-    "{'classname' 'info_player_start' 'origin' '-168 -60 48' 'angle' '17'}\n"
+    "'_minlight' '44' '_minlight_color' '150 170 255'}\n"
+    "{'classname' 'info_player_start' 'origin' '-150 -34 44' 'angle' '13'}\n"
     "{'classname' 'func_door' 'model' '*1' 'targetname' 'vestry' 'angle' '-1'}\n"
     "{'classname' 'func_wall' 'model' '*2' '_shadow' '1'}\n"
     "{'classname' 'func_illusionary' 'model' '*3'}\n"
@@ -132,9 +132,9 @@ static const char chapel_entities[] =
     "'_color' '255 150 66'}\n"
     "{'classname' 'light' 'origin' '256 -72 76' 'light' '520' 'delay' '5' 'style' '6'\n"
     "'_color' '255 150 66'}\n"
-    "{'classname' 'light' 'origin' '16 0 24' 'light' '150' 'wait' '0.8' 'style' '5'\n"
+    "{'classname' 'light' 'origin' '16 0 24' 'light' '120' 'wait' '1' 'style' '5'\n"
     "'_color' '70 200 220'}\n"
-    "{'classname' 'light' 'origin' '64 0 150' 'light' '150' 'wait' '0.3' '_color' '190 205 255'}\n"
+    "{'classname' 'light' 'origin' '64 0 140' 'light' '175' 'wait' '0.3' '_color' '190 205 255'}\n"
     "{'classname' 'light' 'origin' '-160 -40 110' 'light' '130' 'wait' '0.4' '_color' '255 214 "
     "170'}\n";
 
