@@ -1,4 +1,5 @@
-#include "cmd/lightbake/describe.h"
+/* What `surftool info` says of maps and WADs. */
+#include "cmd/describe.h"
 #include "cmd/lightbake/map_steps.h"
 #include "format/bsp.h"
 #include "format/wad.h"

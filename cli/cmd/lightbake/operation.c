@@ -1,5 +1,6 @@
 #include "cmd/command.h"
 #include "cmd/lightbake/modes.h"
+#include "cmd/lightbake/traced.h"
 
 static const char *const examples[] = {
     "surftool lightbake e1m1.bsp --palette palette.lmp",
@@ -8,10 +9,11 @@ static const char *const examples[] = {
     "surftool lightbake e1m1.bsp --palette palette.lmp --light traced --bounces 1 -o relit.bsp",
     NULL};
 
-static const job_mode *const modes[] = {&picture_surface_mode, &stored_map_mode, NULL};
+static const job_mode *const modes[] = {&traced_model_mode, &traced_map_mode, &picture_surface_mode,
+                                        &stored_map_mode, NULL};
 
 const job_operation lightbake_operation = {
     .name = "lightbake",
-    .summary = "Bake light into the surfaces of Quake and Half-Life maps, and of any model.",
+    .summary = "Bake light into the surfaces of Quake and Half-Life maps, and of any model",
     .examples = examples,
     .modes = modes};
