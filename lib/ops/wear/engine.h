@@ -70,7 +70,7 @@ struct surf_weathering {
     float span; /* texels in the length that all marks are sized by */
     surf_green green;
 
-    uint8_t *solid;     /* 0 in holes and outside a model's charts; NULL if there are none */
+    uint8_t *solid;     /* 0 where a texel, such as a hole, is in no statistic; may be NULL */
     uint8_t *allowance; /* as from surf_wear_allowance, and 0 where nothing may be written */
     uint8_t *features[WEAR_FEATURES];
     wear_cells cells;

@@ -15,10 +15,12 @@ typedef struct wear_material {
     float chip_flakes; /* 0 for outlines that are eaten away, 1 for ones that are broken off */
     float chip_rim;    /* the rim's width, as a difference of amount */
     float chip_depth;
-    float halo;                             /* opacity of the stain around a chip */
-    float runs;                             /* opacity of stains from chips */
-    float drips;                            /* opacity of dirt washed down from ledges */
+    bool chips_fade; /* they grow on the surface, and have no sharp outline */
+    float halo;      /* opacity of the stain around a chip */
+    float runs;      /* opacity of stains from chips */
+    float drips;     /* opacity of dirt washed down from ledges */
     float grime, seam_rust, blotches, band; /* opacities */
+    float blotch_share;                     /* of the texels, at amount 1 */
     float cells;           /* how much one brick, tile or plate differs from the next */
     float cracks, scrapes; /* how many on a square picture at amount 1 */
     float crack_jag;       /* radians */

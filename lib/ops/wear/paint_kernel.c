@@ -37,7 +37,8 @@ INLINE covers relief_covers(const wear_brush *b, size_t at) {
     /* Cover and depth both grow with the amount, which would leave its lower half all but new. */
     c.amount *= 1.5F - 0.5F * c.amount;
     c.age = at_least(past(b, &c, WEAR_CHIP, gains[EFFECT_CHIPS], at), 0);
-    c.chip = at_most(c.age * SURF_CLAMP(w->span / 9, 4.0F, 20.0F), 1);
+    c.chip =
+        at_most(c.age * (w->material.chips_fade ? 3.5F : SURF_CLAMP(w->span / 9, 4.0F, 20.0F)), 1);
     c.crack = saturate(past(b, &c, WEAR_CRACK, gains[EFFECT_CRACKS], at) * 4) *
               SURF_MIN(0.5F + w->span / 300, 1.0F);
     c.scrape = saturate(past(b, &c, WEAR_SCRAPE, gains[EFFECT_SCRAPES], at) * 3) *
@@ -117,7 +118,7 @@ INLINE rgb fade_and_blotch(const wear_brush *b, const covers *c, rgb color, f32v
     color = blend(color, (rgb){grey, grey, grey}, fade);
     /* Water leaves most behind at the edge to which it spread. */
     f32v tide = at_most(c->blotch * 9, 1) * saturate(1 - c->blotch * 4);
-    f32v mark = (c->blotch * 0.8F + tide * 0.45F) * (0.9F + c->grain * 0.2F + c->mottle * 0.15F);
+    f32v mark = (c->blotch * 0.8F + tide * 0.3F) * (0.9F + c->grain * 0.2F + c->mottle * 0.15F);
     rgb residue = tinted(m->colors.blotch, shade);
     rgb alike = scaled(color, lightness(residue) / at_least(lightness(color), 0.15F));
     residue = blend(residue, alike, f32v_splat(m->solid * 0.6F));
@@ -167,7 +168,7 @@ INLINE rgb dirty(const wear_brush *b, const covers *c, rgb color, f32v shade, f3
         opacity(b, EFFECT_STAINS,
                 c->drip * (uneven + c->mottle * 0.16F) * kept * (0.1F + strand * 0.9F), m->drips);
     color = soil(b, color, shade, grime + drip * (1 - grime * 1.3F));
-    return scaled(color, 1 - opacity(b, EFFECT_SOOT, c->soot * kept, 0.33F));
+    return scaled(color, 1 - opacity(b, EFFECT_SOOT, c->soot * kept, 0.28F));
 }
 
 INLINE rgb overgrow(const wear_brush *b, const covers *c, rgb color, f32v shade) {
@@ -179,7 +180,7 @@ INLINE rgb overgrow(const wear_brush *b, const covers *c, rgb color, f32v shade)
         color = blend(color, moss, at_most(c->moss * 1.5F, 0.94F));
     }
     if (b->gains[EFFECT_DUST] == 0) return color;
-    f32v dust = opacity(b, EFFECT_DUST, c->dust * (1 + c->grain * 0.12F), 0.7F);
+    f32v dust = opacity(b, EFFECT_DUST, c->dust * (1 + c->grain * 0.12F) * (1 - c->moss), 0.55F);
     return blend(color, tinted(colors->dust, 0.45F + shade * 0.5F), dust);
 }
 

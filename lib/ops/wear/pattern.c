@@ -169,7 +169,7 @@ static surf_status make_pattern(surf_weathering *w, uint32_t variant, wear_patte
     SURF_TRY(score(w, seed, pattern, err));
     rank(w, pattern->planes[WEAR_GRIME], 0.8F, false);
     rank(w, pattern->planes[WEAR_CHIP], w->material.chip_share, true);
-    rank(w, pattern->planes[WEAR_BLOTCH], 0.36F, false);
+    rank(w, pattern->planes[WEAR_BLOTCH], w->material.blotch_share, false);
     rank(w, pattern->planes[WEAR_MOSS], 0.3F, true);
     memset(pattern->planes[WEAR_SCRAPE], WEAR_NEVER, area);
     memset(pattern->planes[WEAR_CRACK], WEAR_NEVER, area);

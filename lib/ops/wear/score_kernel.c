@@ -68,8 +68,8 @@ INLINE f32v decay_birth(const place *p) {
 }
 
 INLINE f32v drip_birth(const place *p) {
-    f32v luck = p->neglect * 0.13F + p->damp * 0.08F + p->mottle * 0.05F + p->cell * 0.1F;
-    return (at_least(0.3F - luck, 0.02F) + (1 - p->ledge) * 2.6F) * WEAR_BIRTH_STEPS;
+    f32v luck = p->neglect * 0.13F + p->damp * 0.1F + p->bite * 0.1F + p->cell * 0.14F;
+    return (at_least(0.36F - luck, 0.02F) + (1 - p->ledge) * 2.6F) * WEAR_BIRTH_STEPS;
 }
 
 INLINE f32v dust_birth(const place *p) {
@@ -99,7 +99,8 @@ void KERNEL(surf_wear_score)(const surf_weathering *w, float *const fields[FIELD
         store_bytes(out.planes[WEAR_DRIP] + at, drip_birth(&p), room);
         store_bytes(out.planes[WEAR_GRAIN] + at, p.grain * WEAR_TEXTURE_STEPS + 128, room);
         store_bytes(out.planes[WEAR_MOTTLE] + at, p.mottle * WEAR_TEXTURE_STEPS + 128, room);
-        store_bytes(out.planes[WEAR_STRAND] + at, (p.strand + p.neglect * 0.15F) * 58 + 122, room);
+        store_bytes(out.planes[WEAR_STRAND] + at,
+                    (p.strand + p.neglect * 0.2F + p.damp * 0.15F) * 58 + 108, room);
     }
 }
 
@@ -109,7 +110,7 @@ void KERNEL(surf_wear_feed_stains)(const wear_pattern *pattern, size_t first, si
     const uint8_t *restrict grime = pattern->planes[WEAR_GRIME];
     uint8_t *restrict run = pattern->planes[WEAR_RUN], *restrict drip = pattern->planes[WEAR_DRIP];
     for (size_t i = first; i < end; i++) {
-        int from_chip = chip[i] + 4, from_decay = decay[i] + 25, from_grime = grime[i] * 3 + 20;
+        int from_chip = chip[i] + 4, from_decay = decay[i] + 50, from_grime = grime[i] * 3 + 35;
         int source = SURF_MIN(from_chip, from_decay);
         run[i] = (uint8_t)SURF_MIN(source, WEAR_NEVER);
         drip[i] = (uint8_t)SURF_MIN(from_grime, (int)drip[i]);

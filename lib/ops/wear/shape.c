@@ -53,6 +53,8 @@ surf_status surf_wear_shape_create(surf_weathering *w, const surf_wear_model *mo
     shape->axes[1] = up;
     surf_basis(up, &shape->axes[2], &shape->axes[0]);
     shape->texel = mean_texel(w, model);
+    /* A true edge is surer than one that is read from a picture. */
+    w->material.chip_edges *= 1.6F;
     float span = 0.42F * size / shape->texel * w->params.scale;
     w->span = SURF_CLAMP(span, 24.0F, (float)SURF_MAX_SIDE);
     surf_texel_params layout = {.width = w->width, .height = w->height, .uv_set = model->uv_set};
@@ -95,17 +97,20 @@ static void probe(const probing *p, const surf_model_point *point, uint32_t x, u
     const surf_weathering *w = p->w;
     float bend = surf_curvature_at(p->curvature, point) * p->radius;
     float hidden = 1 - surf_occlusion_at(&p->occluder, point, surf_sample_shift(0, x, y), NULL);
+    float rise = surf_dot(point->normal, w->shape->axes[1]);
     const float values[WEAR_FEATURES] = {
         [WEAR_SEAM] = (-bend - 0.3F) * 2.5F,
-        [WEAR_TIGHT] = SURF_MAX(-bend * 1.2F, hidden * 1.6F - 0.6F),
-        [WEAR_HOLLOW] = hidden * 1.5F,
-        [WEAR_EDGE] = bend * 1.3F * (1 - hidden),
+        [WEAR_TIGHT] = SURF_MAX(-bend * 1.2F, hidden * 1.3F - 0.7F),
+        [WEAR_HOLLOW] = SURF_MIN(hidden * 1.6F, 0.55F + hidden * 0.35F),
+        [WEAR_EDGE] = bend * 1.7F * (1 - hidden),
         [WEAR_LEDGE] = fabsf(bend) * 2.2F,
         [WEAR_DETAIL] = 0.502F,
-        [WEAR_TOP] = surf_dot(point->normal, w->shape->axes[1]),
+        [WEAR_TOP] = rise * fabsf(rise),
     };
-    for (int i = 0; i < WEAR_FEATURES; i++)
-        w->features[i][(size_t)y * w->width + x] = surf_unit_to_u8(values[i]);
+    size_t at = (size_t)y * w->width + x;
+    for (int i = 0; i < WEAR_FEATURES; i++) w->features[i][at] = surf_unit_to_u8(values[i]);
+    /* Faces that nobody sees count for little in the ranking, or they would take all the dirt. */
+    if (hidden > 0.6F && (x + 3 * y) % 8) w->solid[at] = 0;
 }
 
 static void probe_rows(void *user, surf_chunk chunk) {

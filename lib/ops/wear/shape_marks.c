@@ -51,7 +51,7 @@ static bool gather_sources(marking *m, surf_arena *arena) {
     memset(m->sources, WEAR_NEVER, count * sizeof *m->sources);
     for (size_t at = 0; at < (size_t)w->width * w->height; at++) {
         surf_model_point point;
-        if (!w->solid[at] || !wear_shape_point(w->shape, at, &point)) continue;
+        if (!w->shape->map->cover[at] || !wear_shape_point(w->shape, at, &point)) continue;
         uint8_t *sources = sources_at(m, wear_shape_place(w->shape, point.position));
         for (int k = 0; sources && k < 2; k++)
             sources[k] = SURF_MIN(sources[k], m->pattern->planes[stains[k]][at]);

@@ -10,6 +10,7 @@ typedef struct pen {
     uint32_t key, draws; /* each stroke has numbers of its own */
     float half_width;    /* in texels, at its widest */
     float x, y;
+    bool met_seam;
 } pen;
 
 static float chance(pen *p) {
@@ -55,6 +56,7 @@ static void draw(pen *p, float heading, float length, float from, float to) {
         p->x += dx / (float)steps;
         p->y += dy / (float)steps;
         dab(p, surf_lerp(from, to, (float)i / (float)steps));
+        p->met_seam |= p->w->features[WEAR_SEAM][texel_at(p->w, p->x, p->y)] > 190;
     }
 }
 
@@ -112,10 +114,9 @@ static void crack(pen *p, float heading, float length, float birth, int forks) {
         float along = (float)step / (float)steps, was = tight;
         float here = birth + along * (0.15F + 0.55F * along * along);
         tight = chance(p) * 0.12F;
+        p->met_seam = false;
         draw(p, heading + swerve + either_way(p) * jag * 0.4F, stride, here + was, here + tight);
-        if (!w->material.cracks_cross && step > 2 &&
-            w->features[WEAR_SEAM][texel_at(w, p->x, p->y)] > 220)
-            return;
+        if (!w->material.cracks_cross && p->met_seam) return;
         if (forks > 0 && chance(p) < (0.5F + 1.4F * jag) / (float)steps) {
             pen branch = *p;
             branch.key = surf_hash2(p->key, p->draws++, 1);
