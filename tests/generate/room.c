@@ -126,7 +126,7 @@ int main(int argc, char **argv) {
     memcpy(model->normals, room.normals, 3 * room.count * sizeof *room.normals);
     must(surf_model_finish(model, &err));
     surf_chart_facts facts;
-    must(surf_charts_unwrap(model, (surf_chart_params){UV_SIDE, UV_SIDE, 0}, model->uvs[0], &facts,
+    must(surf_charts_unwrap(model, (surf_chart_params){UV_SIDE, UV_SIDE, 1}, model->uvs[0], &facts,
                             &err));
     save_model(argv[1], &room, model->uvs[0]);
     save_pictures(argv[1], &room, model);

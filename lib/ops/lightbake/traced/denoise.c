@@ -4,9 +4,9 @@
  * into another chart; and it leaves alone whatever stands out from the noise. */
 #include "ops/lightbake/traced/model.h"
 
-#define LEVELS 4
-#define VARIANCE_LEVELS 2
-#define TOLERANCE 6.0F /* a squared difference of this many variances quarters a weight */
+#define LEVELS 5
+#define WARY_STEP 4    /* from here on, the noise of the cleaner texel decides what is an edge */
+#define TOLERANCE 8.0F /* a squared difference of this many variances quarters a weight */
 
 typedef struct denoiser {
     const surf_bake *bake;
@@ -50,9 +50,10 @@ static float normal_weight(surf_vec3 a, surf_vec3 b) {
     return weight;
 }
 
-static float likeness(const surf_estimate *a, const surf_estimate *b) {
+static float likeness(const surf_estimate *a, const surf_estimate *b, uint32_t step) {
     surf_vec3 difference = surf_sub(a->light, b->light);
-    float noise = TOLERANCE * (a->variance + b->variance);
+    float noise = TOLERANCE * (step < WARY_STEP ? a->variance + b->variance
+                                                : 2 * SURF_MIN(a->variance, b->variance));
     float share = noise / (noise + surf_dot(difference, difference) * (1.0F / 3));
     return share > 0 ? share * share : 0;
 }
@@ -73,14 +74,16 @@ static surf_estimate filter_texel(const denoiser *state, size_t at, size_t place
         float weight = kernel[k];
         if (!state->variance_only) {
             weight *= normal_weight(bake->sites[at].normal, bake->sites[other].normal) *
-                      likeness(own, tap);
+                      likeness(own, tap, state->step);
             change = surf_along(change, surf_sub(tap->light, own->light), weight);
         }
         total += weight;
         variance += tap->variance * (state->variance_only ? weight : weight * weight);
     }
-    return (surf_estimate){surf_along(own->light, change, 1 / total),
-                           variance / (state->variance_only ? total : total * total)};
+    /* A lone bright sample keeps its large variance, and so is spread out. */
+    if (state->variance_only)
+        return (surf_estimate){own->light, SURF_MAX(variance / total, own->variance)};
+    return (surf_estimate){surf_along(own->light, change, 1 / total), variance / (total * total)};
 }
 
 static void filter_rows(void *user, surf_chunk chunk) {
@@ -119,7 +122,7 @@ surf_status surf_bake_denoise(const surf_bake *bake, surf_estimate *const *layer
         if (!layers[i]) continue;
         /* One texel's variance is itself mostly noise, so that is smoothed first. */
         state.variance_only = true;
-        filter_levels(&state, layers[i], spare, VARIANCE_LEVELS);
+        filter_levels(&state, layers[i], spare, 1);
         state.variance_only = false;
         filter_levels(&state, layers[i], spare, LEVELS);
     }

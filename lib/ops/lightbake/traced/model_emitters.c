@@ -3,6 +3,10 @@
 #include "geom/material.h"
 #include "ops/lightbake/traced/model.h"
 
+#include <string.h>
+
+#define GRID 256U
+#define MAX_GRIDS 64
 #define POWER_SAMPLES 32 /* of a triangle whose emission comes from a picture */
 
 static const surf_model_material *material_of(const surf_model *model, size_t triangle) {
@@ -14,13 +18,85 @@ static surf_vec2 onto_triangle(surf_vec2 square) {
     return (surf_vec2){root * (1 - square.y), root * square.y};
 }
 
+/* ---- Which triangles glow. Most of an emissive picture is black, and rays need not read that. -
+ */
+
+/* Which cells of a coarse grid over a picture hold anything but black, or lie next to it. */
+typedef struct glow_grid {
+    const surf_image *image;
+    bool cells[GRID][GRID];
+} glow_grid;
+
+static uint32_t cell_of(int64_t texel, uint32_t side) {
+    return (uint32_t)((uint64_t)surf_wrap((int32_t)texel, (int32_t)side) * GRID / side);
+}
+
+static void map_glow(glow_grid *grid, const surf_image *image) {
+    memset(grid->cells, 0, sizeof grid->cells);
+    grid->image = image;
+    for (uint32_t y = 0; y < image->height; y++)
+        for (uint32_t left = 0; left < image->width; left += GRID) {
+            uint16_t rgba[GRID][4];
+            uint32_t count = SURF_MIN(image->width - left, GRID);
+            surf_image_read16(image, left, y, count, rgba[0]);
+            for (uint32_t x = 0; x < count; x++) {
+                if (!(rgba[x][0] | rgba[x][1] | rgba[x][2])) continue;
+                for (int64_t k = 0; k < 9; k++)
+                    grid->cells[cell_of(y + k / 3 - 1, image->height)]
+                               [cell_of(left + x + k % 3 - 1, image->width)] = true;
+            }
+        }
+}
+
+static bool may_glow(const surf_model *model, size_t triangle, const glow_grid *grid) {
+    const surf_texture *texture = &material_of(model, triangle)->textures[SURF_TEXTURE_EMISSIVE];
+    if (texture->transformed || !surf_model_has_uvs(model, triangle, texture->uv_set)) return true;
+    const surf_vec2 *uv = &model->uvs[texture->uv_set][3 * triangle];
+    const uint32_t sides[2] = {grid->image->width, grid->image->height};
+    uint32_t low[2] = {GRID, GRID}, high[2] = {0, 0};
+    for (int i = 0; i < 6; i++) {
+        float place = i % 2 ? uv[i / 2].y : uv[i / 2].x;
+        if (place < 0 || place > 1) return true;
+        uint32_t side = sides[i % 2];
+        uint32_t cell = cell_of(SURF_MIN((uint32_t)(place * (float)side), side - 1), side);
+        low[i % 2] = SURF_MIN(low[i % 2], cell);
+        high[i % 2] = SURF_MAX(high[i % 2], cell);
+    }
+    for (uint32_t y = low[1]; y <= high[1]; y++)
+        if (memchr(&grid->cells[y][low[0]], true, high[0] - low[0] + 1)) return true;
+    return false;
+}
+
+static surf_status mark_glowing(surf_bake *bake, surf_error *err) {
+    const surf_model *model = bake->model;
+    glow_grid *grids[MAX_GRIDS];
+    size_t grid_count = 0;
+    for (size_t t = 0; t < model->triangle_count; t++) {
+        const surf_image *image = material_of(model, t)->textures[SURF_TEXTURE_EMISSIVE].image;
+        bake->facets[t].glows = surf_brightness(material_of(model, t)->emissive) > 0;
+        if (!bake->facets[t].glows || !image) continue;
+        size_t i = 0;
+        while (i < grid_count && grids[i]->image != image) i++;
+        if (i == MAX_GRIDS) continue;
+        if (i == grid_count) {
+            grids[grid_count++] = SURF_NEW(&bake->arena, glow_grid, 1);
+            if (!grids[i]) return surf_out_of_memory(err);
+            map_glow(grids[i], image);
+        }
+        bake->facets[t].glows = may_glow(model, t, grids[i]);
+    }
+    return SURF_OK;
+}
+
+/* ---- Their chances of being picked ----------------------------------------------------------- */
+
 /* Leaves each triangle's mean brightness in its density. One that is wrongly taken for dark is
  * still found by the gathering rays. */
 static void measure_emission(void *user, surf_chunk chunk) {
     const surf_bake *bake = user;
     for (uint32_t t = (uint32_t)chunk.begin; t < chunk.end; t++) {
         const surf_model_material *material = material_of(bake->model, t);
-        bake->facets[t].glows = surf_brightness(material->emissive) > 0;
+
         if (!bake->facets[t].glows) continue;
         uint32_t count = material->textures[SURF_TEXTURE_EMISSIVE].image ? POWER_SAMPLES : 1;
         for (uint32_t i = 0; i < count; i++) {
@@ -34,6 +110,7 @@ static void measure_emission(void *user, surf_chunk chunk) {
 surf_status surf_bake_find_emitters(surf_bake *bake, surf_error *err) {
     const surf_model *model = bake->model;
     if (bake->params->emissive_strength == 0) return SURF_OK;
+    SURF_TRY(mark_glowing(bake, err));
     surf_parallel_for(bake->ctx, model->triangle_count, 1024, measure_emission, bake);
     size_t count = 0;
     for (size_t t = 0; t < model->triangle_count; t++) count += bake->facets[t].density > 0;
@@ -58,6 +135,8 @@ surf_status surf_bake_find_emitters(surf_bake *bake, surf_error *err) {
     }
     return SURF_OK;
 }
+
+/* ---- Rays ------------------------------------------------------------------------------------ */
 
 /* Picks an emitter by square->x, and stretches what is left of that number over 0..1 again. */
 static uint32_t pick_emitter(const surf_bake *bake, surf_vec2 *square) {
