@@ -8,6 +8,7 @@
 #define R ROOM_HALF
 #define H ROOM_HEIGHT
 #define THICK 0.3F
+#define POKE 0.004F /* through a sheet, so that the cut face is lit from outside */
 #define OUT (R + THICK)
 #define LATHE(room, of, sides, ...)                                                                \
     add_lathe(room, of, (const surf_vec2[]){__VA_ARGS__},                                          \
@@ -80,14 +81,14 @@ static void add_shell(room *room) {
     add_box(room, cut, V(-OUT, -0.22, -OUT), V(R, H, -R), ALL_SIDES & ~(TOP | RIGHT));
     add_box(room, cut, V(-R, -0.22, -R), V(R, 0, R), ALL_SIDES & ~(FRONT | RIGHT));
     solid timber = made_of(TIMBER, DARK_OAK);
-    add_box(room, timber, V(-R, H - 0.18, -R), V(R - 0.01, H - 0.005, -R + 0.13), BACK | LEFT);
-    add_box(room, timber, V(-R, H - 0.18, -R + 0.13), V(-R + 0.13, H - 0.005, R - 0.01),
+    add_box(room, timber, V(-R, H - 0.18, -R), V(R + POKE, H + POKE, -R + 0.13), BACK | LEFT);
+    add_box(room, timber, V(-R, H - 0.18, -R + 0.13), V(-R + 0.13, H + POKE, R + POKE),
             BACK | LEFT);
-    static const float posts[] = {-R, -0.62F, R - 0.17F};
+    static const float posts[] = {-R, -0.62F, R + POKE - 0.16F};
     for (size_t i = 0; i < SURF_COUNT(posts); i++)
         add_box(room, timber, V(posts[i], 0, -R), V(posts[i] + 0.16, H - 0.18, -R + 0.11),
                 BACK | TOP | BOTTOM);
-    add_box(room, timber, V(-R, 0, R - 0.17), V(-R + 0.11, H - 0.18, R - 0.01),
+    add_box(room, timber, V(-R, 0, R - 0.17), V(-R + 0.11, H - 0.18, R + POKE),
             LEFT | TOP | BOTTOM);
 }
 
@@ -121,7 +122,7 @@ static void add_fireplace(room *room) {
     add_box(room, stone, V(0, 0.07, 0.5), V(0.52, 1.04, 0.78), LEFT | BOTTOM | TOP);
     add_box(room, soot, V(0, 0.07, -0.5), V(0.06, 1.04, 0.5), ALL_SIDES & ~RIGHT);
     add_box(room, placed(TIMBER, DARK_OAK, at, 0), V(0, 1.04, -0.88), V(0.62, 1.2, 0.88), LEFT);
-    add_box(room, stone, V(0, 1.2, -0.62), V(0.38, H - 0.002, 0.62), LEFT | BOTTOM);
+    add_box(room, stone, V(0, 1.2, -0.62), V(0.38, H + 2 * POKE, 0.62), LEFT | BOTTOM);
     LATHE(room, placed(EMBERS, 0, V(-R + 0.33, 0.07, 0.3), 0), 9, {0.27F, 0}, {0.18F, 0.05F},
           {0, 0.07F});
     for (int i = 0; i < 3; i++) {

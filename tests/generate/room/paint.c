@@ -134,9 +134,9 @@ static surf_vec3 albedo_at(const solid *of, surf_vec3 world, surf_vec3 local, su
 
 paint paint_at(const solid *of, surf_vec3 world, surf_vec3 local, surf_vec3 normal) {
     paint out = {.albedo = albedo_at(of, world, local, normal)};
-    if (of->finish == FLAME) out.emission = mix(rgb(0xffa040), rgb(0xf05a14), local.y / of->half.y);
+    if (of->finish == FLAME) out.emission = mix(rgb(0xffcc58), rgb(0xd86410), local.y / of->half.y);
     if (of->finish == EMBERS)
         out.emission =
-            surf_scale(rgb(0xe04810), surf_smoothstep(-0.15F, 0.3F, noise(10, world, 22)));
+            surf_scale(rgb(0xb83808), surf_smoothstep(-0.15F, 0.3F, noise(10, world, 22)));
     return out;
 }
