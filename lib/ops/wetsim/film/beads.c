@@ -12,6 +12,7 @@
 #define OVER_THE_EDGE (FILM_ONE * 11 / 10)
 
 static int32_t head_radius(const film_bead *bead) {
+    if (bead->stray) return bead->radius;
     return bead->radius +
            (bead->girth / 5 + FILM_ONE / 5) * (int32_t)SURF_MIN(bead->strides, 6U) / 6;
 }
@@ -20,11 +21,10 @@ static void find_footprint(film *f, const film_bead *bead) {
     surf_film_patch(&f->grid, bead->cell, bead->at, head_radius(bead) + FILM_ONE / 2, &f->patch);
 }
 
-void surf_film_start_bead(film *f, film_cell *cell) {
-    uint32_t id = surf_hash3(f->params.seed + f->clock * 0x9e3779b9U, cell->place[0],
-                             cell->place[1], cell->place[2]);
+void surf_film_start_bead(film *f, film_cell *cell, bool stray) {
+    uint32_t id = film_cell_hash(cell, f->params.seed + (2 * f->clock + stray) * 0x9e3779b9U);
     int32_t luck = (int32_t)surf_hash_below(id, FILM_ONE);
-    film_bead bead = {.cell = cell, .id = id};
+    film_bead bead = {.cell = cell, .id = id, .stray = stray};
     bead.girth = f->rules.girth * (FILM_ONE * 6 / 10 + luck * luck / FILM_ONE) / FILM_ONE;
     /* A spine or the tip of an old run has less to give than a broad rim has. */
     surf_film_patch(&f->grid, cell, cell->centre, 4 * FILM_ONE, &f->patch);
@@ -75,20 +75,24 @@ static film_point steer(film *f, film_bead *bead) {
     const film_grid *grid = &f->grid;
     film_point normal = bead->cell->normal, down = film_unit(film_downhill(grid, bead->cell));
     film_point aside = film_cross(normal, down);
-    uint32_t seed = surf_mix(f->params.seed);
+    uint32_t seed = surf_mix(bead->stray ? bead->id : f->params.seed);
     int32_t sway = surf_film_noise(grid, seed + 5, bead->at, 31 * FILM_ONE) +
                    surf_film_noise(grid, seed + 6, bead->at, 11 * FILM_ONE) * 2 +
                    surf_film_noise(grid, seed + 7, bead->at, 4 * FILM_ONE) * 2;
     lie around = survey(f, bead);
     bead->touching = around.wet_ahead ? bead->touching + 1 : 0;
-    bead->wading = around.dry_ahead ? 0 : bead->wading + 1;
+    bead->wading = around.dry_ahead || bead->stray ? 0 : bead->wading + 1;
     int64_t turn = sway * f->rules.wander / FILM_ONE / 5;
-    turn += film_dot(around.wetter, aside) / FILM_ONE * 2 / 3;
-    /* A ridge in its way cannot lift it, but sends it along whichever way it was leaning. */
+    turn += bead->stray ? (int32_t)(bead->id % 128) - 64 - turn / 2
+                        : film_dot(around.wetter, aside) / FILM_ONE * 2 / 3;
+    /* A ridge in its way cannot lift it, but often sends it along the way that it was leaning. */
     int64_t grip = 6 * (LONGEST_DETOUR - bead->detour) * FILM_ONE / LONGEST_DETOUR;
     int64_t block = film_dot(around.uphill, down) / FILM_ONE * grip / FILM_ONE;
-    turn -= film_dot(around.uphill, aside) / FILM_ONE * grip / FILM_ONE;
-    block = SURF_CLAMP(block, 0, FILM_ONE);
+    int64_t bank = film_dot(around.uphill, aside) / FILM_ONE * grip / FILM_ONE;
+    turn -= bank * (FILM_ONE * 3 / 4) /
+            (llabs(bank) + FILM_ONE); /* more would swing from wall to wall */
+    int64_t meekness = surf_hash_below(surf_mix(bead->id + bead->strides / 16), FILM_ONE);
+    block = SURF_CLAMP(block, 0, SURF_MIN(FILM_ONE / 4 + meekness * 3 / 2, FILM_ONE));
     turn += (film_dot(bead->heading, aside) < 0 ? -block : block) * block / FILM_ONE;
     turn = SURF_CLAMP(turn, -2 * FILM_ONE, 2 * FILM_ONE);
     film_point wish = film_along(film_along((film_point){0}, down, FILM_ONE - block), aside, turn);
@@ -154,6 +158,14 @@ static void leave_trail(film *f, film_bead *bead, int32_t speed) {
     surf_film_wet_stroke(f, bead->cell, bead->head);
 }
 
+/* Takes effect when all beads have moved. */
+static void give(film *f, film_cell *cell, int64_t depth) {
+    if (!depth) return;
+    cell->gain += (int32_t)depth;
+    surf_film_list(&f->grid, &f->moved, cell);
+    film_wake(f, cell);
+}
+
 /* Sets the load down under the front of the head, after wetting what is bare. */
 static void set_down(film *f, const film_bead *bead, int64_t load) {
     int32_t reach = head_radius(bead) + FILM_ONE / 2;
@@ -161,17 +173,15 @@ static void set_down(film *f, const film_bead *bead, int64_t load) {
     for (size_t i = 0; i < f->patch.count; i++) {
         film_cell *cell = f->patch.items[i];
         int64_t bare = SURF_CLAMP(cell->cling - cell->wet, 0, load);
-        cell->gain += (int32_t)bare;
+        give(f, cell, bare);
         load -= bare;
-        film_wake(f, cell);
         if (film_length(film_offset(&f->grid, bead->at, cell->centre)) <= reach)
             f->patch.items[count++] = cell;
     }
     int64_t each = count ? load / (int64_t)count : 0;
-    for (size_t i = 0; i < count; i++) f->patch.items[i]->gain += (int32_t)each;
+    for (size_t i = 0; i < count; i++) give(f, f->patch.items[i], each);
     surf_film_open(f, bead->cell);
-    bead->cell->gain += (int32_t)(load - each * (int64_t)count);
-    film_wake(f, bead->cell);
+    give(f, bead->cell, load - each * (int64_t)count);
 }
 
 /* The bead's share of a cell's free liquid. */
@@ -180,11 +190,8 @@ static int32_t share_of(const film_cell *cell) {
 }
 
 static void stride(film *f, film_bead *bead, int64_t load, int32_t speed) {
-    for (size_t i = 0; i < f->patch.count; i++) {
-        film_cell *cell = f->patch.items[i];
-        cell->gain -= share_of(cell);
-        if (share_of(cell)) film_wake(f, cell);
-    }
+    for (size_t i = 0; i < f->patch.count; i++)
+        give(f, f->patch.items[i], -share_of(f->patch.items[i]));
     bead->gone = !step(f, bead);
     leave_trail(f, bead, speed);
     bead->strides++;
@@ -195,10 +202,15 @@ static void stride(film *f, film_bead *bead, int64_t load, int32_t speed) {
         set_down(f, bead, load);
 }
 
+/* One that has waited a while is looked at less often. */
+static bool dozes(const film_bead *bead) {
+    return bead->idle > 12 && bead->idle % 6 != 0;
+}
+
 static void advance(film *f, film_bead *bead) {
     /* Of two that have met, one carries on for both. */
     bead->gone = bead->cell->owner != bead->id || bead->wading > LONGEST_WADE || !bead->cell->wet ||
-                 ++bead->idle > PATIENCE;
+                 bead->idle > PATIENCE;
     if (bead->gone) return;
     find_footprint(f, bead);
     int64_t load = 0, area = 1, covered = 0;
@@ -215,10 +227,11 @@ static void advance(film *f, film_bead *bead) {
     int32_t speed = (int32_t)SURF_CLAMP(excess * 2 * FILM_ONE / needed, 0, FILM_ONE);
     /* Liquid that it has just met draws it in, so that no gap is left between them. */
     if (bead->touching > 0 && bead->touching < 4 && load > 0) speed = SURF_MAX(speed, FILM_ONE / 2);
+    if (bead->stray && load > 0) speed = FILM_ONE * 3 / 4;
     if (slope < FILM_ONE / 8) speed = 0;
-    bead->progress += speed * f->rules.fluidity / FILM_ONE;
+    bead->progress += speed * f->rules.fluidity / FILM_ONE * (bead->idle > 12 ? 6 : 1);
     if (bead->progress < FILM_ONE) return;
-    bead->progress -= FILM_ONE;
+    bead->progress %= FILM_ONE;
     stride(f, bead, load, speed);
 }
 
@@ -230,18 +243,30 @@ static void claim(film *f, const film_bead *bead) {
         cell->owner = SURF_MAX(cell->owner, bead->id);
         cell->held = SURF_MAX(cell->held, f->clock + 24);
         cell->channel = true;
+        /* A gush is quick, and leaves little behind. */
+        if (bead->stray && cell->open && !cell->glazed) {
+            cell->glazed = true;
+            cell->cling /= 3;
+        }
     }
 }
 
 void surf_film_move_beads(film *f) {
-    f->chosen.count = 0;
-    for (size_t i = 0; i < f->beads.count; i++) claim(f, &f->beads.items[i]);
+    f->chosen.count = f->moved.count = 0;
+    for (size_t i = 0; i < f->beads.count; i++) {
+        f->beads.items[i].idle++;
+        if (!dozes(&f->beads.items[i])) claim(f, &f->beads.items[i]);
+    }
     size_t kept = 0;
     for (size_t i = 0; i < f->beads.count && f->grid.status == SURF_OK; i++) {
-        advance(f, &f->beads.items[i]);
+        if (!dozes(&f->beads.items[i])) advance(f, &f->beads.items[i]);
         if (!f->beads.items[i].gone) f->beads.items[kept++] = f->beads.items[i];
     }
     f->beads.count = kept;
     for (size_t i = 0; i < f->chosen.count; i++)
         f->chosen.items[i]->claims = f->chosen.items[i]->owner = 0;
+    for (size_t i = 0; i < f->moved.count; i++) {
+        f->moved.items[i]->wet += f->moved.items[i]->gain;
+        f->moved.items[i]->gain = 0;
+    }
 }

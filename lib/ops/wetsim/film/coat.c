@@ -3,15 +3,21 @@
 #include "base/hash.h"
 #include "ops/wetsim/film/cut.h"
 
+#define BROAD 2.6F  /* a radius from which a shape feeds a full halo */
 #define FILLET 1.1F /* how near two shapes come before they draw together */
 
 /* The two nearest shapes of different groups. */
 typedef struct nearest {
     float first, second;
     uint32_t group;
+    float out; /* the distance outside, which counts for more from a small drop */
 } nearest;
 
-static void consider(nearest *n, float inset, uint32_t group) {
+static void consider(nearest *n, const film_shape *shape, float inset) {
+    uint32_t group = shape->group;
+    float radius =
+        shape->body || shape->stencil ? BROAD : SURF_MAX(shape->from_radius, shape->to_radius);
+    n->out = SURF_MIN(n->out, SURF_MAX(-inset, 0.0F) * BROAD / SURF_MIN(radius, BROAD));
     if (inset > n->first) {
         if (group != n->group) n->second = n->first;
         n->first = inset;
@@ -32,15 +38,15 @@ typedef struct place {
     const surf_liquid *liquid;
     surf_vec3 position;
     float spacing;
-    float blotch, clot, grit; /* noise in -1..1, from coarse to fine */
-    float hollow;             /* how far the ground lies below its mean level */
+    float swell, blotch, clot, grit; /* noise in -1..1, from coarse to fine */
+    float hollow;                    /* how far the ground lies below its mean level */
     float thirst;
     float streak; /* fine noise that is drawn out downhill */
     float cling;  /* the liquid's usual clinging depth */
 } place;
 
 typedef struct layer {
-    float inset, wet, dried, soaked, age;
+    float inset, out, wet, dried, soaked, age;
 } layer;
 
 static float noise_at(const film *f, uint32_t which, film_point at, float wavelength) {
@@ -75,7 +81,7 @@ static float cracking(const place *p, const layer *l, float dryness, float *curl
 /* Damp ground outside the outline: liquid that wicks into pores, and the halo of humid air. */
 static film_coat damp_ground(const place *p, const layer *l, float dryness) {
     film_coat coat = FILM_BARE;
-    float depth = l->wet + l->dried + l->soaked, out = SURF_MAX(-l->inset, 0.0F);
+    float depth = l->wet + l->dried + l->soaked, out = l->out;
     float supply = surf_saturate(depth * 7) * (0.75F + 0.17F * p->blotch + 0.08F * p->clot);
     float wicked = surf_saturate(l->soaked * 8) * p->thirst * FILM_WICKING *
                    (0.7F + 0.2F * p->clot + 0.1F * p->grit);
@@ -144,7 +150,8 @@ static section cut_through(const place *p, const layer *l, float dryness) {
     s.dome = rise * (2 - rise);
     float clot =
         surf_smoothstep(0.55F, 0.95F, 0.65F * p->blotch + 0.5F * p->clot + 0.15F * p->grit);
-    float swell = liquid->lumps * (0.25F * p->blotch +
+    float swell = 0.12F * p->swell +
+                  liquid->lumps * (0.3F * p->swell + 0.25F * p->blotch +
                                    1.5F * clot * SURF_MIN(2 * p->cling / (depth + 1e-6F), 0.8F));
     float grain =
         liquid->lumps * ((0.1F + 0.2F * dryness) * p->clot + (0.04F + 0.26F * dryness) * p->grit);
@@ -158,12 +165,14 @@ static section cut_through(const place *p, const layer *l, float dryness) {
     s.crack = cracking(p, l, dryness, &curl);
     /* Surface tension stretches wet liquid smooth over its grain. */
     float relief =
-        SURF_MAX(1 + 0.5F * swell + grain * liquid->lumps * 0.5F + grain * 0.25F * dryness, 0.1F);
+        SURF_MAX(1 + 0.8F * swell + grain * liquid->lumps * 0.5F + grain * 0.25F * dryness, 0.1F);
     float skin = s.gloss * 0.11F * l->wet / (l->wet + 0.04F);
     s.height =
         ((l->wet + l->dried * liquid->solids) * relief + skin + ring * liquid->solids * 0.4F) *
         s.dome;
-    s.height = SURF_MAX(s.height, 0.0F) * (1 + 0.2F * curl) * (1 - s.crack);
+    /* A deep pool levels itself faster than the grid can show. */
+    s.height = SURF_MAX(s.height, 0.0F);
+    s.height = s.height / sqrtf(1 + s.height * s.height) * (1 + 0.2F * curl) * (1 - s.crack);
     add_bubble(p, l, &s);
     return s;
 }
@@ -186,7 +195,12 @@ static film_coat liquid_coat(const place *p, const layer *l, float dryness) {
     /* Wet ground traps light. What does not evaporate keeps doing so. */
     float darkening =
         liquid->darkening * SURF_MAX(sqrtf(1 - dryness), 0.12F + liquid->solids * 0.88F);
-    coat.light.through = surf_scale(coat.light.through, 1 - 0.62F * darkening);
+    coat.damp = darkening;
+    /* What hides the ground is mottled by its own lumps, and is darker where it lies deep. */
+    float mottle = 0.16F * p->swell + 0.1F * p->blotch + 0.1F * p->clot + 0.12F * p->grit;
+    float depth_shade = 1.12F - 0.5F * s.thickness / (s.thickness + 4 * p->cling);
+    coat.light.own = surf_scale(coat.light.own, depth_shade * (1 + liquid->lumps * mottle) *
+                                                    (1 - SURF_CLAMP(p->hollow, 0.0F, 0.4F)));
     float crust = l->dried * liquid->solids, bulk = l->wet + crust;
     coat.veil = surf_lerp(surf_saturate(0.25F + crust * 40), 1, s.gloss);
     /* Thick crust dries smoother than a smear does. */
@@ -209,6 +223,7 @@ static film_coat layer_coat(const place *p, const layer *l) {
     film_coat coat = liquid_coat(p, l, dryness);
     return (film_coat){film_mix_light(under.light, coat.light, cover),
                        cover,
+                       coat.damp * cover,
                        coat.veil * cover,
                        coat.roughness * cover,
                        coat.level * cover,
@@ -223,6 +238,7 @@ static film_coat stack(const film_coat *under, const film_coat *over) {
                         surf_add(surf_mul(under->light.own, over->light.through), over->light.own),
                         surf_lerp(under->light.hidden, 1, over->light.hidden)},
                        over->cover + under->cover * open,
+                       SURF_MAX(under->damp, over->damp),
                        over->veil + under->veil * clear,
                        over->roughness + under->roughness * clear,
                        surf_lerp(under->level, 1, over->level),
@@ -237,6 +253,7 @@ static place describe_place(const film *f, const film_sample *sample, const film
                &f->params.values,
                sample->probe.position,
                sample->spacing,
+               noise_at(f, 3, at, 12.7F),
                noise_at(f, 0, at, 5.3F),
                noise_at(f, 1, at, 1.7F),
                noise_at(f, 2, at, 0.62F),
@@ -254,14 +271,16 @@ static place describe_place(const film *f, const film_sample *sample, const film
 bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sample,
                     film_coat *coat) {
     const film *f = reader->view->film;
-    uint32_t burial = reader->view->burials[cell->slot];
-    nearest near[2] = {{FILM_FAR, FILM_FAR, 0}, {FILM_FAR, FILM_FAR, 0}}; /* buried, and fresh */
+    /* Shapes up to this time outline buried crust. */
+    uint32_t burial = (uint32_t)reader->view->burials[cell->slot];
+    nearest near[2] = {{FILM_FAR, FILM_FAR, 0, -FILM_FAR},
+                       {FILM_FAR, FILM_FAR, 0, -FILM_FAR}}; /* buried, and fresh */
     for (const film_outline *outline = cell->outlines; outline; outline = outline->next) {
         const film_shape *shape = outline->shape;
-        consider(&near[shape->born > burial], surf_film_inset(&f->grid, shape, &sample->probe),
-                 shape->group);
+        consider(&near[shape->born > burial], shape,
+                 surf_film_inset(&f->grid, shape, &sample->probe));
     }
-    float buried = joined(&near[0]), fresh = joined(&near[1]), furthest = 1 - f->margin;
+    float buried = joined(&near[0]), fresh = joined(&near[1]), furthest = 1.2F - f->margin;
     if (SURF_MAX(buried, fresh) < furthest) return false;
     film_fields fields = surf_film_read_fields(reader, cell, sample->probe.position);
     const float *of = fields.of;
@@ -271,12 +290,12 @@ bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sam
                  SURF_CLAMP(p.hollow * 2, -0.35F, 0.35F);
     *coat = FILM_BARE;
     if (fresh >= furthest && of[FILM_WEIGHT] > 0)
-        *coat = layer_coat(&p, &(layer){fresh + snag, of[FILM_WET], of[FILM_DRIED],
+        *coat = layer_coat(&p, &(layer){fresh + snag, near[1].out, of[FILM_WET], of[FILM_DRIED],
                                         buried > 0 ? 0 : of[FILM_SOAKED], of[FILM_AGE]});
     if (buried >= furthest && of[FILM_BURIED_WEIGHT] > 0) {
         film_coat under =
-            layer_coat(&p, &(layer){buried + snag, 0, of[FILM_BURIED], of[FILM_BURIED_SOAKED],
-                                    (float)f->rules.dry_ticks});
+            layer_coat(&p, &(layer){buried + snag, near[0].out, 0, of[FILM_BURIED],
+                                    of[FILM_BURIED_SOAKED], (float)f->rules.dry_ticks});
         *coat = stack(&under, coat);
     }
     return true;

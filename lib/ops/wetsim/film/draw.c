@@ -28,31 +28,51 @@ static uint8_t *texel_of(const surf_image *image, uint32_t x, uint32_t y) {
     return (uint8_t *)surf_image_row(image, y) + x * surf_format_size(image->format);
 }
 
-/* The least alpha at which a plain color can give what the liquid does to any ground. */
-static float alpha_of(const film_texel *texel) {
-    return unit(SURF_MAX(texel->stopped[0], SURF_MAX(texel->stopped[1], texel->stopped[2])));
+static surf_vec3 decode(const drawing *d, const uint8_t *rgb) {
+    return (surf_vec3){d->srgb->decode8[rgb[0]], d->srgb->decode8[rgb[1]],
+                       d->srgb->decode8[rgb[2]]};
+}
+
+/* The share of a ground's light that comes through. Under wet liquid, light meets the ground again
+ * and again before it gets out, which darkens and saturates it. */
+static surf_vec3 through_to(const film_texel *texel, surf_vec3 ground) {
+    float through[3], trapped = 0.62F * unit(texel->damp);
+    for (int i = 0; i < 3; i++)
+        through[i] = (1 - unit(texel->stopped[i])) * (1 - trapped) /
+                     (1 - trapped * surf_axis(ground, i) * 0.9F);
+    return surf_vec3_from(through);
+}
+
+/* The liquid as one color, times the least alpha that can do what it does to the base color. Alpha
+ * cannot tint, so over other grounds it is only near. */
+static float as_decal(const drawing *d, const film_texel *texel, surf_vec3 *color) {
+    surf_vec3 base = decode(d, d->color), through = through_to(texel, base);
+    float clear = SURF_MIN(through.x, SURF_MIN(through.y, through.z));
+    surf_vec3 own = {unit(texel->own[0]), unit(texel->own[1]), unit(texel->own[2])};
+    *color = surf_add(own, surf_mul(base, surf_sub(through, (surf_vec3){clear, clear, clear})));
+    return 1 - clear;
+}
+
+static void store(const drawing *d, surf_vec3 color, float alpha, uint8_t *rgba) {
+    for (int i = 0; i < 3; i++) rgba[i] = encode(d, surf_axis(color, i) / alpha);
+    rgba[3] = surf_unit_to_u8(alpha);
 }
 
 /* Where the ground is see-through, the liquid shows as its decal would. */
 static void shade_albedo(const drawing *d, const film_texel *texel, uint8_t *rgba) {
-    if (alpha_of(texel) == 0) return;
-    float solid = (float)rgba[3] / 255, bare = (1 - solid) * alpha_of(texel);
-    for (int i = 0; i < 3; i++) {
-        float through = 1 - unit(texel->stopped[i]), own = unit(texel->own[i]);
-        float light = solid * d->srgb->decode8[rgba[i]] * through + own;
-        light += (1 - solid) * d->srgb->decode8[d->color[i]] * (through - 1 + alpha_of(texel));
-        rgba[i] = encode(d, light / (solid + bare));
-    }
-    rgba[3] = surf_unit_to_u8(solid + bare);
+    if (!(texel->stopped[0] | texel->stopped[1] | texel->stopped[2] | texel->damp)) return;
+    surf_vec3 ground = decode(d, rgba), decal = {0};
+    surf_vec3 own = {unit(texel->own[0]), unit(texel->own[1]), unit(texel->own[2])};
+    surf_vec3 color = surf_add(own, surf_mul(ground, through_to(texel, ground)));
+    float solid = (float)rgba[3] / 255, alpha = solid < 1 ? as_decal(d, texel, &decal) : 1;
+    alpha = surf_lerp(alpha, 1, solid);
+    if (alpha > 0) store(d, film_mix(decal, color, solid), alpha, rgba);
 }
 
-/* Alpha cannot tint, so the decal is exact over the base color and near over others. */
 static void shade_decal(const drawing *d, const film_texel *texel, uint8_t *rgba) {
-    uint8_t alpha = surf_unit_to_u8(alpha_of(texel));
-    if (!alpha && !texel->amount) return;
-    memset(rgba, 0, 4);
-    if (alpha_of(texel) > 0) shade_albedo(d, texel, rgba);
-    rgba[3] = SURF_MAX(alpha, 1);
+    surf_vec3 color;
+    float alpha = as_decal(d, texel, &color);
+    if (surf_unit_to_u8(alpha)) store(d, color, alpha, rgba);
 }
 
 static void shade_orm(const film_texel *texel, uint8_t *orm) {

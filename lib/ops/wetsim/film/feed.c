@@ -5,12 +5,27 @@
 #include "ops/wetsim/film/film.h"
 
 #define TICKS_PER_SECOND 60
+#define GUSH_VOLUME 500000 /* that leaks steadily, on average, between two gushes */
+
+/* A leak on a slope gushes now and then, and each gush finds its own way down. So a long leak
+ * leaves a fan of streaks, and not one rope. */
+static void gush(film *f, const film_leak *leak) {
+    uint32_t chance = film_cell_hash(leak->cells[0], f->params.seed + leak->ticks_left);
+    film_cell *cell = leak->cells[surf_hash_below(surf_mix(chance), (uint32_t)leak->count)];
+    if (surf_hash_below(chance, GUSH_VOLUME) >= (uint64_t)leak->rate * leak->count) return;
+    if (film_length(film_downhill(&f->grid, cell)) < FILM_ONE / 3) return;
+    surf_film_patch(&f->grid, cell, cell->centre, 3 * FILM_ONE, &f->patch);
+    for (size_t i = 0; i < f->patch.count; i++)
+        if (f->patch.items[i]->open) surf_film_pour(f, f->patch.items[i], 2 * f->rules.bead_depth);
+    surf_film_start_bead(f, cell, true);
+}
 
 static void feed_leaks(film *f) {
     size_t kept = 0;
     for (size_t i = 0; i < f->leaks.count; i++) {
         film_leak leak = f->leaks.items[i];
         for (size_t k = 0; k < leak.count; k++) surf_film_pour(f, leak.cells[k], leak.rate);
+        gush(f, &leak);
         if (--leak.ticks_left) f->leaks.items[kept++] = leak;
     }
     f->leaks.count = kept;
@@ -64,7 +79,7 @@ static void rain_drop(film *f, uint32_t drop) {
     if (grid->model && !land_on_model(f, drop, &at)) return;
     film_cell *cell = surf_film_cell_at(grid, at);
     if (!cell) return;
-    float size = roll(drop, 7), radius = 0.45F + size * (0.6F + 1.7F * size * size * size);
+    float size = roll(drop, 7), radius = 0.3F + size * (0.5F + 1.2F * size * size * size);
     surf_vec3 above =
         surf_along(at, film_to_cells(film_downhill(grid, cell)), -radius * roll(drop, 8));
     const film_shape *shape = surf_film_keep_shape(f, (film_shape){.from = above,

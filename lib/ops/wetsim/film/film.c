@@ -24,10 +24,7 @@ static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
     for (uint32_t i = 0; i < count && !is_dry(canvas) && f->grid.status == SURF_OK; i++) {
         surf_film_feed(f);
         if (f->clock % RIM_TICKS == 0) surf_film_break_rims(f);
-        if (f->clock % BEAD_TICKS == 0) {
-            surf_film_move_beads(f);
-            surf_film_settle(f);
-        }
+        if (f->clock % BEAD_TICKS == 0) surf_film_move_beads(f);
         surf_film_flow(f);
         if (f->clock % FILM_DRYING_TICKS == 0) surf_film_dry(f);
         f->clock++;
@@ -67,7 +64,7 @@ static double area(const surf_wet *canvas) {
 
 static void destroy(surf_wet *canvas) {
     film *f = (film *)canvas;
-    film_cells *lists[] = {&f->open, &f->awake, &f->outlined, &f->patch, &f->chosen};
+    film_cells *lists[] = {&f->open, &f->awake, &f->outlined, &f->patch, &f->chosen, &f->moved};
     for (size_t i = 0; i < SURF_COUNT(lists); i++) free(lists[i]->items);
     free(f->beads.items);
     free(f->leaks.items);

@@ -29,7 +29,7 @@ typedef struct film_bead {
     uint32_t strides, idle;
     uint32_t touching,
         wading; /* strides for which some, or all, of the ground ahead has been wet */
-    bool gone;
+    bool stray, gone;
 } film_bead;
 
 typedef struct film_leak {
@@ -58,7 +58,7 @@ typedef struct film {
     float margin; /* how far outside a shape its cells still list it */
 
     film_cells open, awake, outlined;
-    film_cells patch, chosen; /* scratch */
+    film_cells patch, chosen, moved; /* scratch */
     SURF_ARRAY(film_bead) beads;
     SURF_ARRAY(film_leak) leaks;
     size_t outline_count;
@@ -78,8 +78,17 @@ static inline int32_t film_free_depth(const film_cell *cell) {
 /* Lists a cell whose liquid may move, or whose `gain` is about to change. */
 static inline void film_wake(film *f, film_cell *cell) {
     if (cell->awake) return;
-    cell->awake = true;
+    cell->awake = cell->flowing = true;
     surf_film_list(&f->grid, &f->awake, cell);
+}
+
+/* Has a later cell of a list on its way from memory. */
+static inline void film_fetch_ahead(const film_cells *list, size_t index) {
+    if (index + 8 >= list->count) return;
+    const film_cell *cell = list->items[index + 8];
+    __builtin_prefetch(cell);
+    __builtin_prefetch(&cell->next[1]);
+    __builtin_prefetch(&cell->opened);
 }
 
 /* ---- layout.c ---- */
@@ -106,10 +115,10 @@ void surf_film_pour(film *f, film_cell *cell, int32_t depth);
 
 void surf_film_feed(film *f);
 void surf_film_flow(film *f);
-/* Adds each listed cell's `gain` to its liquid. */
-void surf_film_settle(film *f);
+
 void surf_film_break_rims(film *f);
-void surf_film_start_bead(film *f, film_cell *cell);
+/* A stray bead takes a way of its own, through wet ground and dry alike. */
+void surf_film_start_bead(film *f, film_cell *cell, bool stray);
 void surf_film_move_beads(film *f);
 void surf_film_dry(film *f);
 

@@ -9,55 +9,63 @@
 #define MOBILITY 200
 /* Liquid this deep above the clinging depth moves freely. */
 #define KNEE 2048
-#define GROUND_SHARE 5 /* a film follows the height map this many times less than its own depth */
 
-static void spill(film *f, film_cell *cell) {
-    int32_t free = film_free_depth(cell), flows[FILM_SIDES];
-    int64_t mobility = SURF_MIN(free, KNEE) * cell->fluidity / KNEE * MOBILITY, total = 0;
-    if (mobility == 0) return;
-    int64_t head = GRAVITY_HEAD + SURF_MIN(free, 4 * GRAVITY_HEAD);
-    int sides = f->grid.model ? FILM_SIDES : 4;
+#define TRICKLE 12 /* a cell that passes on less than this sleeps until more comes */
+
+/* Which sides a model's cells have is unpredictable, so this takes no branch on it: the cell stands
+ * in for a neighbour that it lacks. */
+static inline void spill(film *f, film_cell *cell, int sides) {
+    int32_t free = film_free_depth(cell), level = cell->wet + cell->bed;
+    int64_t mobility = SURF_MIN(free, KNEE) * cell->fluidity / KNEE * MOBILITY;
+    int64_t head = GRAVITY_HEAD + SURF_MIN(free, 4 * GRAVITY_HEAD), flows[FILM_SIDES], total = 0;
+    film_cell *near[FILM_SIDES];
     for (int side = 0; side < sides; side++) {
-        const film_cell *next = cell->next[side];
-        int64_t drive = cell->pull[side] * head;
-        if (next) {
-            int32_t fall = cell->wet - next->wet + (cell->ground - next->ground) / GROUND_SHARE;
-            drive = next->open ? drive + (int64_t)fall * cell->gate[side] : 0;
-        }
-        flows[side] = drive > 0 ? (int32_t)(drive * mobility >> 30) : 0;
+        film_cell *next = near[side] = cell->next[side] ? cell->next[side] : cell;
+        int64_t drive =
+            cell->pull[side] * head + (int64_t)(level - next->wet - next->bed) * cell->gate[side];
+        flows[side] = SURF_MAX(drive, 0) * next->open * mobility >> 30;
         total += flows[side];
     }
-    if (total == 0) return;
-    int64_t most = free * 3 / 4;
+    cell->flowing = total >= TRICKLE;
+    if (!cell->flowing) return;
+    int64_t most = free * 3 / 4, share = total > most ? (most << 16) / total : 1 << 16, lost = 0;
+    int32_t spent = 0;
     for (int side = 0; side < sides; side++) {
-        if (!flows[side]) continue;
-        int32_t flow = total > most ? (int32_t)(flows[side] * most / total) : flows[side];
-        film_cell *next = cell->next[side];
-        cell->gain -= flow;
-        if (next) {
-            next->gain += flow;
-            next->stirred += SURF_MIN(flow, KNEE);
-            film_wake(f, next);
-        } else {
-            f->ledger.run_off += (uint64_t)flow;
-        }
+        film_cell *next = near[side];
+        int32_t flow = (int32_t)(flows[side] * share >> 16), passed = next == cell ? 0 : flow;
+        spent += flow;
+        lost += flow - passed;
+        next->gain += passed;
+        next->stirred += SURF_MIN(passed, KNEE);
+        if ((passed > 0) > next->awake) film_wake(f, next);
     }
+    cell->gain -= spent;
+    f->ledger.run_off += (uint64_t)lost;
 }
 
-void surf_film_settle(film *f) {
-    size_t kept = 0;
-    for (size_t i = 0; i < f->awake.count; i++) {
-        film_cell *cell = f->awake.items[i];
+/* Adds each listed cell's gain to its liquid. One that has nothing to pass on sleeps. */
+static void settle(film *f) {
+    size_t kept = 0, count = f->awake.count;
+    film_cell **cells = f->awake.items;
+    for (size_t i = 0; i < count; i++) {
+        film_cell *cell = cells[i];
         cell->wet += cell->gain;
+        cell->awake = cell->flowing & (cell->wet - cell->cling > KNEE / 16);
         cell->gain = 0;
-        cell->awake = cell->fluidity && film_free_depth(cell) > KNEE / 16;
-        if (cell->awake) f->awake.items[kept++] = cell;
+        cells[kept] = cell;
+        kept += cell->awake;
     }
     f->awake.count = kept;
 }
 
 void surf_film_flow(film *f) {
     size_t count = f->awake.count;
-    for (size_t i = 0; i < count; i++) spill(f, f->awake.items[i]);
-    surf_film_settle(f);
+    for (size_t i = 0; i < count; i++) {
+        film_fetch_ahead(&f->awake, i);
+        if (f->grid.model)
+            spill(f, f->awake.items[i], FILM_SIDES);
+        else
+            spill(f, f->awake.items[i], 4);
+    }
+    settle(f);
 }

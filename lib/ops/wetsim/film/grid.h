@@ -6,6 +6,7 @@
 #ifndef SURF_OPS_WETSIM_FILM_GRID_H
 #define SURF_OPS_WETSIM_FILM_GRID_H
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "image/image.h"
 #include "ops/wetsim/film/point.h"
@@ -19,48 +20,55 @@
 #define FILM_CELL_DEPTH 32000
 #define FILM_USUAL_CELL 0.002F
 
+/* The fields are in order of how often they are read, since the passes wait mostly on memory. */
 typedef struct film_cell {
-    /* What flows. The fields that every tick reads come first. */
+    /* What flows. */
     int32_t wet;
     int32_t gain;    /* this pass's change to `wet`, kept apart so that order cannot matter */
     int32_t cling;   /* the depth that never drains */
-    int32_t ground;  /* the height map's level, as a depth */
+    int32_t bed;     /* the level that it flows on, as a depth */
     int32_t stirred; /* inflow since the last drying pass */
     int16_t fluidity;
-    bool open;                          /* within a wet outline, so that liquid may enter */
-    bool awake;                         /* listed for the next flow pass */
+    bool open;    /* within a wet outline, so that liquid may enter */
+    bool awake;   /* listed for the next flow pass */
+    bool flowing; /* it has reason to stay so */
+    bool linked;
+    uint16_t shelter[2]; /* distance from dry ground in 256ths, for even and odd drying passes */
+    int16_t porosity;
     int16_t gate[FILM_SIDES];           /* the length of surface that each side cuts */
     int16_t pull[FILM_SIDES];           /* that length times gravity out through it */
     struct film_cell *next[FILM_SIDES]; /* set by surf_film_link; NULL where there is none */
 
     /* What dries. */
-    int32_t dried;  /* the depth of liquid that has dried here since it was last opened */
-    int32_t buried; /* and before that */
+    int32_t dried; /* the depth of liquid that has dried here */
     int32_t soaked;
-    int32_t pin;                /* the depth at which an outline gives way here */
-    int32_t shelter, sheltered; /* distance from dry ground, and its next value */
     uint32_t age;
     uint32_t opened, closed; /* the film's clock when it last did each */
-    uint32_t burial;         /* shapes up to this time outline what is buried */
+    int32_t buried;          /* what had dried before fresh liquid came over it */
+    /* When that was, and in the low half, when the crust had dried; or 0. */
+    uint64_t burial;
 
-    /* Scratch for beads. */
-    uint32_t held; /* no bead starts here before this time */
+    /* For beads and rims. */
+    uint64_t visit;
+    film_point centre; /* of the surface within the cube */
+    int32_t pin;       /* the depth at which an outline gives way here */
+    uint32_t held;     /* it does not before this time */
     uint32_t claims, owner;
     int32_t urge;
-    uint64_t visit;
-
-    /* The surface within the cube. */
-    film_point centre, normal;
-    int16_t facing[3]; /* the shading normal */
-    int16_t area, porosity;
-    uint16_t place[3];
-    bool linked;
     bool channel; /* a bead has been here, and what follows keeps to its track */
+    bool glazed;  /* a stray bead has thinned what clings here */
 
-    const struct film_outline *outlines;
-    float inset;     /* how far within the wet outline the centre is */
+    /* The rest of that surface. */
+    int16_t area;
+    film_point normal;
+    int32_t ground;    /* the height map's level, as a depth */
+    int16_t facing[3]; /* the shading normal */
+    uint16_t place[3];
+
     int16_t covered; /* the part of `area` that liquid has ever covered */
-    uint32_t slot;   /* in the film's list of outlined cells */
+    const struct film_outline *outlines;
+    float inset;   /* how far within the wet outline the centre is */
+    uint32_t slot; /* in the film's list of outlined cells */
 } film_cell;
 
 typedef struct film_brick {
@@ -146,6 +154,10 @@ static inline film_point film_offset(const film_grid *grid, film_point from, fil
 /* A number that no other cell has, whatever order cells were made in. */
 static inline uint64_t film_cell_key(const film_cell *cell) {
     return (uint64_t)cell->place[2] << 32 | (uint64_t)cell->place[1] << 16 | cell->place[0];
+}
+
+static inline uint32_t film_cell_hash(const film_cell *cell, uint32_t seed) {
+    return surf_hash3(seed, cell->place[0], cell->place[1], cell->place[2]);
 }
 
 /* Gravity along the surface. */

@@ -6,7 +6,7 @@
 
 #define BRICK_RADIUS 7.0F
 /* A usual leak brings this depth in a tick for each cell of its width. */
-#define LEAK_DEPTH 400
+#define LEAK_DEPTH 500
 
 typedef struct landing {
     film *film;

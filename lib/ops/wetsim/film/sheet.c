@@ -54,6 +54,7 @@ static void add_coat(film_coat *sum, const film_coat *coat) {
     sum->light.own = surf_add(sum->light.own, coat->light.own);
     sum->light.hidden += coat->light.hidden;
     sum->cover += coat->cover;
+    sum->damp += coat->damp;
     sum->veil += coat->veil;
     sum->roughness += coat->roughness;
     sum->level += coat->level;
@@ -66,6 +67,7 @@ static void add_coat(film_coat *sum, const film_coat *coat) {
 static film_texel pack(const film_coat *sum, int coated, int count) {
     float share = 1 / (float)count;
     film_texel texel = {.hidden = surf_unit_to_u16(sum->light.hidden * share),
+                        .damp = surf_unit_to_u16(sum->damp * share),
                         .veil = surf_unit_to_u16(sum->veil * share),
                         .roughness = surf_unit_to_u16(sum->roughness * share),
                         .level = surf_unit_to_u16(sum->level * share),

@@ -10,7 +10,7 @@
 /* A film_coat in 16 bits. Zeros are bare ground. */
 typedef struct film_texel {
     uint16_t stopped[3], own[3]; /* the light that does not come through, and the liquid's own */
-    uint16_t hidden, veil, roughness, level, height;
+    uint16_t hidden, damp, veil, roughness, level, height;
     uint16_t age; /* in ticks */
     uint8_t amount;
 } film_texel;

@@ -9,7 +9,7 @@ static const film_cell *outlined_next(const film_cell *cell, int side) {
     return cell->next[side] && cell->next[side]->outlines ? cell->next[side] : NULL;
 }
 
-static void spread_burials(const film *f, const uint32_t *from, uint32_t *to) {
+static void spread_burials(const film *f, const uint64_t *from, uint64_t *to) {
     for (size_t i = 0; i < f->outlined.count; i++) {
         to[i] = from ? from[i] : f->outlined.items[i]->burial;
         for (int side = 0; side < FILM_SIDES; side++) {
@@ -19,13 +19,19 @@ static void spread_burials(const film *f, const uint32_t *from, uint32_t *to) {
     }
 }
 
-static film_fields own_fields(const film *f, const film_cell *cell, uint32_t burial) {
+/* Ground that stayed wet while crust nearby dried and was buried has one layer. */
+static bool stayed_wet(const film_cell *cell, uint64_t burial) {
+    return burial && cell->opened && !cell->burial && cell->opened <= (uint32_t)burial &&
+           (cell->open || cell->closed > burial >> 32);
+}
+
+static film_fields own_fields(const film *f, const film_cell *cell, uint64_t burial) {
     float area = (float)cell->area / FILM_ONE, depth = area / FILM_CELL_DEPTH;
     film_fields to = {
         {[FILM_GROUND_WEIGHT] = area,
          [FILM_GROUND] = (float)cell->ground * depth,
          [FILM_THIRST] = f->params.values.absorbency * (float)cell->porosity / FILM_ONE * area}};
-    bool fresh = cell->open || cell->opened > burial;
+    bool fresh = cell->opened && (cell->open || cell->closed > burial >> 32);
     if (fresh) {
         to.of[FILM_WEIGHT] = area;
         to.of[FILM_WET] = (float)cell->wet * depth;
@@ -33,6 +39,7 @@ static film_fields own_fields(const film *f, const film_cell *cell, uint32_t bur
         to.of[FILM_SOAKED] = (float)cell->soaked * depth;
         to.of[FILM_AGE] = (float)cell->age * area;
     }
+    if (stayed_wet(cell, burial)) to.of[FILM_BURIED_WEIGHT] = area;
     if (cell->burial || (cell->opened && !fresh)) {
         to.of[FILM_BURIED_WEIGHT] = area;
         to.of[FILM_BURIED] = (float)(cell->buried + (fresh ? 0 : cell->dried)) * depth;
@@ -57,8 +64,8 @@ static void lend(const film_view *view, bool *has, int first, int end) {
 surf_status surf_film_view_make(const film *f, film_view *view, surf_error *err) {
     size_t count = f->outlined.count;
     *view =
-        (film_view){f, calloc(count + 1, sizeof(film_fields)), calloc(count + 1, sizeof(uint32_t))};
-    uint32_t *scratch = calloc(count + 1, sizeof *scratch);
+        (film_view){f, calloc(count + 1, sizeof(film_fields)), calloc(count + 1, sizeof(uint64_t))};
+    uint64_t *scratch = calloc(count + 1, sizeof *scratch);
     if (!view->fields || !view->burials || !scratch) {
         free(scratch);
         surf_film_view_free(view);
@@ -73,6 +80,7 @@ surf_status surf_film_view_make(const film *f, film_view *view, surf_error *err)
     for (size_t i = 0; i < count; i++) {
         view->fields[i] = own_fields(f, f->outlined.items[i], view->burials[i]);
         buries = buries || view->burials[i];
+        if (stayed_wet(f->outlined.items[i], view->burials[i])) view->burials[i] = 0;
     }
     for (int pass = 0; pass < 2 + (int)(f->halo * 1.5F); pass++) {
         lend(view, (bool *)scratch, FILM_WEIGHT, FILM_BURIED_WEIGHT);

@@ -28,7 +28,7 @@ typedef struct film_fields {
 typedef struct film_view {
     const film *film;
     film_fields *fields; /* for each outlined cell */
-    uint32_t *burials;   /* the time up to which its shapes outline buried crust */
+    uint64_t *burials;   /* the latest at or near it */
 } film_view;
 
 surf_status surf_film_view_make(const film *f, film_view *view, surf_error *err);

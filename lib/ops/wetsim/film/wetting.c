@@ -6,6 +6,8 @@
 #define DEEP_INSIDE 8.0F
 /* A shape this far behind another at a cell's centre cannot show anywhere in the cell. */
 #define HIDDEN 3.5F
+#define GROUND_SHARE 5 /* a film follows the height map this many times less than its own depth */
+#define FURROW_DEPTH 4200 /* of the unseen furrows that gather a draining sheet into streams */
 
 film_shape *surf_film_keep_shape(film *f, film_shape shape) {
     film_shape *kept = surf_film_alloc(&f->grid, 1, sizeof *kept);
@@ -37,7 +39,8 @@ void surf_film_outline(film *f, film_cell *cell, const film_shape *shape, float 
     f->outline_count++;
 }
 
-/* No surface is even: it holds liquid in streaks, and pins a rim more firmly in some places. */
+/* No surface is even: it holds and leads liquid in streaks, and pins a rim more firmly in some
+ * places. */
 static void roughen(const film *f, film_cell *cell) {
     const film_grid *grid = &f->grid;
     uint32_t seed = surf_mix(f->params.seed);
@@ -46,7 +49,11 @@ static void roughen(const film *f, film_cell *cell) {
                       surf_film_streaks(grid, seed + 2, cell->centre, 5 * FILM_ONE / 2) * 2;
     int32_t blotches = surf_film_noise(grid, seed + 3, cell->centre, 17 * FILM_ONE);
     int32_t hold = FILM_ONE + streaks * slope / FILM_ONE / 13 + blotches / 5;
-    cell->cling = f->rules.cling * hold / FILM_ONE;
+    int32_t ease = FILM_ONE - SURF_MIN(slope, FILM_ONE); /* a gentle slope holds more */
+    cell->cling = f->rules.cling * hold / FILM_ONE * (FILM_ONE + ease * 3 / 2) / FILM_ONE;
+    int32_t furrow =
+        surf_film_streaks(grid, seed + 8, cell->centre, 15 * FILM_ONE) * slope / FILM_ONE;
+    cell->bed = cell->ground / GROUND_SHARE + furrow * FURROW_DEPTH / FILM_ONE;
     int32_t grip = surf_film_noise(grid, seed + 4, cell->centre, 5 * FILM_ONE) + blotches;
     cell->pin = f->rules.bead_depth * (FILM_ONE * 7 / 4 + grip / 3) / FILM_ONE;
 }
@@ -54,17 +61,18 @@ static void roughen(const film *f, film_cell *cell) {
 void surf_film_open(film *f, film_cell *cell) {
     if (cell->open) return;
     surf_film_link(&f->grid, cell);
-    if (cell->opened) {
-        cell->buried = SURF_MIN(cell->buried + cell->dried, FILM_MAX_DEPTH);
-        cell->burial = cell->closed;
-        cell->dried = 0;
-    } else {
+    if (!cell->opened) {
         roughen(f, cell);
+    } else if (f->clock - cell->closed > f->rules.dry_ticks / 4) {
+        /* Crust that has had time to set stays a layer of its own. */
+        cell->buried = SURF_MIN(cell->buried + cell->dried, FILM_MAX_DEPTH);
+        cell->burial = (uint64_t)f->clock << 32 | cell->closed;
+        cell->dried = 0;
     }
     cell->open = true;
     cell->opened = f->clock;
     cell->age = 0;
-    cell->shelter = 0;
+
     cell->fluidity = (int16_t)f->rules.fluidity;
     surf_film_list(&f->grid, &f->open, cell);
 }

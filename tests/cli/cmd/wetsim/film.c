@@ -8,7 +8,8 @@
 
 Test(wetsim_film, the_report_holds_a_ledger_that_balances) {
     const char *report = test_shell_ok(SMALL "--json", ", volume: 5").out;
-    static const char *const parts[] = {"\"added\"", "\"present\"", "\"absorbed\"", "\"evaporated\"", "\"run_off\""};
+    static const char *const parts[] = {"\"added\"", "\"present\"", "\"absorbed\"",
+                                        "\"evaporated\"", "\"run_off\""};
     long long rest = 0;
     for (size_t i = 0; i < SURF_COUNT(parts); i++) {
         const char *found = strstr(report, parts[i]);

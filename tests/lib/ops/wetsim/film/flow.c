@@ -91,7 +91,8 @@ Test(film_flow, runs_follow_gravity_at_any_angle) {
         double along = 0, across = 0;
         for (int row = -64; row < 64; row++)
             for (int column = -64; column < 64; column++) {
-                if (row * row + column * column < 900 || !*texel(amount, column + 64, row + 64)) continue;
+                if (row * row + column * column < 900 || !*texel(amount, column + 64, row + 64))
+                    continue;
                 along += column * x + row * y;
                 across += row * x - column * y;
             }
@@ -134,7 +135,8 @@ Test(film_flow, runs_turn_along_a_groove_in_the_height_map) {
         s.params.height_map = grooved ? map : NULL;
         s.stain.major = 0.04F;
         s.stain.volume = 3;
-        right[grooved] = extent_of(finished(&s, stained_canvas(&s, 0.2F, 0.12F, 900), SURF_WET_AMOUNT)).right;
+        right[grooved] =
+            extent_of(finished(&s, stained_canvas(&s, 0.2F, 0.12F, 900), SURF_WET_AMOUNT)).right;
     }
     cr_expect_gt(right[1], right[0] + 15, "%d against %d", right[1], right[0]);
 }
@@ -184,7 +186,8 @@ Test(film_flow, dry_liquid_neither_moves_nor_asks_for_a_flush) {
     MUST(surf_wet_tick(canvas, 200, &err));
     surf_image *after = finished(&s, canvas, SURF_WET_AMOUNT);
     for (int y = 18; y < 34; y++)
-        for (int x = 56; x < 72; x++) cr_assert_geq(*texel(after, x, y) + 2, *texel(target.image, x, y));
+        for (int x = 56; x < 72; x++)
+            cr_assert_geq(*texel(after, x, y) + 2, *texel(target.image, x, y));
 }
 
 Test(film_flow, what_the_grid_cannot_hold_is_refused) {

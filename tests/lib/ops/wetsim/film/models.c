@@ -13,23 +13,27 @@ static surf_wet_model *model_of(const scene *s, const float (*corners)[5], uint3
         memcpy(uvs[i], corners[i] + 3, sizeof uvs[i]);
     }
     surf_wet_model *model = NULL;
-    MUST(surf_wet_model_create(s->ctx, positions[0], uvs[0], quads * 4, indices, quads * 6, &model, &err));
+    MUST(surf_wet_model_create(s->ctx, positions[0], uvs[0], quads * 4, indices, quads * 6, &model,
+                               &err));
     return model;
 }
 
 static surf_wet *shot(const scene *s, float x, float y, uint32_t ticks) {
     surf_wet *canvas = blank_canvas(s);
     bool hit = false;
-    MUST(surf_wet_paint_ray(canvas, (float[]){x, y, 1}, (float[]){0, 0, -1}, &s->stain, &hit, &err));
+    MUST(
+        surf_wet_paint_ray(canvas, (float[]){x, y, 1}, (float[]){0, 0, -1}, &s->stain, &hit, &err));
     cr_assert(hit);
     MUST(surf_wet_tick(canvas, ticks, &err));
     return canvas;
 }
 
-/* The upper half of a wall at the picture's top left, and the lower at its bottom right, turned so that down is left. */
-static const float split_wall[8][5] = {
-    {0, 0.1F, 0, 0, 0.25F}, {SIDE, 0.1F, 0, 0.5F, 0.25F}, {SIDE, SIDE, 0, 0.5F, 0}, {0, SIDE, 0, 0, 0},
-    {0, 0, 0, 0.75F, 0.5F}, {SIDE, 0, 0, 0.75F, 1}, {SIDE, 0.1F, 0, 1, 1}, {0, 0.1F, 0, 1, 0.5F}};
+/* The upper half of a wall at the picture's top left, and the lower at its bottom right, turned so
+ * that down is left. */
+static const float split_wall[8][5] = {{0, 0.1F, 0, 0, 0.25F},   {SIDE, 0.1F, 0, 0.5F, 0.25F},
+                                       {SIDE, SIDE, 0, 0.5F, 0}, {0, SIDE, 0, 0, 0},
+                                       {0, 0, 0, 0.75F, 0.5F},   {SIDE, 0, 0, 0.75F, 1},
+                                       {SIDE, 0.1F, 0, 1, 1},    {0, 0.1F, 0, 1, 0.5F}};
 
 Test(film_models, runs_line_up_across_a_seam_and_leave_by_the_open_edge) {
     scene s = usual_scene();
@@ -52,7 +56,8 @@ Test(film_models, runs_line_up_across_a_seam_and_leave_by_the_open_edge) {
 }
 
 Test(film_models, a_stain_is_round_on_stretched_uvs_and_is_padded) {
-    static const float wall[4][5] = {{0, 0, 0, 0, 0.25F}, {SIDE, 0, 0, 1, 0.25F}, {SIDE, SIDE, 0, 1, 0}, {0, SIDE, 0, 0, 0}};
+    static const float wall[4][5] = {
+        {0, 0, 0, 0, 0.25F}, {SIDE, 0, 0, 1, 0.25F}, {SIDE, SIDE, 0, 1, 0}, {0, SIDE, 0, 0, 0}};
     scene s = usual_scene();
     surf_wet_model *model = model_of(&s, wall, 1);
     s.ground.model = model;
@@ -69,7 +74,8 @@ Test(film_models, a_stain_is_round_on_stretched_uvs_and_is_padded) {
 }
 
 Test(film_models, the_pull_through_a_cell_sums_to_zero_on_a_tilted_plane) {
-    static const float slope[4][5] = {{0, 0, 0.11F, 0, 1}, {SIDE, 0, 0.18F, 1, 1}, {SIDE, SIDE, 0.07F, 1, 0}, {0, SIDE, 0, 0, 0}};
+    static const float slope[4][5] = {
+        {0, 0, 0.11F, 0, 1}, {SIDE, 0, 0.18F, 1, 1}, {SIDE, SIDE, 0.07F, 1, 0}, {0, SIDE, 0, 0, 0}};
     scene s = usual_scene();
     surf_wet_model *model = model_of(&s, slope, 1);
     s.ground.model = model;
@@ -107,9 +113,10 @@ Test(film_models, gravity_is_the_worlds_even_if_the_model_is_turned_later) {
 }
 
 Test(film_models, a_stain_does_not_reach_the_back_of_a_slab_nor_rain_its_underside) {
-    static const float slab[8][5] = {
-        {0, 0, 0.01F, 0, 1}, {SIDE, 0, 0.01F, 0.4F, 1}, {SIDE, SIDE, 0.01F, 0.4F, 0}, {0, SIDE, 0.01F, 0, 0},
-        {SIDE, 0, 0, 0.6F, 1}, {0, 0, 0, 1, 1}, {0, SIDE, 0, 1, 0}, {SIDE, SIDE, 0, 0.6F, 0}};
+    static const float slab[8][5] = {{0, 0, 0.01F, 0, 1},          {SIDE, 0, 0.01F, 0.4F, 1},
+                                     {SIDE, SIDE, 0.01F, 0.4F, 0}, {0, SIDE, 0.01F, 0, 0},
+                                     {SIDE, 0, 0, 0.6F, 1},        {0, 0, 0, 1, 1},
+                                     {0, SIDE, 0, 1, 0},           {SIDE, SIDE, 0, 0.6F, 0}};
     scene s = usual_scene();
     surf_wet_model *model = model_of(&s, slab, 2);
     s.ground.model = model;

@@ -13,7 +13,8 @@ Test(film_pictures, a_body_has_the_length_and_width_asked_for) {
         double area = surf_wet_area(canvas);
         extent body = extent_of(finished(&s, canvas, SURF_WET_AMOUNT));
         int length = body.bottom - body.top + 1, width = body.right - body.left + 1;
-        cr_expect(length >= 49 && length <= 60 && width >= 24 && width <= 30, "%d by %d mm", length, width);
+        cr_expect(length >= 49 && length <= 60 && width >= 24 && width <= 30, "%d by %d mm", length,
+                  width);
         cr_expect_float_eq(area, body.count * 1e-6, 0.12 * area);
     }
 }
@@ -42,9 +43,11 @@ Test(film_pictures, size_changes_only_the_sharpness) {
     scene small = usual_scene(), large = usual_scene();
     small.ground.width = small.ground.height = 64;
     large.ground.width = large.ground.height = 256;
-    surf_wet *first = stained_canvas(&small, 0.5F, 0.2F, 300), *second = stained_canvas(&large, 0.5F, 0.2F, 300);
+    surf_wet *first = stained_canvas(&small, 0.5F, 0.2F, 300),
+             *second = stained_canvas(&large, 0.5F, 0.2F, 300);
     cr_expect_eq(surf_wet_digest(first), surf_wet_digest(second));
-    surf_image *coarse = finished(&small, first, SURF_WET_AMOUNT), *fine = finished(&large, second, SURF_WET_AMOUNT);
+    surf_image *coarse = finished(&small, first, SURF_WET_AMOUNT),
+               *fine = finished(&large, second, SURF_WET_AMOUNT);
     for (int y = 0; y < 64; y++)
         for (int x = 0; x < 64; x++) {
             int sum = 0;
@@ -82,7 +85,8 @@ static int mean_of(const surf_image *image, const surf_image *amount, int channe
     int sum = 0, count = 0;
     for (int y = 2; y < 126; y++)
         for (int x = 2; x < 126; x++) {
-            bool edge = *texel(amount, x, y) && *texel(amount, x - 1, y) && !*texel(amount, x - 2, y);
+            bool edge =
+                *texel(amount, x, y) && *texel(amount, x - 1, y) && !*texel(amount, x - 2, y);
             if (rim ? !edge : abs(x - 64) > 6 || abs(y - 64) > 6) continue;
             sum += texel(image, x, y)[channel];
             count++;
@@ -97,7 +101,8 @@ Test(film_pictures, gloss_goes_from_the_rim_inward) {
     cr_expect(mean_of(orm, amount, 1, true) < 45 && mean_of(orm, amount, 1, false) < 45);
     MUST(surf_wet_tick(canvas, 1500, &err));
     orm = drawn(&s, canvas, SURF_WET_ORM);
-    cr_expect(mean_of(orm, amount, 1, true) > 110 && mean_of(orm, amount, 1, false) < 80, "%d and %d", mean_of(orm, amount, 1, true), mean_of(orm, amount, 1, false));
+    cr_expect(mean_of(orm, amount, 1, true) > 110 && mean_of(orm, amount, 1, false) < 80,
+              "%d and %d", mean_of(orm, amount, 1, true), mean_of(orm, amount, 1, false));
     MUST(surf_wet_tick(canvas, UNTIL_DRY, &err));
     cr_expect_gt(mean_of(finished(&s, canvas, SURF_WET_ORM), amount, 1, false), 110);
 }
@@ -110,7 +115,8 @@ Test(film_pictures, a_darker_ring_stays_and_deeper_is_darker) {
         s.stain.major = 0.06F;
         s.stain.volume = i ? 1.5F : 0.5F;
         surf_wet *canvas = stained_canvas(&s, 0.5F, 0.5F, UNTIL_DRY);
-        surf_image *amount = drawn(&s, canvas, SURF_WET_AMOUNT), *albedo = finished(&s, canvas, SURF_WET_ALBEDO);
+        surf_image *amount = drawn(&s, canvas, SURF_WET_AMOUNT),
+                   *albedo = finished(&s, canvas, SURF_WET_ALBEDO);
         middle[i] = mean_of(albedo, amount, 0, false);
         cr_expect_lt(mean_of(albedo, amount, 0, true), middle[i] - 5);
     }
@@ -125,7 +131,8 @@ Test(film_pictures, only_thick_dry_crust_cracks) {
             s.params.values.cracks = (float)cracks;
             s.stain.major = 0.03F;
             s.stain.volume = i == 0 ? 0.3F : 3;
-            digests[cracks] = surf_image_digest(finished(&s, stained_canvas(&s, 0.5F, 0.5F, i == 1 ? 100 : UNTIL_DRY), SURF_WET_HEIGHT));
+            digests[cracks] = surf_image_digest(finished(
+                &s, stained_canvas(&s, 0.5F, 0.5F, i == 1 ? 100 : UNTIL_DRY), SURF_WET_HEIGHT));
         }
         cr_expect_eq(digests[0] != digests[1], i == 2, "case %d", i);
     }
@@ -136,10 +143,12 @@ Test(film_pictures, humid_air_leaves_a_halo_outside_the_liquid) {
         scene s = pool_scene();
         s.params.humidity = humid ? 0.9F : 0.5F;
         surf_wet *canvas = stained_canvas(&s, 0.5F, 0.5F, UNTIL_DRY);
-        surf_image *amount = drawn(&s, canvas, SURF_WET_AMOUNT), *albedo = finished(&s, canvas, SURF_WET_ALBEDO);
+        surf_image *amount = drawn(&s, canvas, SURF_WET_AMOUNT),
+                   *albedo = finished(&s, canvas, SURF_WET_ALBEDO);
         int tinted = 0;
         for (int i = 0; i < 128 * 128; i++)
-            tinted += !*texel(amount, i % 128, i / 128) && texel(albedo, i % 128, i / 128)[2] < texel(albedo, 0, 0)[2] - 20;
+            tinted += !*texel(amount, i % 128, i / 128) &&
+                      texel(albedo, i % 128, i / 128)[2] < texel(albedo, 0, 0)[2] - 20;
         cr_expect(humid ? tinted > 200 : tinted < 30, "%d texels", tinted);
     }
 }
@@ -149,12 +158,15 @@ Test(film_pictures, the_decal_over_the_base_color_is_the_albedo_in_linear_light)
     const float *linear = surf_srgb()->decode8;
     for (s.params.liquid = 0; s.params.liquid < 7; s.params.liquid += 2) {
         surf_wet *canvas = stained_canvas(&s, 0.5F, 0.3F, 100);
-        surf_image *decal = drawn(&s, canvas, SURF_WET_DECAL), *albedo = finished(&s, canvas, SURF_WET_ALBEDO);
+        surf_image *decal = drawn(&s, canvas, SURF_WET_DECAL),
+                   *albedo = finished(&s, canvas, SURF_WET_ALBEDO);
         float worst = 0;
         for (int i = 0; i < 128 * 128 * 3; i++) {
             const uint8_t *over = texel(decal, i / 3 % 128, i / 3 / 128);
-            float mixed = surf_lerp(linear[texel(albedo, 0, 0)[i % 3]], linear[over[i % 3]], (float)over[3] / 255);
-            worst = SURF_MAX(worst, fabsf(mixed - linear[texel(albedo, i / 3 % 128, i / 3 / 128)[i % 3]]));
+            float mixed = surf_lerp(linear[texel(albedo, 0, 0)[i % 3]], linear[over[i % 3]],
+                                    (float)over[3] / 255);
+            worst = SURF_MAX(worst,
+                             fabsf(mixed - linear[texel(albedo, i / 3 % 128, i / 3 / 128)[i % 3]]));
         }
         cr_expect_lt(worst, 0.01F);
         cr_expect(texel(decal, 0, 0)[3] == 0 && texel(decal, 64, 38)[3] > 50);
@@ -179,7 +191,8 @@ Test(film_pictures, paint_of_another_color_dries_to_that_color) {
     scene s = pool_scene();
     s.params.liquid = SURF_LIQUID_PAINT;
     s.params.values.color = (surf_color){0.9F, 0.8F, 0.1F, 1};
-    const uint8_t *dry = texel(finished(&s, stained_canvas(&s, 0.5F, 0.5F, UNTIL_DRY), SURF_WET_ALBEDO), 64, 64);
+    const uint8_t *dry =
+        texel(finished(&s, stained_canvas(&s, 0.5F, 0.5F, UNTIL_DRY), SURF_WET_ALBEDO), 64, 64);
     cr_expect(dry[0] > 190 && dry[1] > 170 && dry[2] < 50, "%d %d %d", dry[0], dry[1], dry[2]);
 }
 

@@ -1,4 +1,5 @@
-/* What the film's tests share. A canvas is a quarter of a meter across unless a test says otherwise, which keeps them quick. */
+/* What the film's tests share. A canvas is a quarter of a meter across unless a test says
+ * otherwise, which keeps them quick. */
 #ifndef TESTS_LIB_OPS_WETSIM_FILM_SCENE_H
 #define TESTS_LIB_OPS_WETSIM_FILM_SCENE_H
 
@@ -40,7 +41,9 @@ static inline surf_wet *stained_canvas(const scene *s, float u, float v, uint32_
 }
 
 static inline surf_image *drawn(const scene *s, surf_wet *canvas, surf_wet_layer layer) {
-    surf_format format = layer == SURF_WET_AMOUNT ? SURF_GREY8 : layer == SURF_WET_HEIGHT ? SURF_GREY16 : SURF_RGBA8;
+    surf_format format = layer == SURF_WET_AMOUNT   ? SURF_GREY8
+                         : layer == SURF_WET_HEIGHT ? SURF_GREY16
+                                                    : SURF_RGBA8;
     surf_image *image = test_image(s->ground.width, s->ground.height, format);
     MUST(surf_wet_draw(canvas, &(surf_wet_target){image, layer, 0}, 1, &err));
     return image;
@@ -54,7 +57,8 @@ static inline surf_image *finished(const scene *s, surf_wet *canvas, surf_wet_la
 }
 
 static inline const uint8_t *texel(const surf_image *image, int x, int y) {
-    return (const uint8_t *)surf_image_row(image, (size_t)y) + (size_t)x * surf_format_size(image->format);
+    return (const uint8_t *)surf_image_row(image, (size_t)y) +
+           (size_t)x * surf_format_size(image->format);
 }
 
 /* Of the texels that have any amount. */
@@ -67,14 +71,16 @@ static inline extent extent_of(const surf_image *amount) {
     for (int y = 0; y < (int)amount->height; y++)
         for (int x = 0; x < (int)amount->width; x++)
             if (*texel(amount, x, y))
-                e = (extent){SURF_MIN(e.left, x), SURF_MIN(e.top, y), SURF_MAX(e.right, x), y, e.count + 1};
+                e = (extent){SURF_MIN(e.left, x), SURF_MIN(e.top, y), SURF_MAX(e.right, x), y,
+                             e.count + 1};
     return e;
 }
 
 static inline void expect_balance(const surf_wet *canvas) {
     surf_film_ledger l = surf_wet_ledger(canvas);
     cr_expect_gt(l.added, 0);
-    cr_expect_eq(l.added, l.present + l.absorbed + l.evaporated + l.run_off, "the ledger is out at tick %d", (int)surf_wet_ticks_run(canvas));
+    cr_expect_eq(l.added, l.present + l.absorbed + l.evaporated + l.run_off,
+                 "the ledger is out at tick %d", (int)surf_wet_ticks_run(canvas));
 }
 
 #endif
