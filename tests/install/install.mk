@@ -1,0 +1,26 @@
+# Tests of what is installed. Those in `make test` share one installation, in $(BUILD)/stage.
+TEST_PACKAGES += g++ pkg-config cmake ninja-build mandoc zsh fish libxml2-utils \
+    python3-jsonschema python3-yaml
+WHOLE_PROJECT_TESTED := $(filter tests/cli tests/cli/ tests/cli/share% tests/cli/project%, \
+    $(or $(ONLY),tests/cli))
+TEST_NEEDS += $(if $(WHOLE_PROJECT_TESTED),stage)
+STAGE := $(abspath $(BUILD)/stage)
+test: export TEST_SANITIZERS = $(SANITIZERS)
+test: export TEST_CC = $(CC)
+
+.PHONY: stage test-packages test-bazel
+stage: installable
+	$(Q)rm -rf $(STAGE)
+	$(Q)$(MAKE) -s install DESTDIR= PREFIX=$(STAGE) BINDIR=$(STAGE)/bin LIBDIR=$(STAGE)/lib \
+	    INCLUDEDIR=$(STAGE)/include DATADIR=$(STAGE)/share MANDIR=$(STAGE)/share/man
+
+# The tarball, the .deb and a clone each install elsewhere and bake there.
+test-packages: dist
+	@$(MAKE) --no-print-directory deps PACKAGES='dpkg-dev git pkg-config'
+	$(Q)sh tests/install/packages.sh $(abspath $(BUILD)/$(DIST).tar.gz)
+
+# Needs Bazel 7, on PATH or as BAZEL=path.
+BAZEL ?= bazel
+test-bazel: stage
+	@$(MAKE) --no-print-directory deps PACKAGES=nginx-light
+	$(Q)sh tests/install/bazel.sh $(STAGE) '$(BAZEL)'
