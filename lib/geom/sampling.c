@@ -6,15 +6,29 @@ float surf_ray_step(const surf_vec3 corners[3]) {
     surf_vec3 low = surf_min3(corners[0], surf_min3(corners[1], corners[2]));
     surf_vec3 high = surf_max3(corners[0], surf_max3(corners[1], corners[2]));
     return SURF_MAX(bvh_largest(low), bvh_largest(high)) * 0x1p-21F +
-           bvh_largest(surf_sub(high, low)) * 0x1p-18F;
+           bvh_largest(surf_sub(high, low)) * 0x1p-17F;
 }
 
+/* The least of the point's three weights, or 1 if the triangle has no area. */
+static float least_weight(surf_vec3 position, surf_vec3 face_normal, const surf_vec3 corners[3]) {
+    float areas[3], sum = 0, least = 1;
+    for (size_t k = 0; k < 3; k++) {
+        surf_vec3 edge = surf_sub(corners[surf_next_corner(k)], corners[k]);
+        areas[k] = surf_dot(surf_cross(edge, surf_sub(position, corners[k])), face_normal);
+        sum += areas[k];
+    }
+    for (size_t k = 0; sum != 0 && k < 3; k++) least = SURF_MIN(least, areas[k] / sum);
+    return SURF_MAX(least, 0);
+}
+
+/* A point on the very edge also steps inwards. It would otherwise lie in the plane of a wall that
+ * stands there, and its grazing rays would catch the slack that closes the edge. */
 surf_vec3 surf_ray_origin(surf_vec3 position, surf_vec3 face_normal, const surf_vec3 corners[3]) {
     float step = surf_ray_step(corners);
-    /* A point on the very edge also steps inwards, out of the plane of a wall that stands there. */
     surf_vec3 inwards = surf_sub(surf_blend3(corners, 1.0F / 3, 1.0F / 3), position);
-    float room = bvh_largest(inwards);
-    if (room > 8 * step) position = surf_along(position, inwards, 4 * step / room);
+    float share = 0x1p-9F + 4 * step / (bvh_largest(inwards) + 16 * step + 1e-30F);
+    share -= 3 * least_weight(position, face_normal, corners);
+    if (share > 0) position = surf_along(position, inwards, share);
     return surf_along(position, face_normal, step);
 }
 

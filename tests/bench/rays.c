@@ -1,10 +1,10 @@
-/* The ray tracer against Embree 3 on one thread, and the cost of loading a large model.
+/* The ray tracer against Embree 3 on one thread.
  *
  * Rays are those of an occlusion bake: 64 cosine-distributed rays of endless reach from each texel
  * centre of a 128 x 128 map of SciFiHelmet (or of the crate, without the corpus). They are made
  * beforehand, and both tracers get the same ones. Embree has a high-quality tree, and is credited
  * with the best of its calls for single rays, packets of eight and streams. Times are CPU time, the
- * least of five runs. The million triangles are a bumpy sphere, as an OBJ with UVs and normals. */
+ * least of five runs. */
 #include "bench/bench.h"
 #include "codec/gltf.h"
 #include "format/obj.h"

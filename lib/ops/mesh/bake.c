@@ -151,6 +151,10 @@ static surf_status measure_maps(const surf_baker *baker, const surf_texel_map *m
     size_t blocks = surf_ceil_div(map->width, BLOCK) * surf_ceil_div(map->height, BLOCK);
     surf_parallel_stage(baker->ctx, "baking", blocks, 1, measure_block, &work);
     out->counts.missed = work.missed;
+    const surf_bake_params *params = &baker->plan->params;
+    for (int i = 0; params->denoise && i < SURF_MAP_COVERAGE; i++)
+        if ((baker->maps & RAY_MAPS) >> i & 1)
+            SURF_TRY(surf_denoise_map(baker->ctx, map->cover, params->samples, out->maps[i], err));
     return pad_maps(baker, map, out->maps, err);
 }
 

@@ -45,7 +45,7 @@ typedef struct surf_bake_params {
     surf_bake_depth depth;
     const char *const *materials, *const *objects;
     size_t material_count, object_count;
-    bool isolate, match_names;
+    bool denoise, isolate, match_names;
     float ao_distance, thickness_distance, curvature_radius, curvature_scale;
     float front, rear, height_range;
     surf_bake_aim projection;

@@ -14,6 +14,7 @@ const surf_option surf_bake_options[] = {
      .max = SURF_MAX_SIDE, .help = "The maps' width and height in texels."},
     {"samples", VALUE(samples), .init = 64, .min = 1, .max = 65536,
      .help = "Rays from each texel for `ao`, `bent_normal` and `thickness`."},
+    {"denoise", VALUE(denoise), .init = 1, .help = "Whether to filter out the noise of sampling."},
     {"supersample", VALUE(supersample), .min = 1, .max = SURF_MAX_SUPERSAMPLE,
      .init_text = "2 with `high`, or else 1",
      .help = "Points along each side of a texel, which share its rays and are averaged."},

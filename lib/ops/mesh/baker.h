@@ -43,4 +43,8 @@ surf_vec3 surf_id_color(const surf_baker *baker, const surf_texel *own);
 bool surf_measure_texel(const surf_baker *baker, const surf_texel_map *map, uint32_t x, uint32_t y,
                         surf_vec3 values[SURF_BAKE_MAPS]);
 
+/* For a map whose covered texels each come from `rays` rays. */
+surf_status surf_denoise_map(surf_context *ctx, const uint8_t *cover, uint32_t rays,
+                             surf_image *image, surf_error *err);
+
 #endif

@@ -51,7 +51,7 @@ Test(occlusion, a_coarse_smooth_sphere_is_open_at_any_scale_and_place) {
     static const float cases[][2] = {{1, 0}, {1e-3F, 0}, {1e3F, 0}, {1, 5000}};
     for (size_t i = 0; i < SURF_COUNT(cases); i++) {
         surf_vec3 centre = {cases[i][1], cases[i][1], -cases[i][1]};
-        float least = occlusion_range(test_sphere(5, centre, cases[i][0])).x;
+        float least = occlusion_range(test_sphere(5 + 2 * (uint32_t)i, centre, cases[i][0])).x;
         cr_expect_eq(least, 1, "case %zu: %g", i, least);
     }
 }
