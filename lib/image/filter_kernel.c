@@ -19,15 +19,16 @@ static inline u8v combine(surf_filter_op op, u8v before, u8v middle, u8v after) 
 
 void KERNEL(surf_filter_three)(surf_filter_op op, const uint8_t *before, const uint8_t *middle,
                                const uint8_t *after, size_t count, uint8_t *out) {
-    size_t x = 0;
-    for (; x + VECTOR_BYTES <= count; x += VECTOR_BYTES)
+    if (count < VECTOR_BYTES) {
+        for (size_t x = 0; x < count; x++)
+            out[x] =
+                combine(op, u8v_splat(before[x]), u8v_splat(middle[x]), u8v_splat(after[x]))[0];
+        return;
+    }
+    /* The last vector overlaps the one before. */
+    for (size_t next = 0; next < count; next += VECTOR_BYTES) {
+        size_t x = next < count - VECTOR_BYTES ? next : count - VECTOR_BYTES;
         u8v_store(out + x,
                   combine(op, u8v_load(before + x), u8v_load(middle + x), u8v_load(after + x)));
-    if (x == count) return;
-    u8v rest[3] = {{0}};
-    memcpy(&rest[0], before + x, count - x);
-    memcpy(&rest[1], middle + x, count - x);
-    memcpy(&rest[2], after + x, count - x);
-    rest[0] = combine(op, rest[0], rest[1], rest[2]);
-    memcpy(out + x, &rest[0], count - x);
+    }
 }

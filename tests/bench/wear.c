@@ -15,7 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SET_MAPS = 5 };
+#define SET_MAPS 5
 
 typedef struct work {
     surf_context *ctx;

@@ -58,7 +58,8 @@ static surf_status run_frame(job *job, const wear_takes *takes, uint32_t frame, 
         bool shown = sheet && variant < WEAR_SHEET_TILES;
         surf_status status = takes->make(takes->user, place, wear_amount(takes->keys, frame),
                                          shown ? &look : NULL, err);
-        if (status == SURF_OK && shown) wear_sheet_lay(sheet, look, variant, takes->variants);
+        if (status == SURF_OK && shown)
+            status = wear_sheet_lay(job, sheet, look, variant, takes->variants, err);
         surf_image_destroy(look);
         SURF_TRY(status);
     }
@@ -68,10 +69,8 @@ static surf_status run_frame(job *job, const wear_takes *takes, uint32_t frame, 
 
 surf_status wear_run_takes(job *job, const wear_takes *takes, surf_error *err) {
     surf_image *sheet = NULL;
-    if (takes->before && job_wants(job, "preview")) {
-        SURF_TRY(wear_sheet_create(takes->before, &sheet, err));
-        SURF_TRY(job_keep_image(job, sheet, err));
-    }
+    if (takes->before && job_wants(job, "preview"))
+        SURF_TRY(wear_sheet_create(job, takes->before, &sheet, err));
     for (uint32_t frame = 0; frame < frame_count(takes->keys); frame++)
         SURF_TRY(run_frame(job, takes, frame, sheet, err));
     return SURF_OK;

@@ -13,9 +13,7 @@ static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, job_pla
     if (!lit) return surf_image_convert(first, first->format, look, err);
     surf_preview_material material = wear_bake_material(bake, maps);
     surf_view view = surf_view_default();
-    size_t shrink = surf_ceil_div(SURF_MAX(first->width, first->height), WEAR_SHEET_SIDE);
-    view.size[0] = (uint32_t)surf_ceil_div(first->width, shrink);
-    view.size[1] = (uint32_t)surf_ceil_div(first->height, shrink);
+    wear_sheet_tile_size(first, view.size);
     return surf_preview_flat(job_context(bake->job), &material, &view, look, err);
 }
 

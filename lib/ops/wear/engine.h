@@ -102,6 +102,11 @@ static inline bool wear_has_gravity(const surf_weathering *w) {
     return w->shape || w->params.common.surface <= SURF_WEAR_UPPER;
 }
 
+/* How much later a stroke is born at this many half widths from its middle. */
+static inline float wear_stroke_delay(float off) {
+    return off * (0.25F + 0.4F * off);
+}
+
 /* Counts the values of a plane's solid texels; of a large plane, those in evenly spaced rows. */
 void surf_wear_histogram(const surf_weathering *w, const uint8_t *plane, uint32_t counts[256]);
 /* Replaces each value with its entry in the table. */

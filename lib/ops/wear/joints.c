@@ -27,7 +27,7 @@ static strip strip_at(const surf_image *albedo, int32_t x, int32_t y, bool uprig
 wear_joints surf_wear_joints(const surf_image *albedo, uint32_t reach) {
     int64_t strengths[WEAR_JOINT_KINDS] = {0};
     int32_t gap = (int32_t)reach;
-    for (uint32_t i = 0; i < MAX_PROBES && i < surf_image_area(albedo) / 4; i++) {
+    for (uint32_t i = 0; i < MAX_PROBES && i < surf_image_area(albedo) / 16 + 256; i++) {
         int32_t x = (int32_t)surf_hash_below(surf_hash2(0, i, 0), albedo->width);
         int32_t y = (int32_t)surf_hash_below(surf_hash2(0, i, 1), albedo->height);
         bool upright = i % 2;

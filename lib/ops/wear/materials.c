@@ -10,10 +10,10 @@
 static const wear_material materials[] = {
     /*                 grime     stain     blotch    chip      rust      pit       scrape */
     [SURF_WEAR_GENERIC] = {
-        COLORS(0x3a3126, 0x6a543a, 0x8a7c64, 0x9a9184, 0x6e6254, 0x433a31, 0xd2cdc4),
-        .solid = 0.6F, .chip_share = 0.13F, .chip_edges = 1.8F, .chip_flakes = 0.6F,
-        .chip_rim = 0.08F, .chip_depth = 0.8F, .halo = 0.2F, .runs = 0.35F, .drips = 0.65F,
-        .grime = 0.62F, .seam_rust = 0.6F, .blotches = 0.3F, .band = 0.6F, .cells = 0.4F,
+        COLORS(0x382d20, 0x70563a, 0x8f7e60, 0xa39682, 0x75604a, 0x403226, 0xd2cdc4),
+        .solid = 0.3F, .chip_share = 0.17F, .chip_edges = 1.8F, .chip_flakes = 0.6F,
+        .chip_rim = 0.08F, .chip_depth = 0.8F, .halo = 0.35F, .runs = 0.65F, .drips = 0.8F,
+        .grime = 0.8F, .seam_rust = 0.8F, .blotches = 0.35F, .band = 0.6F, .cells = 0.4F,
         .blotch_share = 0.36F, .cracks = 5, .scrapes = 14, .crack_jag = 0.7F},
     [SURF_WEAR_METAL] = {
         COLORS(0x352e26, 0x905a30, 0x86684a, 0xa06a3c, 0x7e4a28, 0x45291c, 0xd8dadc),
@@ -36,7 +36,7 @@ static const wear_material materials[] = {
     [SURF_WEAR_WOOD] = {
         COLORS(0x2a2219, 0x3c2e20, 0x8f8778, 0xb59c78, 0x857a6a, 0x3e3328, 0xd8bf96),
         .solid = 0.35F, .chip_share = 0.16F, .chip_edges = 1.8F, .chip_flakes = 0.4F,
-        .chip_rim = 0.14F, .chip_depth = 0.7F, .halo = 0.15F, .runs = 0.3F, .drips = 0.5F,
+        .chip_rim = 0.14F, .chip_depth = 0.7F, .halo = 0.15F, .runs = 0.25F, .drips = 0.3F,
         .grime = 0.58F, .seam_rust = 0.75F, .blotches = 0.32F, .band = 0.6F, .cells = 0.6F,
         .blotch_share = 0.75F, .cracks = 24, .scrapes = 14, .crack_jag = 0.1F,
         .follows_grain = true},

@@ -35,7 +35,7 @@ INLINE covers relief_covers(const wear_brush *b, size_t at) {
                 .mottle = texture(b, WEAR_MOTTLE, at)};
     if (w->allowance) c.amount *= load_units(w->allowance + at);
     /* Cover and depth both grow with the amount, which would leave its lower half all but new. */
-    c.amount *= 1.5F - 0.5F * c.amount;
+    c.amount *= 1.45F - 0.33F * c.amount;
     c.age = at_least(past(b, &c, WEAR_CHIP, gains[EFFECT_CHIPS], at), 0);
     c.chip =
         at_most(c.age * (w->material.chips_fade ? 3.5F : SURF_CLAMP(w->span / 9, 4.0F, 20.0F)), 1);
@@ -51,13 +51,13 @@ INLINE covers relief_covers(const wear_brush *b, size_t at) {
 
 INLINE void wash_covers(const wear_brush *b, size_t at, covers *c) {
     const float *gains = b->gains;
-    f32v halo = saturate(past(b, c, WEAR_CHIP, gains[EFFECT_CHIPS] * 1.55F, at) * 1.9F);
+    f32v halo = saturate(past(b, c, WEAR_CHIP, gains[EFFECT_CHIPS] * 1.45F, at) * 2.2F);
     c->halo = halo * halo;
     c->grime = saturate(past(b, c, WEAR_GRIME, gains[EFFECT_GRIME], at) * 1.2F);
     c->soot = saturate(past(b, c, WEAR_GRIME, gains[EFFECT_SOOT] * 0.42F, at) * 4) *
               saturate(c->grain * 0.8F + c->mottle * 0.4F - 0.1F);
     c->blotch = saturate(past(b, c, WEAR_BLOTCH, gains[EFFECT_BLOTCHES], at) * 1.6F);
-    c->band = saturate(past(b, c, WEAR_BLOTCH, gains[EFFECT_BAND] * 1.3F, at));
+    c->band = saturate(past(b, c, WEAR_BLOTCH, gains[EFFECT_BAND] * 1.1F, at));
     if (wear_has_gravity(b->w)) {
         c->run = saturate(past(b, c, WEAR_RUN, gains[EFFECT_STAINS] * 1.1F, at) * 1.9F);
         c->drip = saturate(past(b, c, WEAR_DRIP, gains[EFFECT_STAINS], at) * 1.4F);
@@ -225,20 +225,23 @@ INLINE void change_maps(const wear_brush *b, const covers *c, size_t x) {
 }
 
 INLINE void write_masks(const wear_brush *b, const covers *c, i32v near_relief, size_t x) {
-    const f32v effects[EFFECTS] = {c->grime,
-                                   c->soot,
-                                   c->decay,
-                                   f32v_max(c->run, c->drip),
-                                   f32v_max(c->chip, c->halo * 0.25F),
-                                   c->scrape,
-                                   c->band,
-                                   c->blotch,
-                                   c->crack,
-                                   c->moss,
-                                   c->dust};
+    f32v effects[EFFECTS] = {c->grime,
+                             c->soot,
+                             c->decay,
+                             f32v_max(c->run, c->drip),
+                             f32v_max(c->chip, c->halo * 0.25F),
+                             c->scrape,
+                             c->band,
+                             c->blotch,
+                             c->crack,
+                             c->moss,
+                             c->dust};
     size_t room = b->w->width - x;
     f32v most = {0};
     for (int i = 0; i < EFFECTS; i++) {
+        /* A wash too thin to see is left out, so that the mask says where the picture has changed.
+         */
+        effects[i] = (f32v)((i32v)effects[i] & (effects[i] > 0.04F));
         most = f32v_max(most, effects[i]);
         if (b->effects[i]) store_bytes(b->effects[i] + x, effects[i] * 255, room);
     }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { SMALL_PALETTE = 64, DEFAULT_NEW_COLORS = 48, SAMPLES = 1536, RAMP_STEPS = 4 };
+enum { SMALL_PALETTE = 64, DEFAULT_NEW_COLORS = 48, SAMPLES = 768, RAMP_STEPS = 4 };
 
 #define FAR_OFF 0.1F /* a distance in OKLab at which an entry no longer passes for a colour */
 #define NEAR_ENOUGH 0.02F

@@ -167,7 +167,7 @@ static surf_status make_pattern(surf_weathering *w, uint32_t variant, wear_patte
     if (w->arena.failed) return surf_out_of_memory(err);
     uint32_t seed = surf_wear_seed(&w->params.common, variant);
     SURF_TRY(score(w, seed, pattern, err));
-    rank(w, pattern->planes[WEAR_GRIME], 0.8F, false);
+    rank(w, pattern->planes[WEAR_GRIME], 0.74F, false);
     rank(w, pattern->planes[WEAR_CHIP], w->material.chip_share, true);
     rank(w, pattern->planes[WEAR_BLOTCH], w->material.blotch_share, false);
     rank(w, pattern->planes[WEAR_MOSS], 0.3F, true);

@@ -7,12 +7,15 @@
 
 void surf_wear_histogram(const surf_weathering *w, const uint8_t *plane, uint32_t counts[256]) {
     /* An odd stride, which the rows of bricks or tiles are unlikely to share. */
-    size_t stride = ((size_t)w->width * w->height >> 17) | 1;
+    size_t stride = ((size_t)w->width * w->height >> 16) | 1;
     stride = SURF_MIN(stride, (size_t)(w->height / 64 | 1));
-    memset(counts, 0, 256 * sizeof *counts);
+    /* Neighbours are often equal, and would wait for each other's count. */
+    uint32_t parts[4][256] = {{0}};
+    const uint8_t *solid = w->solid;
     for (size_t y = 0; y < w->height; y += stride)
-        for (size_t i = y * w->width; i < (y + 1) * w->width; i++)
-            counts[plane[i]] += !w->solid || w->solid[i];
+        for (size_t i = y * w->width, end = i + w->width; i < end; i++)
+            parts[i % 4][plane[i]] += !solid || solid[i];
+    for (int i = 0; i < 256; i++) counts[i] = parts[0][i] + parts[1][i] + parts[2][i] + parts[3][i];
 }
 
 typedef struct remapping {

@@ -61,9 +61,9 @@ INLINE f32v moss_score(const place *p) {
 
 /* These births are not ranked, since a picture without seams or ledges has none of them. */
 INLINE f32v decay_birth(const place *p) {
-    f32v luck = p->neglect * 0.17F + p->bite * 0.15F + p->grain * 0.07F - p->damp * 0.06F;
+    f32v luck = p->neglect * 0.22F + p->bite * 0.2F + p->grain * 0.07F - p->damp * 0.12F;
     f32v inside = f32v_max(p->seam, saturate(p->tight * 1.25F));
-    return (at_least(0.5F - luck, 0.04F) + (1 - inside) * 1.3F + saturate(1 - inside * 6) * 2) *
+    return (at_least(0.58F - luck, 0.04F) + (1 - inside) * 1.3F + saturate(1 - inside * 6) * 2) *
            WEAR_BIRTH_STEPS;
 }
 
@@ -110,7 +110,7 @@ void KERNEL(surf_wear_feed_stains)(const wear_pattern *pattern, size_t first, si
     const uint8_t *restrict grime = pattern->planes[WEAR_GRIME];
     uint8_t *restrict run = pattern->planes[WEAR_RUN], *restrict drip = pattern->planes[WEAR_DRIP];
     for (size_t i = first; i < end; i++) {
-        int from_chip = chip[i] + 4, from_decay = decay[i] + 50, from_grime = grime[i] * 3 + 35;
+        int from_chip = chip[i] + 4, from_decay = decay[i] + 42, from_grime = grime[i] * 3 + 35;
         int source = SURF_MIN(from_chip, from_decay);
         run[i] = (uint8_t)SURF_MIN(source, WEAR_NEVER);
         drip[i] = (uint8_t)SURF_MIN(from_grime, (int)drip[i]);
@@ -134,7 +134,8 @@ void KERNEL(surf_wear_flow)(const surf_weathering *w, const wear_pattern *patter
                         own[LANES] = {0};
                 if (count - x < LANES) memcpy(own, texels, count - x);
                 f32v source = load_bytes(count - x < LANES ? own : texels);
-                carried[k][x / LANES] = f32v_min(carried[k][x / LANES] + fade, source);
+                carried[k][x / LANES] =
+                    f32v_min(carried[k][x / LANES] + fade * (k ? 1 : 0.65F), source);
                 if (row >= w->height) store_bytes(texels, carried[k][x / LANES], count - x);
             }
         }

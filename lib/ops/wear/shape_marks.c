@@ -68,7 +68,10 @@ static void climb(const marking *m, size_t at, surf_vec3 place, surf_vec3 normal
     surf_vec3 uphill = surf_along((surf_vec3){0, 1, 0}, normal, -normal.y);
     float steepness = surf_length(uphill),
           strand = (float)m->pattern->planes[WEAR_STRAND][at] / 255;
-    if (steepness < 0.15F) return;
+    if (steepness < 0.15F) {
+        for (int k = 0; k < 2; k++) m->pattern->planes[stains[k]][at] = WEAR_NEVER;
+        return;
+    }
     surf_vec3 step = surf_scale(uphill, m->voxel / steepness);
     float fade = WEAR_FADE(strand) * m->voxel / (m->w->span * steepness);
     /* Noise moves the path a little, so that voxels do not show. */
@@ -117,7 +120,7 @@ static uint8_t disc_birth(const surf_weathering *w, const discs *d, surf_vec3 pl
         if (out >= 1 || cut < 0.4F) continue;
         float off = fabsf(surf_dot(offset, axis) * d->cell / cut + d->waver) / d->half_width;
         float birth = 0.04F + 0.75F * surf_hash_unit(key) * all / d->count + 0.7F * out * out +
-                      off * (0.25F + 0.4F * off);
+                      wear_stroke_delay(off);
         earliest = SURF_MIN(earliest, birth * WEAR_BIRTH_STEPS);
     }
     return (uint8_t)earliest;

@@ -26,23 +26,26 @@ static size_t texel_at(const surf_weathering *w, float x, float y) {
            (size_t)surf_wrap(surf_floor_to_int(x), (int32_t)w->width);
 }
 
-static void mark(const pen *p, float x, float y, float birth) {
-    uint8_t *texel = p->plane + texel_at(p->w, x, y);
+static void mark(uint8_t *texel, float birth) {
     float steps = SURF_MAX(birth, 0.02F) * WEAR_BIRTH_STEPS;
     if (steps < *texel) *texel = (uint8_t)steps;
 }
 
 static void dab(const pen *p, float birth) {
     if (p->w->span < WEAR_PIXEL_ART) {
-        mark(p, p->x, p->y, birth);
+        mark(p->plane + texel_at(p->w, p->x, p->y), birth);
         return;
     }
-    int reach = (int)(p->half_width * 2 + 1);
-    for (int j = -reach; j <= reach; j++) {
-        for (int i = -reach; i <= reach; i++) {
-            float x = floorf(p->x) + (float)i + 0.5F, y = floorf(p->y) + (float)j + 0.5F;
-            float off = sqrtf((x - p->x) * (x - p->x) + (y - p->y) * (y - p->y)) / p->half_width;
-            if (off < 2) mark(p, x, y, birth + off * (0.25F + 0.4F * off));
+    float reach = p->half_width * 2, thinness = 1 / p->half_width;
+    int32_t left = surf_floor_to_int(p->x - reach + 0.5F),
+            right = surf_floor_to_int(p->x + reach - 0.5F);
+    int32_t width = (int32_t)p->w->width, first = surf_wrap(left, width);
+    for (int32_t y = surf_floor_to_int(p->y - reach + 0.5F); (float)y + 0.5F < p->y + reach; y++) {
+        uint8_t *row = wear_row(p->w, p->plane, (size_t)surf_wrap(y, (int32_t)p->w->height));
+        for (int32_t x = left, column = first; x <= right;
+             x++, column = column + 1 < width ? column + 1 : 0) {
+            float dx = (float)x + 0.5F - p->x, dy = (float)y + 0.5F - p->y;
+            mark(row + column, birth + wear_stroke_delay(sqrtf(dx * dx + dy * dy) * thinness));
         }
     }
 }
@@ -149,14 +152,15 @@ static void scrape(pen *p, float birth) {
 }
 
 void surf_wear_draw_strokes(const surf_weathering *w, uint32_t seed, wear_pattern *pattern) {
-    /* A small picture has room for fewer, and the later half is born only above strength 1. */
+    /* A small picture has room for fewer. Each is born later than the last, up to what the strength
+     * reaches. */
     float room = (float)w->width * (float)w->height / (w->span * w->span) *
                  SURF_MIN(w->span / 200 + 0.08F, 1.6F);
     float cracks = w->material.cracks * room, scrapes = w->material.scrapes * room;
     if (w->params.common.surface == SURF_WEAR_FLOOR) scrapes *= 1.5F;
     if (w->params.common.surface == SURF_WEAR_CEILING) scrapes = 0;
     pen p = {w, pattern, pattern->planes[WEAR_CRACK], .half_width = SURF_MAX(w->span / 760, 1.0F)};
-    for (uint32_t i = 0; (float)i < cracks * 2; i++) {
+    for (uint32_t i = 0; (float)i * 0.75F < cracks * sqrtf(w->params.common.cracks); i++) {
         p.key = surf_hash2(surf_seed(seed, "cracks"), i, 0);
         p.draws = 0;
         choose_start(&p, 3, 1);
@@ -171,7 +175,7 @@ void surf_wear_draw_strokes(const surf_weathering *w, uint32_t seed, wear_patter
     }
     p.plane = pattern->planes[WEAR_SCRAPE];
     p.half_width = SURF_MAX(w->span / 1100, 0.85F);
-    for (uint32_t i = 0; (float)i < scrapes * 2; i++) {
+    for (uint32_t i = 0; (float)i * 0.75F < scrapes * sqrtf(w->params.common.scrapes); i++) {
         p.key = surf_hash2(surf_seed(seed, "scrapes"), i, 0);
         p.draws = 0;
         choose_start(&p, 2, 0);

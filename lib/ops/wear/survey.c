@@ -19,6 +19,7 @@ typedef struct survey {
     /* Of the loop that is running. */
     const surf_image *map;
     int channel;
+    wear_joints joints; /* unless dark, read in place of the channel */
     wear_sum sum;
     const uint8_t *a, *b;
     uint8_t *out;
@@ -91,18 +92,22 @@ static void channel_rows(void *user, surf_chunk chunk) {
     uint8_t rgba[PIECE * 4];
     for (uint32_t y = (uint32_t)chunk.begin; y < chunk.end; y++) {
         uint8_t *row = wear_row(s->w, s->out, y);
+        if (s->map->format == SURF_GREY8 && s->joints == WEAR_JOINTS_DARK) {
+            memcpy(row, surf_image_row(s->map, y), s->w->width);
+            continue;
+        }
         for (uint32_t x = 0; x < s->w->width; x += PIECE) {
             size_t count = SURF_MIN(s->w->width - x, (uint32_t)PIECE);
             surf_image_read8(s->map, x, y, count, rgba);
-            for (size_t i = 0; i < count && s->channel < 4; i++)
-                row[x + i] = rgba[4 * i + (size_t)s->channel];
-            for (size_t i = 0; i < count && s->channel >= 4; i++)
-                row[x + i] = wear_joint_value((wear_joints)(s->channel - 4), rgba + 4 * i);
+            if (s->joints == WEAR_JOINTS_DARK)
+                for (size_t i = 0; i < count; i++) row[x + i] = rgba[4 * i + (size_t)s->channel];
+            else
+                for (size_t i = 0; i < count; i++)
+                    row[x + i] = wear_joint_value(s->joints, rgba + 4 * i);
         }
     }
 }
 
-/* Channels from 4 on are the measures of the kinds of joint. */
 static void read_channel(survey *s, const surf_image *map, int channel, uint8_t *out) {
     s->map = map;
     s->channel = channel;
@@ -159,10 +164,6 @@ static void dent_rows(void *user, surf_chunk chunk) {
     }
 }
 
-static bool has_relief(const surf_weathering *w, const uint8_t *plane) {
-    return percentile(w, plane, 99) - percentile(w, plane, 1) >= 8;
-}
-
 /* Replaces `signal` with the best map that is not flat. False if that leaves the albedo. */
 static bool read_relief(survey *s, uint8_t **signal) {
     const surf_image *const *maps = s->w->set.maps;
@@ -185,15 +186,28 @@ static bool read_relief(survey *s, uint8_t **signal) {
         s->b = s->features[WEAR_EDGE];
         s->out = *relief;
         each_row(s, dent_rows);
-        found = has_relief(s->w, *relief);
+        found = percentile(s->w, *relief, 99) - percentile(s->w, *relief, 1) >= 8;
     }
     const surf_image *occlusion = maps[SURF_PBR_AO] ? maps[SURF_PBR_AO] : maps[SURF_PBR_ORM];
     if (!found && !maps[SURF_PBR_ALBEDO] && occlusion) {
         read_channel(s, occlusion, 0, *relief);
         found = true;
     }
-    if (found) surf_filter_square(&s->filter, SURF_BLUR, 0, *relief, signal);
+    if (found) {
+        uint8_t *lightness = *signal;
+        *signal = *relief;
+        *relief = lightness;
+    }
     return found;
+}
+
+/* Leaves the lightness unless the joints are not dark. Colours under holes must not count. */
+static void read_joints(survey *s, uint8_t *signal) {
+    const surf_image *albedo = s->w->set.maps[SURF_PBR_ALBEDO];
+    if (!albedo || s->w->solid) return;
+    s->joints = surf_wear_joints(albedo, s->reach);
+    if (s->joints != WEAR_JOINTS_DARK) read_channel(s, albedo, 0, signal);
+    s->joints = WEAR_JOINTS_DARK;
 }
 
 /* How deep a groove each texel lies in, of those that run on for `length` steps either way. */
@@ -226,7 +240,8 @@ static void find_seams(survey *s, const uint8_t *signal, bool from_relief) {
         if (i > 0) sum_planes(s, (wear_sum){.times_a = 180}, *grooves, *grooves, *grooves);
         sum_planes(s, (wear_sum){.greatest = true}, i ? *seam : *ledge, *grooves, *seam);
     }
-    int32_t deep = percentile(s->w, *seam, 98), cut = SURF_MAX(deep * 2 / 5, 7);
+    int32_t deep = percentile(s->w, *seam, 98),
+            cut = SURF_CLAMP(deep * 2 / 5, 7, from_relief ? 255 : 27);
     stretch(s, *seam, cut * 7 / 8, cut * 11 / 8);
     stretch(s, *ledge, cut * 7 / 8, cut * 11 / 8);
 }
@@ -299,10 +314,7 @@ surf_status surf_wear_survey(surf_weathering *w, surf_error *err) {
     w->upright_grain = grain_is_upright(w, *signal);
     if (!w->shape) {
         bool from_relief = read_relief(&s, signal);
-        const surf_image *albedo = w->set.maps[SURF_PBR_ALBEDO];
-        wear_joints joints = albedo && !from_relief && !w->solid ? surf_wear_joints(albedo, s.reach)
-                                                                 : WEAR_JOINTS_DARK;
-        if (joints != WEAR_JOINTS_DARK) read_channel(&s, albedo, 4 + (int)joints, *signal);
+        if (!from_relief) read_joints(&s, *signal);
         surf_filter_square(&s.filter, SURF_BLUR, radius_of(w, 0, 600), *signal, signal);
         if (w->params.seams)
             take_seams(&s, w->params.seams);

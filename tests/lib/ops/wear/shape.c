@@ -46,8 +46,9 @@ Test(wear_shape, chips_take_edges_dirt_takes_corners_and_dust_lies_on_top) {
     cr_expect_gt(columns(grime, 60, 8), 2 * columns(grime, 140, 100));
     cr_expect_gt(columns(w.out[SURF_WEAR_DUST_MASK], 128, 128), 0.5);
     cr_expect_eq(columns(w.out[SURF_WEAR_DUST_MASK], 65, 62), 0);
-    cr_expect_gt(columns(w.out[SURF_WEAR_STAINS_MASK], 110, 14),
-                 1.5 * columns(w.out[SURF_WEAR_STAINS_MASK], 132, 14));
+    /* The edge's chips stain the riser below them, and not the level tread. */
+    cr_expect_gt(columns(w.out[SURF_WEAR_STAINS_MASK], 122, 4), columns(chips, 122, 4));
+    cr_expect_eq(columns(w.out[SURF_WEAR_STAINS_MASK], 129, 127), 0);
     worn tipped = wear_step((surf_wear_model){.gravity = {5, 0, 0}}, NULL);
     cr_expect_gt(columns(tipped.out[SURF_WEAR_DUST_MASK], 65, 62), 0.5);
     cr_expect_eq(columns(tipped.out[SURF_WEAR_DUST_MASK], 130, 120), 0);
