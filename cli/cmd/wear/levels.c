@@ -53,8 +53,9 @@ static surf_status make(void *user, job_place place, float amount, surf_image **
                         surf_error *err) {
     const wearing *w = user;
     surf_image *worn = NULL, *mask = NULL;
-    surf_status status = surf_wear_levels(job_context(w->job), w->picture, &w->params, amount,
-                                          place.variant, &worn, &mask, err);
+    surf_status status =
+        surf_wear_levels(job_context(w->job), w->picture, &w->params, amount, place.variant, &worn,
+                         job_wants(w->job, "mask") ? &mask : NULL, err);
     SURF_TRY(job_blame(w->input, status, err));
     job_picture pictures[] = {{"albedo", place, worn}, {"mask", place, mask}};
     status = job_emit_images(w->job, pictures, SURF_COUNT(pictures), err);

@@ -31,16 +31,16 @@ static void score_rows(void *user, surf_chunk chunk) {
     const level_work *w = r->work;
     const scorer *s = &r->scorers[chunk.index];
     uint32_t *histogram = s->histogram, width = w->width;
-    uint8_t among = r->field->among;
+    /* A large picture's shares are as well known from a sample. */
+    uint32_t step = (size_t)width * w->height > 1 << 19 ? 7 : 1;
+    float *flakes = r->field->flakes[0].weight != 0 ? s->rows[1] : NULL;
     for (uint32_t y = (uint32_t)chunk.begin; y < chunk.end; y++) {
         if (!row_is_ranked(r, y)) continue;
         uint16_t *bins = r->births + (size_t)y * width;
-        const uint8_t *kinds = w->kinds + (size_t)y * width;
-        for (int i = 0; i < 2; i++) surf_fractal_row(s->noises[i], y, s->rows[i]);
-        SURF_KERNEL(w->ctx, surf_level_score)
-        (w, r->pattern, r->field, y, s->rows[0], s->rows[1], bins);
-        for (uint32_t x = 0; x < width; x++)
-            if (!among || kinds[x] & among) histogram[bins[x]]++;
+        surf_fractal_row(s->noises[0], y, s->rows[0]);
+        if (flakes) surf_fractal_row(s->noises[1], y, flakes);
+        SURF_KERNEL(w->ctx, surf_level_score)(w, r->pattern, r->field, y, s->rows[0], flakes, bins);
+        for (uint32_t x = y % step; x < width; x += step) histogram[bins[x]]++;
     }
 }
 
@@ -50,6 +50,8 @@ static void rank_rows(void *user, surf_chunk chunk) {
     for (size_t y = chunk.begin; y < chunk.end; y++) {
         if (!row_is_ranked(r, y)) continue;
         uint16_t *births = r->births + y * width;
+
+#pragma GCC unroll 8
         for (size_t x = 0; x < width; x++) births[x] = r->bin_births[births[x]];
     }
 }
@@ -67,32 +69,59 @@ static scorer make_scorer(const ranking *r, surf_arena *arena) {
     return s;
 }
 
-static void rank_with(ranking *r, size_t shares, size_t rows_each, float *ranks) {
-    const level_work *w = r->work;
-    surf_parallel_for(w->ctx, w->height, rows_each, score_rows, r);
+static void find_bin_births(ranking *r, size_t shares, float *ranks) {
+    uint32_t *histogram = r->scorers->histogram;
     for (size_t i = 1; i < shares; i++)
         for (size_t bin = 0; bin < LEVEL_BINS; bin++)
-            r->scorers->histogram[bin] += r->scorers[i].histogram[bin];
-    surf_wear_ranks(r->scorers->histogram, LEVEL_BINS, ranks);
-    for (size_t bin = 0; bin < LEVEL_BINS; bin++)
-        r->bin_births[bin] = (uint16_t)(ranks[bin] * (LEVEL_LAST_BIRTH - 1));
-    surf_parallel_for(w->ctx, w->height, surf_rows_per_chunk(w->width), rank_rows, r);
+            histogram[bin] += r->scorers[i].histogram[bin];
+    surf_wear_ranks(histogram, LEVEL_UNRANKED, ranks);
+    for (size_t bin = 0; bin < LEVEL_UNRANKED; bin++)
+        r->bin_births[bin] = (uint16_t)((1 - ranks[bin]) * (LEVEL_LAST_BIRTH - 1));
+    r->bin_births[LEVEL_UNRANKED] = LEVEL_LAST_BIRTH;
 }
 
-surf_status surf_level_rank(level_work *w, const level_pattern *pattern, const level_field *field,
-                            uint16_t *births, surf_error *err) {
+/* Leaves each texel's bin in place of its birth. */
+static surf_status score(ranking *r, surf_error *err) {
+    const level_work *w = r->work;
     /* Counts add up the same in any order, so here the threads may set the chunks. */
     size_t rows_each =
         SURF_MAX(surf_ceil_div(w->height, w->ctx->threads), surf_rows_per_chunk(w->width));
     size_t shares = surf_ceil_div(w->height, rows_each);
     surf_arena arena = {0};
-    ranking r = {w, pattern, field, births, SURF_NEW(&arena, scorer, shares), {0}};
-    for (size_t i = 0; i < shares && !arena.failed; i++) r.scorers[i] = make_scorer(&r, &arena);
+    r->scorers = SURF_NEW(&arena, scorer, shares);
+    for (size_t i = 0; i < shares && !arena.failed; i++) r->scorers[i] = make_scorer(r, &arena);
     float *ranks = SURF_NEW(&arena, float, LEVEL_BINS);
     bool failed = arena.failed;
-    if (!failed) rank_with(&r, shares, rows_each, ranks);
+    if (!failed) {
+        surf_parallel_for(w->ctx, w->height, rows_each, score_rows, r);
+        find_bin_births(r, shares, ranks);
+    }
     surf_arena_free(&arena);
     return failed ? surf_out_of_memory(err) : SURF_OK;
+}
+
+surf_status surf_level_rank(level_work *w, const level_pattern *pattern, const level_field *field,
+                            uint16_t *births, surf_error *err) {
+    ranking r = {w, pattern, field, .births = births};
+    SURF_TRY(score(&r, err));
+    surf_parallel_for(w->ctx, w->height, surf_rows_per_chunk(w->width), rank_rows, &r);
+    return SURF_OK;
+}
+
+static uint16_t bins_born_before(const ranking *r, uint16_t birth) {
+    unsigned count = 0;
+    for (unsigned step = LEVEL_BINS / 2; step > 0; step /= 2)
+        if (r->bin_births[count + step - 1] < birth) count += step;
+    return (uint16_t)count;
+}
+
+surf_status surf_level_order(level_work *w, const level_pattern *pattern, const level_field *field,
+                             level_limit *limits, size_t count, surf_error *err) {
+    ranking r = {w, pattern, field, .births = pattern->births};
+    SURF_TRY(score(&r, err));
+    for (level_limit *limit = limits; limit < limits + count; limit++)
+        for (int i = 0; i < 256; i++) limit->births[i] = bins_born_before(&r, limit->births[i]);
+    return SURF_OK;
 }
 
 const uint16_t *surf_level_blend(level_work *w, const uint16_t *own, const uint16_t *border) {

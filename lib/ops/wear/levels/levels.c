@@ -1,9 +1,10 @@
 /* From a picture's indices to roles and back, around the stages. */
 #include "ops/wear/levels/levels.h"
 
+#include "base/hash.h"
 #include "image/snap.h"
 #include "ops/wear/common.h"
-#include "ops/wear/levels/work.h"
+#include "ops/wear/levels/rows.h"
 
 #include <string.h>
 
@@ -56,8 +57,12 @@ static surf_status read_roles(level_work *w, surf_error *err) {
             role_of[i] = LEVEL_ROLES;
     size_t area = surf_image_area(w->picture);
     const uint8_t *indices = w->picture->pixels;
-    uint8_t *roles = w->roles = SURF_NEW(&w->arena, uint8_t, area);
-    if (!roles) return surf_out_of_memory(err);
+    SURF_TRY(surf_image_create(w->width, w->height, SURF_INDEXED8, &w->result, err));
+    w->result->palette = *palette;
+    w->result->has_grab = w->picture->has_grab;
+    memcpy(w->result->grab, w->picture->grab, sizeof w->result->grab);
+    uint8_t *roles = w->roles = w->result->pixels;
+#pragma GCC unroll 8
     for (size_t at = 0; at < area; at++) roles[at] = role_of[indices[at]];
     const uint8_t *stray = memchr(roles, NO_ROLE, area);
     if (stray)
@@ -86,6 +91,7 @@ static surf_status begin(level_work *w, const surf_image *picture, const surf_le
 
 static void end(level_work *w) {
     surf_image_destroy(w->snapped);
+    surf_image_destroy(w->result);
     surf_arena_free(&w->arena);
 }
 
@@ -108,6 +114,9 @@ static surf_status make_patterns(level_work *w, uint32_t variant, surf_error *er
         pattern->seed = surf_wear_seed(&w->params.common, i == 1 ? SURF_WEAR_BORDER : variant);
         pattern->grime = SURF_NEW(&w->arena, uint16_t, area);
         pattern->births = SURF_NEW(&w->arena, uint16_t, area);
+        pattern->grain = SURF_NEW(&w->arena, uint8_t, w->width + LEVEL_GRAIN_SHIFTS);
+        for (uint32_t x = 0; pattern->grain && x < w->width + LEVEL_GRAIN_SHIFTS; x++)
+            pattern->grain[x] = (uint8_t)surf_hash2(pattern->seed, x, UINT32_MAX);
     }
     if (w->pattern_count == 2) {
         w->column_weights = border_weights(w, w->width);
@@ -128,26 +137,29 @@ static void add_missing_rust(const level_work *w, surf_palette *palette) {
     }
 }
 
-static surf_status wear(level_work *w, uint32_t variant, surf_image **out, surf_image **mask,
-                        surf_error *err) {
+static surf_status wear(level_work *w, uint32_t variant, surf_error *err) {
     SURF_TRY(surf_wear_check_take(&w->params.common, w->amount, variant, err));
     SURF_TRY(surf_wear_allowance(w->ctx, &w->params.common, w->width, w->height, &w->arena,
                                  &w->allowance, err));
     SURF_TRY(make_patterns(w, variant, err));
-    SURF_TRY(surf_image_create(w->width, w->height, SURF_GREY8, mask, err));
-    uint8_t *worn = w->worn = (*mask)->pixels;
+
     SURF_TRY(surf_level_wear(w, err));
-    SURF_TRY(surf_image_convert(w->picture, SURF_INDEXED8, out, err));
-    add_missing_rust(w, &(*out)->palette);
-    uint8_t index_of[LEVEL_ROLES], *indices = (*out)->pixels;
+    add_missing_rust(w, &w->result->palette);
+    uint8_t index_of[LEVEL_ROLES];
     for (level_role role = 0; role < LEVEL_ROLES; role++)
         index_of[role] = surf_level_index(&w->params, role);
-    for (size_t at = 0, area = surf_image_area(*out); at < area; at++) {
-        uint8_t is_worn = (uint8_t) - (worn[at] / LEVEL_WORN);
-        indices[at] =
-            (uint8_t)((index_of[worn[at] % LEVEL_ROLES] & is_worn) | (indices[at] & ~is_worn));
-        worn[at] = is_worn;
-    }
+    SURF_KERNEL(w->ctx, surf_level_finish)
+    (index_of, surf_image_area(w->result), w->worn, w->picture->pixels, w->result->pixels);
+    return SURF_OK;
+}
+
+/* A picture that is 255 where the plane has any of these bits. */
+static surf_status make_mask(const level_work *w, const uint8_t *plane, uint8_t bits,
+                             surf_image **out, surf_error *err) {
+    SURF_TRY(surf_image_create(w->width, w->height, SURF_GREY8, out, err));
+    uint8_t *mask = (*out)->pixels;
+    for (size_t at = 0, area = surf_image_area(*out); at < area; at++)
+        mask[at] = plane[at] & bits ? 255 : 0;
     return SURF_OK;
 }
 
@@ -155,13 +167,16 @@ surf_status surf_wear_levels(surf_context *ctx, const surf_image *picture,
                              const surf_levels_params *params, float amount, uint32_t variant,
                              surf_image **out, surf_image **mask, surf_error *err) {
     level_work w = {.ctx = ctx, .amount = amount};
-    surf_image *worn_mask = NULL;
     *out = NULL;
+    if (mask) *mask = NULL;
     surf_status status = begin(&w, picture, params, err);
-    if (status == SURF_OK) status = wear(&w, variant, out, &worn_mask, err);
+    if (status == SURF_OK) status = wear(&w, variant, err);
+    if (status == SURF_OK && mask) status = make_mask(&w, w.worn, LEVEL_WORN, mask, err);
+    if (status == SURF_OK) {
+        *out = w.result;
+        w.result = NULL;
+    }
     end(&w);
-    if (mask) *mask = status == SURF_OK ? worn_mask : NULL;
-    if (!mask || status != SURF_OK) surf_image_destroy(worn_mask);
     return status;
 }
 
@@ -170,9 +185,7 @@ surf_status surf_levels_seams(surf_context *ctx, const surf_image *picture,
     level_work w = {.ctx = ctx};
     *out = NULL;
     surf_status status = begin(&w, picture, params, err);
-    if (status == SURF_OK) status = surf_image_create(w.width, w.height, SURF_GREY8, out, err);
-    for (size_t at = 0; status == SURF_OK && at < surf_image_area(*out); at++)
-        ((uint8_t *)(*out)->pixels)[at] = w.kinds[at] & LEVEL_SEAM ? 255 : 0;
+    if (status == SURF_OK) status = make_mask(&w, w.kinds, LEVEL_SEAM, out, err);
     end(&w);
     return status;
 }

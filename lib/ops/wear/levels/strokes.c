@@ -108,25 +108,25 @@ static void draw_scrape(stroke *s, int32_t x, int32_t y, int32_t way) {
     int32_t line = (int32_t)w->line;
     int32_t dabs =
         (int32_t)(texels_within(s, w->params.figures.scrape_lengths) / (float)line + 0.5F);
-    int32_t solid = (int32_t)((float)dabs * (0.5F + 0.2F * chance(s)));
+    int32_t solid = (int32_t)((float)dabs * (0.65F + 0.2F * chance(s)));
     for (int32_t i = 0; i < dabs; i++)
-        if (i < solid || i == dabs - 1 || (i > solid && chance(s) < 0.6F))
-            dab(s, x + way * i * line, y, LEVEL_LIT_EDGE);
+        if (i < solid || (dabs - i) % 2 == 1) dab(s, x + way * i * line, y, LEVEL_LIT_EDGE);
 }
 
-/* They come in threes, near one another and going one way, as from one cart. */
+/* They come in pairs that go one way, as from one cart. */
 void surf_level_scrapes(const level_work *w, const level_pattern *pattern) {
     const surf_level_figures *f = &w->params.figures;
     float count = f->scrape_count * (float)w->width / level_texels(w, 3) * 2 * w->amount *
                   w->params.common.scrapes;
     float low = level_texels(w, f->scrape_heights[0]), high = level_texels(w, f->scrape_heights[1]);
     for (uint32_t i = 0; (float)i < count; i++) {
-        stroke cart = stroke_number((pen){w, pattern}, "carts", i / 3, count);
+        stroke cart = stroke_number((pen){w, pattern}, "carts", i / 2, count);
         stroke s = stroke_number((pen){w, pattern}, "scrapes", i, count);
-        float along = chance(&cart) * (float)w->width;
-        along += chance(&s) * 16 * w->unit;
-        float spacing = SURF_MIN((2 + 2 * chance(&cart)) * w->unit, (high - low) / 2);
-        float height = surf_lerp(low, high - 2 * spacing, chance(&cart)) + spacing * (float)(i % 3);
+        float along = chance(&cart) * (float)w->width + (float)(i % 2) * 6 * w->unit;
+        along += chance(&s) * 8 * w->unit;
+        float spacing = (2 + 2 * chance(&cart)) * w->unit;
+        spacing = SURF_MIN(spacing, high - low);
+        float height = surf_lerp(low, high - spacing, chance(&cart)) + spacing * (float)(i % 2);
         int32_t y = (int32_t)w->height - 1 - (int32_t)height;
         if (y >= 0) draw_scrape(&s, (int32_t)along, y, chance(&cart) < 0.5F ? 1 : -1);
     }

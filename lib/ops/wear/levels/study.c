@@ -8,28 +8,39 @@ static uint8_t *row_of(const level_work *w, uint8_t *plane, int32_t y) {
     return plane + (size_t)surf_wrap(y, (int32_t)w->height) * w->width;
 }
 
+static uint32_t wrapped(uint32_t x, uint32_t width) {
+    return x < width ? x : x - width;
+}
+
 static void find_seams_across(const uint8_t *roles, uint32_t width, uint32_t length,
                               uint8_t *kinds) {
     const uint8_t *end = roles + width;
     for (const uint8_t *at = roles; (at = memchr(at, LEVEL_SHADOW, (size_t)(end - at)));) {
         uint32_t first = (uint32_t)(at - roles), run = 1;
-        while (run < width && roles[(first + run) % width] == LEVEL_SHADOW) run++;
+        while (run < width && roles[wrapped(first + run, width)] == LEVEL_SHADOW) run++;
         for (uint32_t i = 0; i < run && (run >= length || run == width); i++)
-            kinds[(first + i) % width] |= LEVEL_SEAM_ACROSS;
+            kinds[wrapped(first + i, width)] |= LEVEL_SEAM_ACROSS;
         at += SURF_MIN(run, width - first);
     }
 }
 
 /* Both sweeps go on past the edge by a seam's length, for the runs that wrap. */
 static void find_seams(level_work *w, uint16_t *runs) {
+    __typeof__(surf_level_count_down_plain) *count_down =
+        SURF_KERNEL(w->ctx, surf_level_count_down);
+    __typeof__(surf_level_climb_plain) *climb = SURF_KERNEL(w->ctx, surf_level_climb);
     uint32_t length = (uint32_t)SURF_MAX(2, level_texels(w, w->params.figures.seam_length) + 0.5F);
     int32_t height = (int32_t)w->height, reach = SURF_MIN((int32_t)length, height);
     for (int32_t y = 0; y < height; y++)
         find_seams_across(row_of(w, w->roles, y), w->width, length, row_of(w, w->kinds, y));
-    for (int32_t y = 0; y < height + reach; y++) SURF_KERNEL(w->ctx, surf_level_count_down)
-    (row_of(w, w->roles, y), w->width, (uint16_t)reach, runs, row_of(w, w->kinds, y));
-    for (int32_t y = height + reach; y-- > 0;) SURF_KERNEL(w->ctx, surf_level_climb)
-    (row_of(w, w->roles, y), row_of(w, w->kinds, y + 1), w->width, row_of(w, w->kinds, y));
+    for (int32_t y = 0; y < height + reach; y++)
+        count_down(row_of(w, w->roles, y), w->width, (uint16_t)reach, runs, row_of(w, w->kinds, y));
+    for (int32_t y = height + reach; y-- > 0;)
+        climb(row_of(w, w->roles, y), row_of(w, w->kinds, y + 1), w->width, row_of(w, w->kinds, y));
+}
+
+static uint8_t kinds_in_row(const level_work *w, uint32_t y) {
+    return SURF_KERNEL(w->ctx, surf_level_all_kinds)(w->kinds + (size_t)y * w->width, w->width);
 }
 
 static void mark_paint(const level_work *w, const uint8_t *others, uint8_t sought, uint8_t mark,
@@ -41,14 +52,16 @@ static void find_seam_sides(level_work *w, uint8_t *copy) {
     for (int32_t y = 0; y < (int32_t)w->height; y++) {
         uint8_t *kinds = row_of(w, w->kinds, y);
         memcpy(copy, kinds, w->width);
+        bool has_seam = kinds_in_row(w, (uint32_t)y) & LEVEL_SEAM_ACROSS;
         for (int32_t step = 1; step <= (int32_t)w->line; step++) {
             uint32_t shift = (uint32_t)step % w->width, rest = w->width - shift;
             mark_paint(w, copy, LEVEL_SEAM_UPRIGHT, LEVEL_BESIDE_SEAM, rest, kinds + shift);
             mark_paint(w, copy + rest, LEVEL_SEAM_UPRIGHT, LEVEL_BESIDE_SEAM, shift, kinds);
-            mark_paint(w, row_of(w, w->kinds, y - step), LEVEL_SEAM_ACROSS, LEVEL_UNDER_SEAM,
-                       w->width, kinds);
-            mark_paint(w, row_of(w, w->kinds, y - step - (int32_t)w->line), LEVEL_SEAM_ACROSS,
-                       LEVEL_WELL_UNDER_SEAM, w->width, kinds);
+            if (!has_seam) continue;
+            mark_paint(w, copy, LEVEL_SEAM_ACROSS, LEVEL_UNDER_SEAM, w->width,
+                       row_of(w, w->kinds, y + step));
+            mark_paint(w, copy, LEVEL_SEAM_ACROSS, LEVEL_WELL_UNDER_SEAM, w->width,
+                       row_of(w, w->kinds, y + step + (int32_t)w->line));
         }
     }
 }
@@ -67,19 +80,6 @@ static void measure_band(level_work *w, uint32_t x, uint32_t foot, uint32_t rows
     }
 }
 
-static uint8_t kinds_in_row(const level_work *w, uint32_t y) {
-    const uint8_t *kinds = w->kinds + (size_t)y * w->width;
-    uint64_t all = 0, eight;
-    uint32_t x = 0;
-    for (; x + 8 <= w->width; x += 8) {
-        memcpy(&eight, kinds + x, 8);
-        all |= eight;
-    }
-    for (; x < w->width; x++) all |= kinds[x];
-    for (int bits = 32; bits >= 8; bits /= 2) all |= all >> bits;
-    return (uint8_t)all;
-}
-
 static void find_bands(level_work *w, uint16_t *runs) {
     memset(runs, 0, w->width * sizeof *runs);
     for (uint32_t y = 0; y <= w->height; y++) {
@@ -94,18 +94,16 @@ static void find_bands(level_work *w, uint16_t *runs) {
     }
 }
 
-/* Growing the shadows first gives a rivet nearly the pull of a seam, and keeps a grille from
- * having many times as much. */
+/* Growing the shadows first gives a rivet nearly the pull of a seam. */
 static void find_nearness(level_work *w, surf_filter filter) {
     uint32_t reach = (uint32_t)(2 * w->unit + 0.5F);
     surf_filter_square(&filter, SURF_DILATE, w->line, w->nearness, &w->nearness);
     surf_filter_square(&filter, SURF_BLUR, SURF_MAX(reach * 3 / 2, 1), w->nearness, &w->nearness);
     surf_filter_square(&filter, SURF_BLUR, SURF_MAX(reach * 7 / 2, 1), w->nearness, &w->shelter);
+    w->worn = filter.spare;
 }
 
 surf_status surf_level_study(level_work *w, surf_error *err) {
-    static const uint8_t kinds[LEVEL_ROLES + 1] = {0,           LEVEL_PAINT, LEVEL_PAINT,
-                                                   LEVEL_PAINT, LEVEL_BAND,  LEVEL_BAND};
     size_t area = (size_t)w->width * w->height;
     uint8_t **planes[] = {&w->kinds, &w->nearness, &w->shelter, &w->lowness};
     for (size_t i = 0; i < SURF_COUNT(planes); i++) *planes[i] = SURF_NEW(&w->arena, uint8_t, area);
@@ -113,12 +111,7 @@ surf_status surf_level_study(level_work *w, surf_error *err) {
     w->row_kinds = SURF_NEW(&w->arena, uint8_t, w->height);
     uint16_t *runs = SURF_NEW(&w->arena, uint16_t, w->width);
     if (w->arena.failed) return surf_out_of_memory(err);
-    const uint8_t *roles = w->roles;
-    uint8_t *kind_plane = w->kinds, *shadows = w->nearness;
-    for (size_t at = 0; at < area; at++) {
-        kind_plane[at] = kinds[roles[at]];
-        shadows[at] = roles[at] == LEVEL_SHADOW ? 255 : 0;
-    }
+    SURF_KERNEL(w->ctx, surf_level_classify)(w->roles, area, w->kinds, w->nearness);
     find_seams(w, runs);
     find_seam_sides(w, filter.spare);
     find_bands(w, runs);

@@ -36,10 +36,12 @@ enum {
 
 /* Births run from 0, the first to wear, to 65535. */
 #define LEVEL_LAST_BIRTH 65535
+#define LEVEL_GRAIN_SHIFTS 4096
 
 typedef struct level_pattern {
     uint32_t seed;
     bool is_border; /* the one that all variants share */
+    uint8_t *grain; /* random bytes, LEVEL_GRAIN_SHIFTS more than a row has */
     uint16_t *grime, *births;
 } level_pattern;
 
@@ -53,6 +55,7 @@ typedef struct level_work {
 
     const surf_image *picture;
     surf_image *snapped;
+    surf_image *result; /* whose pixels serve as `roles` until the end */
     uint8_t *roles, *kinds;
     uint8_t *row_kinds; /* for each row, all of its kinds together */
     uint8_t *nearness;  /* to seams and rivets, at the reach of rust */
@@ -73,7 +76,7 @@ uint8_t surf_level_index(const surf_levels_params *params, level_role role);
 const char *surf_level_role_name(level_role role);
 bool surf_level_is_reserved(const surf_levels_params *params, uint32_t index);
 
-/* ---- study.c: fills in the planes from `kinds` to `lowness`. */
+/* ---- study.c: fills in the planes from `kinds` to `lowness`, and leaves its scratch as `worn`. */
 surf_status surf_level_study(level_work *w, surf_error *err);
 
 /* ---- births.c */
@@ -86,27 +89,26 @@ typedef struct level_field {
     float grime, nearness, shelter, lowness, stipple;
 } level_field;
 
-/* Ranks one pattern's field. Only texels of the kinds that it is among get a birth. */
-surf_status surf_level_rank(level_work *w, const level_pattern *pattern, const level_field *field,
-                            uint16_t *births, surf_error *err);
-/* The births that two patterns' planes give together, or the first's if there is only one. */
-const uint16_t *surf_level_blend(level_work *w, const uint16_t *own, const uint16_t *border);
-
 /* For each allowance, the births below which a texel is worn. */
 typedef struct level_limit {
     uint16_t births[256];
 } level_limit;
+
+/* Ranks one pattern's field. Rows with none of the kinds that it is among are left as they are. */
+surf_status surf_level_rank(level_work *w, const level_pattern *pattern, const level_field *field,
+                            uint16_t *births, surf_error *err);
+/* The same, cheaper, for births that are only ever held against these limits: it leaves values in
+ * their order, and changes the limits to match. */
+surf_status surf_level_order(level_work *w, const level_pattern *pattern, const level_field *field,
+                             level_limit *limits, size_t count, surf_error *err);
+/* The births that two patterns' planes give together, or the first's if there is only one. */
+const uint16_t *surf_level_blend(level_work *w, const uint16_t *own, const uint16_t *border);
 
 /* Wears `share` at amount 0.5 and strength 1. Wear grows with the amount to the power `haste`. */
 level_limit surf_level_limit(const level_work *w, float share, float strength, float haste);
 
 static inline uint8_t level_allowance(const level_work *w, size_t at) {
     return w->allowance ? w->allowance[at] : 255;
-}
-
-static inline bool level_is_born(const level_work *w, size_t at, uint32_t birth,
-                                 const level_limit *limit) {
-    return birth < limit->births[255] && birth < limit->births[level_allowance(w, at)];
 }
 
 static inline void level_draw(const level_work *w, size_t at, level_role role) {
