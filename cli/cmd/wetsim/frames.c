@@ -21,10 +21,18 @@ static bool is_sheet(const job *job, const wetsim_params *params, size_t output)
            !job_path_has(job, port_of(output), JOB_FRAME);
 }
 
-static job_place place_of(const wetsim_params *params, uint32_t frame) {
-    if (params->frames_listed) return (job_place){.frame = frame, .tick = params->frames[frame]};
-    uint64_t tick = (uint64_t)params->ticks * (frame + 1) / params->frame_count;
-    return (job_place){.frame = frame, .tick = (uint32_t)tick};
+static uint32_t tick_of(const wetsim_params *params, uint32_t frame) {
+    if (params->frames_listed) return params->frames[frame];
+    return (uint32_t)((uint64_t)params->ticks * (frame + 1) / params->frame_count);
+}
+
+/* Either placeholder tells frames apart, and a default name takes <tick>. */
+static job_place place_of(const job *job, const wetsim_params *params, size_t output,
+                          uint32_t frame) {
+    bool by_frame = job_path_has(job, port_of(output), JOB_FRAME);
+    bool by_tick =
+        job_path_has(job, port_of(output), JOB_TICK) || (!by_frame && params->frame_count > 1);
+    return (job_place){.frame = by_frame ? frame : 0, .tick = by_tick ? tick_of(params, frame) : 0};
 }
 
 static surf_status check_listed_frames(job *job, wetsim_params *params, surf_error *err) {
@@ -68,13 +76,14 @@ surf_status wetsim_check_frames(job *job, wetsim_params *params, surf_error *err
 surf_status wetsim_expect_frames(job *job, const wetsim_params *params, surf_error *err) {
     job_place *places = SURF_NEW(job_arena(job), job_place, params->frame_count);
     if (!places) return surf_out_of_memory(err);
-    for (uint32_t frame = 0; frame < params->frame_count; frame++)
-        places[frame] = place_of(params, frame);
+
     for (size_t output = 0; output < OUTPUTS; output++) {
         if (!is_wanted(job, params, output) || is_sheet(job, params, output)) continue;
         if (params->ticks == WETSIM_UNTIL_DRY && job_path_has(job, port_of(output), JOB_TICK))
             return JOB_REFUSE(job, params->ticks, err,
                               "a path with <tick> needs `ticks` or `frames`");
+        for (uint32_t frame = 0; frame < params->frame_count; frame++)
+            places[frame] = place_of(job, params, output, frame);
         SURF_TRY(job_expect(job, port_of(output), places, params->frame_count, err));
     }
     return SURF_OK;
@@ -146,7 +155,8 @@ static surf_status emit_frame(studio *s, uint32_t frame, surf_error *err) {
         if (!is_wanted(s->job, params, output)) continue;
         const surf_image *picture = s->pictures[output];
         if (!is_sheet(s->job, params, output)) {
-            files[count++] = (job_picture){port_of(output), place_of(params, frame), picture};
+            files[count++] =
+                (job_picture){port_of(output), place_of(s->job, params, output, frame), picture};
             continue;
         }
         if (frame == 0) SURF_TRY(make_sheet(s, output, err));
@@ -185,7 +195,7 @@ surf_status wetsim_play(job *job, const wetsim_params *params, surf_wet *canvas,
     studio s = {.job = job, .params = params, .canvas = canvas};
     SURF_TRY(set_up(&s, err));
     for (uint32_t frame = 0; frame < params->frame_count; frame++) {
-        SURF_TRY(run_to(schedule, canvas, place_of(params, frame).tick, err));
+        SURF_TRY(run_to(schedule, canvas, tick_of(params, frame), err));
         SURF_TRY(take_frame(&s, frame, err));
     }
     return params->frames_listed ? run_to(schedule, canvas, params->ticks, err) : SURF_OK;
