@@ -54,7 +54,7 @@ static inline void to_straight(surf_pixel pixel, uint32_t levels, uint16_t rgba[
     rgba[3] = (uint16_t)((alpha * levels + SURF_PIXEL_ONE / 2) / SURF_PIXEL_ONE * widen);
     for (int c = 0; c < 3; c++) {
         uint32_t value = SURF_MIN((uint32_t)pixel.rgba[c], alpha);
-        rgba[c] = rgba[3] == 0 ? 0 : (uint16_t)((value * levels + alpha / 2) / alpha * widen);
+        rgba[c] = (uint16_t)(rgba[3] == 0 ? 0 : (value * levels + alpha / 2) / alpha * widen);
     }
 }
 
