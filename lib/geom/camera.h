@@ -5,7 +5,8 @@
 #include "base/options.h"
 #include "base/vec.h"
 
-#define SURF_CAMERA_UNSET 0x1p100F   /* the value of a field that is left to be worked out */
+#define SURF_CAMERA_UNSET 0x1p100F /* the value of a field that is left to be worked out */
+#define SURF_ORBIT_FOV 28.0F
 #define SURF_FIRST_PERSON_FOV 73.74F /* 90 degrees across a 4:3 picture */
 
 typedef enum surf_up_axis { SURF_UP_Y, SURF_UP_Z } surf_up_axis;

@@ -2,7 +2,6 @@
 
 #define UNSET SURF_CAMERA_UNSET
 #define DEGREE (SURF_PI / 180)
-#define ORBIT_FOV 28
 #define NEAR_SHARE 1e-5   /* of the model's size */
 #define LIGHT_DISTANCE 16 /* in model sizes */
 
@@ -72,7 +71,9 @@ surf_lens surf_lens_frame(const surf_camera *camera, surf_framing framing, const
                           uint32_t width, uint32_t height) {
     bool placed = camera->position[0] != UNSET, aimed = camera->target[0] != UNSET;
     bool turned = camera->yaw != UNSET || camera->pitch != UNSET;
-    double fov = camera->fov != UNSET ? camera->fov : placed ? SURF_FIRST_PERSON_FOV : ORBIT_FOV;
+    double fov = camera->fov != UNSET ? camera->fov
+                 : placed             ? SURF_FIRST_PERSON_FOV
+                                      : SURF_ORBIT_FOV;
     double slope = surf_sin(fov * DEGREE / 2) / surf_cos(fov * DEGREE / 2);
     surf_dvec3 target = aimed ? point_from(camera->target) : middle_of(model);
     surf_lens lens = {.width = width,

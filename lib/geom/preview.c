@@ -311,7 +311,12 @@ surf_status surf_preview_flat(surf_context *ctx, const surf_preview_material *ma
     flat_size(material, s.view.size, &aspect);
     if (s.view.camera.yaw != SURF_CAMERA_UNSET || s.view.camera.pitch != SURF_CAMERA_UNSET)
         s.framing.fill = 0.92F;
-    s.view.camera.up = SURF_UP_Y;
+    /* A long strip is seen from farther off, so that its ends are lit like its middle. */
+    if (s.view.camera.fov == SURF_CAMERA_UNSET && s.view.camera.position[0] == SURF_CAMERA_UNSET)
+        s.view.camera.fov = SURF_ORBIT_FOV / SURF_MAX(aspect, 1.0F);
+    if (s.view.camera.up != SURF_UP_Y)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "camera.up is for a model; a flat material takes none");
     surf_model *panel = NULL;
     surf_status status = make_panel(aspect, &panel, err);
     surf_preview_scene scene = {.model = panel, .materials = material, .material_count = 1};

@@ -5,22 +5,23 @@
 #define DIELECTRIC_REFLECTANCE 0.04F
 #define KNEE 0.7F
 
-/* A lane for each soft box: the key, the fill, the rim, and a small one near the camera that makes
- * the gentle slopes of a liquid sparkle. */
+/* A lane for each soft box: the key, the fill, the rim, and a thin upright one near the camera,
+ * which the gentle flanks of a run of liquid catch. */
 typedef struct lanes3 {
     surf_vec4 x, y, z;
 } lanes3;
 
 static const lanes3 toward = {
-    {-0.48F, 0.8F, 0.576F, -0.28F}, {0.6F, 0, 0.28F, 0.42F}, {0.64F, 0.6F, -0.768F, 0.8632F}};
-static const lanes3 across = {{0.8F, 0.6F, 0.8F, 0.9512F}, {0}, {0.6F, -0.8F, 0.6F, 0.3086F}};
+    {-0.48F, 0.8F, 0.576F, -0.35F}, {0.6F, 0, 0.28F, 0.2F}, {0.64F, 0.6F, -0.768F, 0.9152F}};
+static const lanes3 across = {
+    {0.8F, 0.6F, -0.8F, 0.934F}, {0, 0, 0, 0}, {0.6F, -0.8F, -0.6F, 0.3572F}};
 static const lanes3 upward = {
-    {0.36F, 0, 0.168F, 0.1296F}, {0.8F, 1, -0.96F, 0.9075F}, {-0.48F, 0, -0.224F, -0.3995F}};
-static const surf_vec4 half_width = {0.24F, 0.09F, 0.12F, 0.1F};
-static const surf_vec4 half_height = {0.17F, 0.3F, 0.35F, 0.035F};
+    {0.36F, 0, -0.168F, 0.07144F}, {0.8F, 1, 0.96F, 0.9798F}, {-0.48F, 0, 0.224F, -0.1868F}};
+static const surf_vec4 half_width = {0.24F, 0.09F, 0.12F, 0.03F};
+static const surf_vec4 half_height = {0.17F, 0.3F, 0.35F, 0.26F};
 /* What a white surface that faces the box shows. */
 static const lanes3 colors = {
-    {1, 0.14F, 0.46F, 0.055F}, {0.95F, 0.155F, 0.5F, 0.055F}, {0.88F, 0.185F, 0.56F, 0.055F}};
+    {0.93F, 0.14F, 0.46F, 0.11F}, {0.88F, 0.155F, 0.5F, 0.11F}, {0.81F, 0.185F, 0.56F, 0.11F}};
 
 surf_vec3 surf_studio_key(void) {
     return (surf_vec3){toward.x[0], toward.y[0], toward.z[0]};
