@@ -21,7 +21,6 @@ typedef struct surf_preview_map {
 
 typedef enum surf_lightmap_kind {
     SURF_LIGHTMAP_LINEAR, /* holds linear light */
-    SURF_LIGHTMAP_SRGB,   /* holds sRGB-encoded light */
     SURF_LIGHTMAP_ENCODED /* multiplies the albedo as it is stored, as Quake does */
 } surf_lightmap_kind;
 

@@ -229,8 +229,10 @@ static surf_status fill_map(surf_context *ctx, surf_texel_map *map, bool centers
     return status;
 }
 
-static surf_status create(surf_context *ctx, const surf_uv_triangles *triangles,
-                          const surf_texel_params *params, surf_texel_map **out, surf_error *err) {
+surf_status surf_texel_map_create(surf_context *ctx, const struct surf_model *model,
+                                  const surf_texel_params *params, surf_texel_map **out,
+                                  surf_error *err) {
+    *out = NULL;
     SURF_TRY(surf_image_check_size(params->width, params->height, err));
     if (params->supersample > SURF_MAX_SUPERSAMPLE)
         return surf_fail(err, SURF_E_LIMIT, "supersample is %u; the limit is %d",
@@ -246,31 +248,13 @@ static surf_status create(surf_context *ctx, const surf_uv_triangles *triangles,
                             .supersample = SURF_MAX(params->supersample, 1U),
                             .store = &both->store};
     surf_status status =
-        surf_uv_pieces_cut(triangles, params, &map->store->pieces, &map->outside_triangles, err);
+        surf_uv_pieces_cut(model, params, &map->store->pieces, &map->outside_triangles, err);
     if (status == SURF_OK) status = fill_map(ctx, map, params->centers_only, err);
     if (status == SURF_OK)
         *out = map;
     else
         surf_texel_map_destroy(map);
     return status;
-}
-
-surf_status surf_texel_map_create(surf_context *ctx, const struct surf_model *model,
-                                  const surf_texel_params *params, surf_texel_map **out,
-                                  surf_error *err) {
-    *out = NULL;
-    surf_uv_triangles triangles;
-    SURF_TRY(surf_model_uv_triangles(model, params->uv_set, &triangles, err));
-    return create(ctx, &triangles, params, out, err);
-}
-
-surf_status surf_texel_map_from_uvs(surf_context *ctx, const surf_vec2 *uvs,
-                                    const uint32_t *materials, size_t triangle_count,
-                                    const surf_texel_params *params, surf_texel_map **out,
-                                    surf_error *err) {
-    *out = NULL;
-    surf_uv_triangles triangles = {.uvs = uvs, .materials = materials, .count = triangle_count};
-    return create(ctx, &triangles, params, out, err);
 }
 
 void surf_texel_map_destroy(surf_texel_map *map) {

@@ -43,7 +43,7 @@ enum {
 
 typedef struct surf_texel_map {
     uint32_t width, height, supersample;
-    uint8_t *cover; /* row by row */
+    uint8_t *cover;         /* row by row */
     uint64_t inside_texels; /* whose centre is in a triangle */
     uint64_t touched_texels, shared_texels, overlapping_texels;
     uint32_t outside_triangles; /* chosen ones that reach outside the square or tile */
@@ -60,11 +60,6 @@ typedef struct surf_texel {
 surf_status surf_texel_map_create(surf_context *ctx, const struct surf_model *model,
                                   const surf_texel_params *params, surf_texel_map **out,
                                   surf_error *err);
-/* The same from three UVs for each triangle. `materials` has one number for each, or is NULL. */
-surf_status surf_texel_map_from_uvs(surf_context *ctx, const surf_vec2 *uvs,
-                                    const uint32_t *materials, size_t triangle_count,
-                                    const surf_texel_params *params, surf_texel_map **out,
-                                    surf_error *err);
 void surf_texel_map_destroy(surf_texel_map *map);
 
 /* The texel's own point. False for an empty texel. */

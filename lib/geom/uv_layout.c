@@ -115,11 +115,9 @@ static bool add_mark(layout *l, size_t triangle) {
 static surf_status draw_layout(surf_context *ctx, layout *l, surf_arena *arena, surf_error *err) {
     const surf_model *model = l->model;
     surf_uv_audit audit;
-    surf_uv_triangles triangles;
     uint32_t outside;
-    SURF_TRY(surf_model_uv_triangles(model, l->params->uv_set, &triangles, err));
     SURF_TRY(surf_uv_audit_make(model, l->params, l->map, &audit, err));
-    SURF_TRY(surf_uv_pieces_cut(&triangles, l->params, &l->pieces, &outside, err));
+    SURF_TRY(surf_uv_pieces_cut(model, l->params, &l->pieces, &outside, err));
     l->colors = SURF_NEW(arena, surf_vec3, model->triangle_count);
     if (!l->colors) return surf_out_of_memory(err);
     for (size_t t = 0; t < model->triangle_count; t++) {

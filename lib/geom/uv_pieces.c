@@ -6,14 +6,6 @@
 #define SLOP 0x1p-16
 enum { UDIM_COLUMNS = 10 };
 
-surf_status surf_model_uv_triangles(const surf_model *model, uint32_t uv_set,
-                                    surf_uv_triangles *out, surf_error *err) {
-    SURF_TRY(surf_model_need_uvs(model, uv_set, err));
-    *out = (surf_uv_triangles){model->uvs[uv_set], model->material_of, model->lacks_uvs,
-                               model->triangle_count};
-    return SURF_OK;
-}
-
 bool surf_uv_home(const surf_texel_params *params, int32_t square[2]) {
     int32_t tile = params->udim ? (int32_t)params->udim - SURF_FIRST_UDIM : 0;
     square[0] = tile % UDIM_COLUMNS;
@@ -41,16 +33,15 @@ static surf_span squares_over(double low, double high) {
     return (surf_span){first, last + 1};
 }
 
-static bool find_footprint(const surf_uv_triangles *triangles, const surf_texel_params *params,
-                           size_t t, footprint *out) {
+static bool find_footprint(const surf_model *model, const surf_texel_params *params, size_t t,
+                           footprint *out) {
     if (params->chosen && !params->chosen[t]) return false;
-    if (triangles->lacks_uvs && triangles->lacks_uvs[t] >> params->uv_set & 1) return false;
-    const surf_vec2 *uv = triangles->uvs + 3 * t;
+    if (!surf_model_has_uvs(model, t, params->uv_set)) return false;
+    const surf_vec2 *uv = model->uvs[params->uv_set] + 3 * t;
     double area = fabs(surf_uv_area(uv));
     if (!(area > 0 && area < INFINITY)) return false;
-    out->piece = (surf_uv_piece){.uvs = {uv[0], uv[1], uv[2]},
-                                 .triangle = (uint32_t)t,
-                                 .material = triangles->materials ? triangles->materials[t] : 0};
+    out->piece = (surf_uv_piece){
+        .uvs = {uv[0], uv[1], uv[2]}, .triangle = (uint32_t)t, .material = model->material_of[t]};
     surf_uv_piece_corners(&out->piece, 1, 1, out->corners);
     surf_point low, high;
     surf_points_bound(out->corners, 3, &low, &high);
@@ -102,16 +93,17 @@ static surf_status check_load(const surf_texel_params *params, double wrapped, d
     return SURF_OK;
 }
 
-surf_status surf_uv_pieces_cut(const surf_uv_triangles *triangles, const surf_texel_params *params,
+surf_status surf_uv_pieces_cut(const surf_model *model, const surf_texel_params *params,
                                surf_uv_pieces *pieces, uint32_t *outside, surf_error *err) {
+    SURF_TRY(surf_model_need_uvs(model, params->uv_set, err));
     int32_t square[2];
     bool wraps = !surf_uv_home(params, square);
     int32_t column = square[0], row = square[1];
     double wrapped = 0, layers = 0;
     footprint f;
     *outside = 0;
-    for (size_t t = 0; t < triangles->count; t++) {
-        if (!find_footprint(triangles, params, t, &f)) continue;
+    for (size_t t = 0; t < model->triangle_count; t++) {
+        if (!find_footprint(model, params, t, &f)) continue;
         bool home = holds(f.columns, column) && holds(f.rows, row);
         double others = length_of(f.columns) * length_of(f.rows) - home;
         double area = fabs(surf_uv_area(f.piece.uvs));
@@ -123,20 +115,19 @@ surf_status surf_uv_pieces_cut(const surf_uv_triangles *triangles, const surf_te
         if (home && !SURF_PUSH(*pieces, f.piece)) return surf_out_of_memory(err);
     }
     SURF_TRY(check_load(params, wrapped, layers, err));
-    for (size_t t = 0; wrapped > 0 && t < triangles->count; t++)
-        if (find_footprint(triangles, params, t, &f) && !add_wrapped(&f, pieces))
+    for (size_t t = 0; wrapped > 0 && t < model->triangle_count; t++)
+        if (find_footprint(model, params, t, &f) && !add_wrapped(&f, pieces))
             return surf_out_of_memory(err);
     return SURF_OK;
 }
 
 surf_status surf_udim_tiles(const surf_model *model, const surf_texel_params *params,
                             uint32_t tiles[SURF_MAX_UDIMS], size_t *count, surf_error *err) {
-    surf_uv_triangles triangles;
-    SURF_TRY(surf_model_uv_triangles(model, params->uv_set, &triangles, err));
+    SURF_TRY(surf_model_need_uvs(model, params->uv_set, err));
     bool used[SURF_MAX_UDIMS] = {0};
-    for (size_t t = 0; t < triangles.count; t++) {
+    for (size_t t = 0; t < model->triangle_count; t++) {
         footprint f;
-        if (!find_footprint(&triangles, params, t, &f)) continue;
+        if (!find_footprint(model, params, t, &f)) continue;
         if (f.columns.begin < 0 || f.columns.end > UDIM_COLUMNS || f.rows.end > 1 ||
             f.rows.begin <= -SURF_MAX_UDIMS / UDIM_COLUMNS)
             return surf_fail(err, SURF_E_ARGUMENT,

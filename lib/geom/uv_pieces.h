@@ -9,13 +9,6 @@
 #define SURF_MAX_WRAPPED_PIECES (1U << 22)
 #define SURF_MAX_PIECE_SAMPLES 0x1p34
 
-typedef struct surf_uv_triangles {
-    const surf_vec2 *uvs;      /* three for each triangle */
-    const uint32_t *materials; /* may be NULL */
-    const uint8_t *lacks_uvs;  /* as in a model; may be NULL */
-    size_t count;
-} surf_uv_triangles;
-
 typedef struct surf_uv_piece {
     surf_vec2 uvs[3];
     int32_t square[2]; /* taken from the UVs to bring the piece into 0..1 */
@@ -26,10 +19,8 @@ typedef struct surf_uv_piece {
  * free(items). */
 typedef SURF_ARRAY(surf_uv_piece) surf_uv_pieces;
 
-surf_status surf_model_uv_triangles(const struct surf_model *model, uint32_t uv_set,
-                                    surf_uv_triangles *out, surf_error *err);
 /* Triangles of no area make no piece. `outside` counts those that leave the square or tile. */
-surf_status surf_uv_pieces_cut(const surf_uv_triangles *triangles, const surf_texel_params *params,
+surf_status surf_uv_pieces_cut(const struct surf_model *model, const surf_texel_params *params,
                                surf_uv_pieces *pieces, uint32_t *outside, surf_error *err);
 
 /* The square that the texture shows. False if all others wrap onto it too. */
