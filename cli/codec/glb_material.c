@@ -27,18 +27,17 @@ static uint32_t share_sampler(glb_document *doc, const surf_texture *texture) {
                          wraps[texture->wrap[0]], wraps[texture->wrap[1]]));
 }
 
-/* Prints `"name":{` after `before`, and lists the extension as used. */
-static void open_extension(glb_document *doc, surf_buffer *out, const char *before,
-                           const char *name) {
+/* Starts an object's only extension, and lists it as used. */
+static void open_extension(glb_document *doc, surf_buffer *out, const char *name) {
     glb_share(doc, GLB_EXTENSIONS, surf_arena_printf(&doc->arena, "\"%s\"", name));
-    surf_put_format(out, "%s\"%s\":{", before, name);
+    surf_put_format(out, ",\"extensions\":{\"%s\":{", name);
 }
 
 static void put_transform(glb_document *doc, surf_buffer *out, const float matrix[6]) {
     double turn = surf_atan2(-matrix[1], matrix[0]), sine = surf_sin(turn), cosine = surf_cos(turn);
     float scale[2] = {(float)(matrix[0] * cosine - matrix[1] * sine),
                       (float)(matrix[2] * sine + matrix[3] * cosine)};
-    open_extension(doc, out, ",\"extensions\":{", "KHR_texture_transform");
+    open_extension(doc, out, "KHR_texture_transform");
     surf_put_format(out, "\"rotation\":%.9g", turn);
     glb_put_floats(out, "scale", scale, 2);
     glb_put_floats(out, "offset", matrix + 4, 2);
@@ -73,23 +72,18 @@ static void put_texture(glb_document *doc, surf_buffer *out, const surf_model_ma
 
 static void put_extensions(glb_document *doc, surf_buffer *out, const surf_model_material *material,
                            float glow) {
-    const char *const first = ",\"extensions\":{", *before = first;
+    if (material->unlit || glow > 1) {
+        open_extension(doc, out,
+                       material->unlit ? "KHR_materials_unlit" : "KHR_materials_emissive_strength");
+        if (!material->unlit) surf_put_format(out, "\"emissiveStrength\":%.9g", glow);
+        surf_put_text(out, "}}");
+    }
     const surf_texture *lightmap = &material->textures[SURF_TEXTURE_OCCLUSION];
-    if (material->unlit) {
-        open_extension(doc, out, before, "KHR_materials_unlit");
-        before = "},";
-    } else if (glow > 1) {
-        open_extension(doc, out, before, "KHR_materials_emissive_strength");
-        surf_put_format(out, "\"emissiveStrength\":%.9g", glow);
-        before = "},";
-    }
-    if (doc->extras.lightmap_scale != 0 && is_written(doc, lightmap)) {
-        open_extension(doc, out, before, "MOZ_lightmap");
-        put_reference(doc, out, lightmap);
-        glb_put_floats(out, "intensity", &doc->extras.lightmap_scale, 1);
-        before = "},";
-    }
-    if (before != first) surf_put_text(out, "}}");
+    if (doc->extras.lightmap_scale == 0 || !is_written(doc, lightmap)) return;
+    surf_put_text(out, ",\"extras\":{\"lightmap\":{");
+    put_reference(doc, out, lightmap);
+    glb_put_floats(out, "intensity", &doc->extras.lightmap_scale, 1);
+    surf_put_text(out, "}}");
 }
 
 uint32_t glb_add_material(glb_document *doc, const surf_model_material *material) {

@@ -9,7 +9,7 @@
 typedef struct glb_extras {
     const surf_vec3 *pivots; /* for each object, where its node stands */
     /* If not 0, each occlusion texture is a lightmap whose white stands for this much light, and
-     * is also named by MOZ_lightmap, since glTF has no slot of its own for one. */
+     * is also named in the material's extras, since glTF has no slot of its own for one. */
     float lightmap_scale;
 } glb_extras;
 

@@ -2,7 +2,7 @@
  *
  * Building: every shown face at mip 0, on one thread, through surf_surface_fetch with a cache of
  * one slot, so that allocation, the lock and the look-up are all in the time. Indexed uses the grey
- * lump and the game's table, and full colour the .lit. The best CPU time of five passes counts.
+ * lump and the game's table, and full colour the .lit. The best CPU time of nine passes counts.
  *
  * Exporting: the command line makes the whole atlas. The share of PNG encoding and digests is the
  * CPU time to encode and digest its pages again here, over that of the command on one thread. */
@@ -66,7 +66,7 @@ static void time_building(const char *name, surf_surface_mode mode) {
         BENCH_MUST(surf_lit_apply(
             run.level, bench_read(bench_data(text("maps/librequake/%s.lit", name))), &err));
     BENCH_MUST(surf_shading_create(&params, &run.shading, &err));
-    double seconds = bench_call(5, build_all, &run).cpu;
+    double seconds = bench_call(9, build_all, &run).cpu;
     bench_at_least(text(indexed ? "%s, indexed surfaces" : "%s, full-colour surfaces", name),
                    run.texels / seconds / 1e6, "Mtexel/s", indexed ? 1250 : 500);
     surf_shading_destroy(run.shading);
@@ -91,9 +91,9 @@ static void time_export(const char *name) {
 #define EXPORT                                                                                     \
     "surftool lightbake \"$BENCH_DATA/maps/librequake/%s.bsp\" -q --palette "                      \
     "\"$BENCH_DATA/maps/gfx/palette.lmp\" -o %s "
-#define PAGES "--output 'p<page>.png' "
-    bench_cost one = bench_command(1, EXPORT PAGES "-j 1", name, name);
-    bench_cost two = bench_command(1, EXPORT PAGES "-j 2", name, name);
+#define PAGES "--output '%s/p<page>.png' "
+    bench_cost one = bench_command(1, EXPORT PAGES "-j 1", name, name, name);
+    bench_cost two = bench_command(1, EXPORT PAGES "-j 2", name, name, name);
     bench_cost all = bench_command(1, EXPORT "-j 2", name, name);
     encoding work = {.ctx = bench_context(1)};
     double seconds = 0;

@@ -39,6 +39,7 @@ surf_status map_keys_check(job *job, const map_keys *keys, surf_error *err) {
     if (keys->faces && keys->face_count == 0)
         return JOB_REFUSE(job, keys->faces, err, "`faces` is empty; list some, or remove it");
     if (keys->texturing == MAP_TEXTURING_ATLAS) return job_imply(job, "atlas", "model", err);
+    if (!job_names(job, "atlas")) job_drop(job, "atlas");
     SURF_TRY(job_imply(job, "textures", "model", err));
     return job_imply(job, "lightmap", "model", err);
 }

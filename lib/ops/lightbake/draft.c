@@ -111,20 +111,19 @@ surf_status surf_draft_make(const surf_face *face, uint32_t mip, const surf_shad
 }
 
 void surf_draft_sum(const surf_draft *draft, uint32_t x, uint32_t y, int32_t rgb[3]) {
-    size_t block = (size_t)draft->grid[0] * draft->grid[1], at = (size_t)y * draft->grid[0] + x;
-    int64_t sum[3] = {draft->flat, draft->flat, draft->flat};
-    for (size_t i = 0; i < draft->style_count; i++, at += block) {
-        const uint8_t *sample = draft->samples + at * draft->sample_size;
-        const int32_t *factors = draft->factors[i];
-        if (draft->sample_size == SURF_LIGHT_RGB9E5) {
-            /* A field is worth 2^(exponent - 24), and 1.0 is a sample of 128. */
-            uint32_t packed = surf_le32(sample);
-            for (int c = 0; c < 3; c++)
-                sum[c] += ((int64_t)(packed >> 9 * c & 511) * factors[c]) << (packed >> 27) >> 17;
-        } else {
-            size_t stride = draft->sample_size == SURF_LIGHT_RGB;
-            for (size_t c = 0; c < 3; c++) sum[c] += (int64_t)sample[c * stride] * factors[c];
-        }
+    if (draft->sample_size != SURF_LIGHT_RGB9E5) {
+        surf_draft_sum_bytes(draft, x, y, 3, rgb);
+        return;
     }
-    for (int c = 0; c < 3; c++) rgb[c] = (int32_t)SURF_MIN(sum[c], SURF_MAX_LIGHT);
+    size_t block = (size_t)draft->grid[0] * draft->grid[1], at = (size_t)y * draft->grid[0] + x;
+    for (int c = 0; c < 3; c++) {
+        int64_t sum = 0;
+        for (size_t i = 0; i < draft->style_count; i++) {
+            /* A field is worth 2^(exponent - 24), and 1.0 is a sample of 128. */
+            uint32_t packed = surf_le32(draft->samples + 4 * (at + i * block));
+            sum +=
+                ((int64_t)(packed >> 9 * c & 511) * draft->factors[i][c]) << (packed >> 27) >> 17;
+        }
+        rgb[c] = (int32_t)SURF_MIN(sum, SURF_MAX_LIGHT);
+    }
 }

@@ -33,6 +33,20 @@ surf_status surf_draft_light(const surf_face *face, const surf_shading *shading,
 /* The light at one sample, summed over the styles. */
 void surf_draft_sum(const surf_draft *draft, uint32_t x, uint32_t y, int32_t rgb[3]);
 
+/* The same for the first `channels`, where samples are bytes. No such sum can wrap 32 bits. */
+static inline void surf_draft_sum_bytes(const surf_draft *draft, uint32_t x, uint32_t y,
+                                        size_t channels, int32_t rgb[3]) {
+    size_t block = (size_t)draft->grid[0] * draft->grid[1], at = (size_t)y * draft->grid[0] + x;
+    size_t stride = draft->sample_size == SURF_LIGHT_RGB;
+    for (size_t c = 0; c < channels; c++) {
+        uint32_t sum = (uint32_t)draft->flat;
+        for (size_t i = 0; i < draft->style_count; i++)
+            sum += draft->samples[(at + i * block) * draft->sample_size + c * stride] *
+                   (uint32_t)draft->factors[i][c];
+        rgb[c] = (int32_t)SURF_MIN(sum, (uint32_t)SURF_MAX_LIGHT);
+    }
+}
+
 static inline size_t surf_draft_sample_bytes(const surf_draft *draft) {
     return (size_t)draft->grid[0] * draft->grid[1] * draft->style_count * draft->sample_size;
 }
