@@ -17,7 +17,7 @@ fuzzers: $(BUILD)/surftool
 fuzz: fuzzers
 	$(Q)for name in $(FUZZ_READERS); do \
 	    $(FUZZ)/readers/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -rss_limit_mb=2048 \
-	        -use_value_profile=1 -artifact_prefix=$(FUZZ)/faults/$$name- \
+	        -max_len=32768 -use_value_profile=1 -artifact_prefix=$(FUZZ)/faults/$$name- \
 	        $(FUZZ)/corpus/$$name $(FUZZ)/seeds/$$name > $(FUZZ)/$$name.log 2>&1 || \
 	        { tail -n 60 $(FUZZ)/$$name.log; exit 1; }; \
 	    echo "$$name: $$(tail -n 1 $(FUZZ)/$$name.log)"; \

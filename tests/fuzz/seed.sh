@@ -7,7 +7,7 @@ surftool=$1 out=$2
 rm -rf "$out"
 for reader in recipe fnv palette png bsp wad pak obj gltf cache; do mkdir -p "$out/$reader"; done
 
-# Large samples only slow a fuzzer down.
+# samples PATTERN [KIB]
 samples() {
     find fixtures recipes tests/fuzz/seeds -name "$1" -size -"${2:-256}"k ! -path 'fixtures/golden/*.png'
 }
@@ -47,11 +47,25 @@ json=$(wc -c <"$out/json") bin=$(wc -c <"$out/bin")
     u32 "$bin" && printf 'BIN\0' && cat "$out/bin"
 } >"$out/gltf/features.glb"
 
+padded() {
+    printf "%-$1s" "$2" | tr ' ' '\0'
+}
+
 {
     printf PACK && u32 20 && u32 128 && printf 'one,two.'
-    printf %-56s maps/a.bsp | tr ' ' '\0' && u32 12 && u32 4
-    printf %-56s gfx/palette.lmp | tr ' ' '\0' && u32 16 && u32 4
+    padded 56 maps/a.bsp && u32 12 && u32 4
+    padded 56 gfx/palette.lmp && u32 16 && u32 4
 } >"$out/pak/two.pak"
+
+# One texture of 16 x 16, with the palette that only WAD3 reads.
+for kind in 2:68 3:67; do
+    {
+        printf "WAD%s" "${kind%:*}" && u32 1 && u32 1164
+        padded 16 brick && for number in 16 16 40 296 360 376; do u32 $number; done
+        padded 340 texels && printf '\0\1' && padded 770 colours
+        u32 12 && u32 1152 && u32 1152 && u32 "${kind#*:}" && padded 16 brick
+    } >"$out/wad/${kind%:*}.wad"
+done
 
 "$surftool" build recipes/build-systems -q -o "$out/baked" --cache "$out/baked/cache"
 cp "$out"/baked/*.fnv "$out/fnv"

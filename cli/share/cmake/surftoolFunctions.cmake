@@ -30,6 +30,10 @@ function(surftool_bake target)
     set(cache "${SURFTOOL_CACHE}")
   endif()
 
+  # The Makefile generators add each depfile to the last one's list, so an input that was renamed
+  # would leave the step undone for ever. Without this file they read the depfiles afresh.
+  set(merged_depfiles "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal")
+
   set(steps)
   foreach(recipe IN LISTS arg_RECIPES)
     get_filename_component(recipe "${recipe}" ABSOLUTE)
@@ -42,6 +46,7 @@ function(surftool_bake target)
     add_custom_command(
       OUTPUT "${digests}" ${arg_OUTPUTS}
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${state}"
+      COMMAND "${CMAKE_COMMAND}" -E rm -f "${merged_depfiles}"
       COMMAND surftool::surftool build "${recipe}" -q -o "${folder}" --keep-unchanged
               --cache "${cache}" --depfile "${state}/${stem}.d" --depfile-target "${digests}"
               ${arg_OPTIONS}

@@ -25,6 +25,7 @@ surftool--lost = $(shell sed -E '/\#(state|indices)$$/d; s/^[0-9a-f]+  //' '$(su
 
 # The cache spares the jobs whose inputs are as they were, and --keep-unchanged spares their files.
 # That can leave the target itself untouched, which Make would take for a step still to do.
+# The empty rule that lets an input be deleted would be a pattern if its name held a bare %.
 define surftool--rule
 surftool--known-$(surftool--target) := yes
 surftool--goal := $$(.DEFAULT_GOAL)
@@ -33,6 +34,7 @@ $(surftool--target): $1 $(if $(surftool--lost),surftool--always)
 	$$(SURFTOOL) build '$1' -q -o '$2' --keep-unchanged \
 		--cache '$$(or $$(SURFTOOL_CACHE),$2/.surftool/cache)' \
 		--depfile '$(surftool--depfile)' --depfile-target '$$@' $$(SURFTOOL_FLAGS) $3
+	@sed -i '/:$$$$/s/%/\\%/g' '$(surftool--depfile)'
 	@touch '$$@'
 -include $(surftool--depfile)
 .DEFAULT_GOAL := $$(surftool--goal)

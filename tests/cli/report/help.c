@@ -1,0 +1,92 @@
+#include "report/help.h"
+#include "cmd/command.h"
+#include "report/roff.h"
+#include "support/support.h"
+
+typedef struct dot {
+    float at[2];
+} dot;
+
+typedef struct sample {
+    uint32_t seed, tip;
+    const dot *dots;
+    size_t dot_count;
+    dot first;
+} sample;
+
+static const surf_option dot_options[] = {
+    {"at", SURF_TUPLE(dot, at), .min = -1, .max = 1, .inits = SURF_INITS(0, 0.5), .help = "Where."},
+    {0}};
+static const surf_option shared_options[] = {
+    {"seed", SURF_VALUE(sample, seed), .max = 9, .help = "Picks it."}, {0}};
+static const surf_option pen_options[] = {{.type = SURF_OPT_SPLICE, .fields = shared_options},
+                                          {"pen_tip", SURF_VALUE(sample, tip),
+                                           .choices = SURF_CHOICES("fine", "broad"), .init = 1,
+                                           .help = "The `nib`."},
+                                          {0}};
+static const surf_option dots_options[] = {
+    {"dots", SURF_GROUP_LIST(sample, dots, dot_count, dot_options), .help = "Marks."},
+    {"first", SURF_GROUP(sample, first, dot_options), .help = "A mark."},
+    {.type = SURF_OPT_SPLICE, .fields = shared_options},
+    {0}};
+static const job_port ports[] = {{"image", "The picture.", .placeholders = JOB_PAGE}, {0}};
+static const job_mode pen = {"pens", "pen_tip", .options = pen_options, .outputs = ports};
+static const job_mode dots = {"dotting", .options = dots_options, .outputs = ports};
+static const job_operation draw = {"draw", "Draws",
+                                   .modes = (const job_mode *const[]){&pen, &dots, NULL}};
+
+static void expect_holds(surf_buffer *text, const char *part) {
+    cr_expect_not_null(strstr((char *)text->data, part), "%s", text->data);
+    surf_buffer_free(text);
+}
+
+Test(help, a_shared_key_is_shown_once_and_nested_keys_under_their_parent) {
+    surf_buffer text = {0};
+    help_command(&text, &(usage){"draw", .operation = &draw});
+    expect_holds(&text,
+                 "\nKeys:\n"
+                 "  --seed N                  Picks it. From 0 to 9. Default: `0`.\n"
+                 "\nKeys for dotting:\n"
+                 "  --dots [{...}, ...]       Marks.\n"
+                 "    dots[].at [X, X]        Where. From -1 to 1. Default: `[0, 0.5]`.\n"
+                 "  --first {...}             A mark.\n"
+                 "  --first.at [X, X]         Where. From -1 to 1. Default: `[0, 0.5]`.\n"
+                 "\nKeys for pens:\n"
+                 "  --pen-tip WORD            The `nib`. One of `fine` or `broad`. Default:\n"
+                 "                            `broad`.\n"
+                 "\nOutputs:\n"
+                 "  --output.image FILE       The picture. Its path may hold `<page>`. The main\n"
+                 "                            output.\n\n");
+}
+
+Test(help, the_manual_gets_the_same_keys_and_files_as_they_are) {
+    static const char file[] = ".a \\ 'b' -c\n\n$ d\n";
+    surf_buffer text = {0};
+    roff_operation(&text, &draw);
+    expect_holds(&text,
+                 ".SS \"Keys for pens\"\n.TP\n\\fBpen_tip\\fR: \\fIWORD\\fR\nThe \\fBnib\\fR.\n");
+    roff_example(&text, (surf_bytes){(const uint8_t *)file, sizeof file - 1});
+    expect_holds(&text, ".EX\n\\&.a \\e \\(aqb\\(aq \\-c\n\\&\n\\&$ d\n.EE\n");
+}
+
+static bool expect_explained(void *user, const surf_option *option, size_t base) {
+    (void)base;
+    cr_expect(option->help && option->help[strlen(option->help) - 1] == '.',
+              "%s: `%s` needs a sentence", (const char *)user, option->key);
+    const surf_option *inner =
+        option->type == SURF_OPT_MAP ? option->fields[1].fields : option->fields;
+    return !inner || surf_options_each(inner, expect_explained, user);
+}
+
+Test(help, every_command_answers_and_every_key_is_explained) {
+    const char *general = test_shell_ok("surftool --help").out;
+    for (const usage *const *each = all_commands; *each; each++) {
+        const job_operation *operation = (*each)->operation;
+        cr_expect_not_null(strstr(general, (*each)->name));
+        test_shell_ok("surftool %s --help | grep '^Usage: surftool %s'", (*each)->name,
+                      (*each)->name);
+        for (size_t i = 0; operation && operation->modes[i]; i++)
+            surf_options_each(operation->modes[i]->options, expect_explained,
+                              (void *)operation->name);
+    }
+}

@@ -1,0 +1,2 @@
+version: 1
+lightbake: {map: room.bsp, light: traced, bounces: 0, dirt: false, samples: 1, output: {map: a.bsp}}

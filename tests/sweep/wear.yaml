@@ -1,0 +1,7 @@
+version: 1
+jobs:
+  - wear: {input: small.png, palette: four.gpl, variants: 2, output: a<variant>.png}
+  - wear: {input: {albedo: small.png, normal: small.png}, output: {normal: b.png, mask: c.png}}
+  - wear: {input: small.png, model: crate_low.obj, samples: 1, output: d.png}
+  - wear: {input: levels_floor.png, material: levels, surface: floor, output: e.png}
+  - wear: {plan: {rows: [aa], rooms: {a: 0.5}}, output: f.png}
