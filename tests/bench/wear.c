@@ -66,15 +66,15 @@ static void bench_sets(void) {
         snprintf(name, sizeof name, "%s.png", surf_pbr_name(map));
         bench_write_png(bench_path(name), large.set.maps[map]);
     }
-    double seconds = bench_call(7, wear_set, &small).cpu,
-           large_seconds = bench_call(2, wear_set, &large).cpu;
+    double seconds = bench_call(7, wear_set, &small).cpu;
+    bench_cost alone = bench_call(3, wear_set, &large);
     bench_at_most("1024 x 1024 set of five maps", seconds, "s", 0.12);
-    bench_report("4096 x 4096 set of five maps", large_seconds, "s");
-    bench_at_most("its time for each texel, over that at 1024", large_seconds / 16 / seconds, "x",
-                  1.3);
-    double alone = bench_call(2, wear_set, &large).wall;
+    bench_report("4096 x 4096 set of five maps", alone.cpu, "s");
+    bench_at_most("its time for each texel, over that at 1024", alone.cpu / 16 / seconds, "x", 1.3);
+
     large.ctx = bench_context(2);
-    bench_report("its speed-up on two threads", alone / bench_call(2, wear_set, &large).wall, "x");
+    bench_report("its speed-up on two threads", alone.wall / bench_call(2, wear_set, &large).wall,
+                 "x");
     for (int map = 0; map < SET_MAPS; map++) surf_image_destroy((surf_image *)large.set.maps[map]);
     bench_cost cost = bench_command(
         1,

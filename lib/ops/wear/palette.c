@@ -196,8 +196,8 @@ static surf_status find_choices(const surf_weathering *w, surf_error *err) {
     for (uint32_t i = 0; i < p->entries.count; i++) {
         uint8_t *choices = p->choices[i], count = 0;
         choices[count++] = step_from(p, (uint8_t)i, 1.12F);
-        for (uint8_t step = 0, at = (uint8_t)i; step < RAMP_STEPS; step++)
-            choices[count++] = at = darker[at];
+        uint8_t at = (uint8_t)i;
+        for (int step = 0; step < RAMP_STEPS; step++) choices[count++] = at = darker[at];
         for (size_t k = 0; k < shared_count && is_open(p, i); k++) choices[count++] = shared[k];
         p->choice_counts[i] = count;
     }
