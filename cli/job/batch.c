@@ -41,6 +41,7 @@ static surf_status settle_settings(batch *b, surf_error *err) {
     batch_settings *s = &b->settings;
     if (s->depfile_target && !s->depfile)
         return surf_fail(err, SURF_E_ARGUMENT, "--depfile-target needs --depfile FILE");
+    if (s->depfile_target) SURF_TRY(depfile_check_name(s->depfile_target, err));
     if (!s->cache) s->cache = host_variable("SURFTOOL_CACHE");
     if (s->cache_mib && !s->cache)
         return surf_fail(err, SURF_E_ARGUMENT, "--cache-size needs --cache DIR");

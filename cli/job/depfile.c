@@ -11,11 +11,15 @@
 /* These are safe, but Ninja then runs the step on every build. */
 #define ALWAYS_DIRTY "'\"&*?\\"
 
-static surf_status put_path(surf_buffer *out, const char *path, surf_error *err) {
+surf_status depfile_check_name(const char *path, surf_error *err) {
     const char *bad = strpbrk(path, UNWRITABLE);
-    if (bad)
-        return surf_fail(err, SURF_E_ARGUMENT,
-                         "a depfile cannot name %s, because of the `%c`; rename it", path, *bad);
+    if (!bad) return SURF_OK;
+    return surf_fail(err, SURF_E_ARGUMENT,
+                     "a depfile cannot name %s, because of the `%c`; rename it", path, *bad);
+}
+
+static surf_status put_path(surf_buffer *out, const char *path, surf_error *err) {
+    SURF_TRY(depfile_check_name(path, err));
     for (const char *c = path; *c; c++) {
         if (strchr(" #:", *c)) surf_put_u8(out, '\\');
         if (*c == '$') surf_put_u8(out, '$');

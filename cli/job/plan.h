@@ -17,8 +17,8 @@
 typedef struct recipe {
     batch_recipe shown;
     bool together;
-    stage held;            /* with `together`, its outputs until all are made */
-    const char *fnv_path;  /* NULL for a one-off */
+    stage held;           /* with `together`, its outputs until all are made */
+    const char *fnv_path; /* NULL for a one-off */
 } recipe;
 
 /* These paths are all results of path_identity, and an output's are templates. */
@@ -118,6 +118,7 @@ surf_status batch_see(batch *b, const char *path, surf_error *err);
 /* Stamps folders anew, so that the batch's own writes do not count as a change. */
 void batch_settle(batch *b);
 /* depfile.c */
+surf_status depfile_check_name(const char *path, surf_error *err);
 surf_status depfile_write(batch *b, const char *target, surf_error *err);
 /* run.c: runs one job, and records how it went. */
 void task_run(batch *b, task *t);

@@ -4,6 +4,8 @@
 surf_status batch_see(batch *b, const char *path, surf_error *err) {
     if (!b->settings.depfile && !b->settings.watch) return SURF_OK;
     seen_file seen = {.stamp = file_look(path)};
+    if (b->settings.depfile && seen.stamp.kind != FILE_ABSENT)
+        SURF_TRY(depfile_check_name(path, err));
     bool ok = true;
     pthread_mutex_lock(&b->lock);
     if (!surf_table_get(&b->seen_paths, path)) {
@@ -24,7 +26,8 @@ void batch_settle(batch *b) {
 
 bool batch_is_stale(const batch *b) {
     for (size_t i = 0; i < b->seen.count; i++)
-        if (!file_stamps_equal(b->seen.items[i].stamp, file_look(b->seen.items[i].path))) return true;
+        if (!file_stamps_equal(b->seen.items[i].stamp, file_look(b->seen.items[i].path)))
+            return true;
     return false;
 }
 

@@ -23,13 +23,13 @@ $(BUILD)/generate/%: $(BUILD)/obj/tests/generate/%.o \
 	@mkdir -p $(@D)
 	$(Q)$(LINK) -o $@ $^ $(CLI_LIBS)
 
-ALL_CODE := $(sort $(shell find lib cli tests -name '*.[ch]'))
+ALL_CODE := $(sort $(shell find lib cli man tests -name '*.[ch]'))
 format:
 	$(Q)clang-format -i $(ALL_CODE)
 format-check:
 	$(Q)clang-format --dry-run --Werror $(ALL_CODE)
 
-TIDY_TARGETS := $(addprefix tidy/,$(call sources,$(or $(ONLY),lib cli tests)))
+TIDY_TARGETS := $(addprefix tidy/,$(call sources,$(or $(ONLY),lib cli man tests)))
 .PHONY: $(TIDY_TARGETS)
 tidy: $(TIDY_TARGETS)
 $(TIDY_TARGETS): tidy/%:

@@ -30,7 +30,7 @@ Test(job_depfile, names_that_build_tools_misread_are_refused_or_warned_of) {
     write_texture("a=b.png", 8, 1);
     write_texture("a&b.png", 8, 1);
     test_shell_refuses("because of the `=`", "surftool wear a=b.png --depfile d");
-    cr_expect(!test_exists("d"));
+    cr_expect(!test_exists("d") && !test_exists("a=b_worn.png"));
     cr_expect(strstr(test_shell_ok("surftool wear 'a&b.png' --depfile d --depfile-target t").err,
                      "Ninja"));
     cr_expect_str_eq((const char *)test_read("d").data, "t: \\\n  a&b.png\na&b.png:\n");
