@@ -96,7 +96,7 @@ void KERNEL(surf_level_coat)(const level_work *w, uint32_t y, const uint16_t *bi
     const uint8_t *kinds = w->kinds + y * count, drawn = (uint8_t)(role | LEVEL_WORN);
     uint8_t *restrict worn = w->worn + y * count;
     for (size_t x = 0; x < count; x++)
-        worn[x] = (births[x] < limits[x]) & ((kinds[x] & among) != 0) ? drawn : worn[x];
+        worn[x] = ((births[x] < limits[x]) & ((kinds[x] & among) != 0)) ? drawn : worn[x];
 }
 
 void KERNEL(surf_level_darken)(const level_work *w, uint32_t y, const uint16_t *births,
@@ -107,7 +107,7 @@ void KERNEL(surf_level_darken)(const level_work *w, uint32_t y, const uint16_t *
     for (size_t x = 0; x < count; x++) {
         bool light = (roles[x] == LEVEL_LIGHT_BODY) | (roles[x] == LEVEL_LIT_EDGE);
         uint8_t darker = (uint8_t)((roles[x] - 1) | LEVEL_WORN);
-        worn[x] = (births[x] < limits[x]) & light ? darker : 0;
+        worn[x] = ((births[x] < limits[x]) & light) ? darker : 0;
     }
 }
 

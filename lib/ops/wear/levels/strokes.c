@@ -45,7 +45,7 @@ static void draw_stain(pen p, uint32_t x, uint32_t top, const level_limit *limit
         if (!(w->kinds[at] & LEVEL_PAINT)) return;
         float reach = length * stain_reach(birth, (float)limit->births[level_allowance(w, at)] *
                                                       weight_at(p, at));
-        bool is_gap = (step + x) / w->line % 2;
+        bool is_gap = (step + x) % 2;
         if ((float)step >= (is_gap ? reach * 0.6F : reach)) continue;
         level_draw(w, at,
                    (float)step < reach * 0.6F - length * 0.3F ? LEVEL_DARK_RUST : LEVEL_RUST);

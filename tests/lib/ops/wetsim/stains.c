@@ -107,3 +107,29 @@ Test(wet_stains, a_spray_keeps_within_its_radius_sizes_and_ticks) {
     surf_schedule_free(&schedule);
     surf_wet_destroy(canvas);
 }
+
+/* The sums come from evaluating the shape's formulas separately, with a system's maths library. */
+Test(wet_stains, spines_and_satellites_cover_what_their_formulas_give) {
+    static const struct {
+        uint32_t seed, spines, satellites;
+        float minor;
+        double sum;
+    } rows[] = {{3, 14, 6, 1, 1664214}, {9, 5, 5, 0.4F, 823770}, {1, 1, 1, 0.7F, 893402}};
+    for (size_t i = 0; i < SURF_COUNT(rows); i++) {
+        surf_wet *canvas = classic_canvas(ground_of_size(200, 200), NULL);
+        surf_stain stain = {sizeof stain,
+                            rows[i].seed,
+                            1,
+                            rows[i].minor,
+                            rows[i].spines,
+                            rows[i].satellites,
+                            {3, 4},
+                            1,
+                            1,
+                            0};
+        MUST(surf_wet_paint_uv(canvas, 0.5F, 0.5F, &stain, &err));
+        cr_expect_float_eq(surf_wet_area(canvas) * 255 * 200 * 200, rows[i].sum, 0.01, "row %zu",
+                           i);
+        surf_wet_destroy(canvas);
+    }
+}
