@@ -1,0 +1,116 @@
+#include "support/support.h"
+
+#define CHAPEL "surftool lightbake -q --palette \"$SOURCE/fixtures/chapel.lmp\" "
+#define COPY_CHAPEL "cp \"$SOURCE/fixtures/chapel.bsp\" \"$SOURCE/fixtures/chapel.lit\" ."
+#define TRACED CHAPEL "chapel.bsp --light traced --worldspawn '{_sunlight2: 0}' "
+#define FLOOR "surftool lightbake -q floor.obj --size 8 --samples 4 "
+#define SKY "--lights '[{type: sky}]' "
+
+static void write_floor(void) {
+    test_write_text("floor.obj", "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\nvt 0 0\nvt 1 0\nvt 1 1\n"
+                                 "vt 0 1\nf 1/1 2/2 3/3 4/4\n");
+}
+
+static void write_flat(const char *path, surf_color color) {
+    surf_image *image = test_image(2, 2, SURF_RGBA8);
+    surf_image_fill(image, color);
+    test_write_png(path, image);
+}
+
+static int sample16(const char *path, int channel) {
+    uint16_t rgba[4];
+    surf_image_read16(test_read_png(path), 3, 3, 1, rgba);
+    return rgba[channel];
+}
+
+static bool holds(const char *path, const char *text) {
+    return test_shell("grep -aq '%s' %s", text, path).status == 0;
+}
+
+Test(traced_command, going_straight_to_surfaces_gives_what_the_written_map_does) {
+    test_shell_ok(COPY_CHAPEL);
+    static const char *const modes[] = {"rgba", "indexed"};
+    for (size_t i = 0; i < SURF_COUNT(modes); i++) {
+        test_run run = test_shell_ok(
+            TRACED "--mode %s --mip 3 --output '{map: new.bsp, lit: new.lit, atlas: a.png}'",
+            modes[i]);
+        cr_expect_str_empty(run.err);
+        test_shell_ok(CHAPEL
+                      "new.bsp --mode %s --mip 3 --output b.png && surftool diff a.png b.png",
+                      modes[i]);
+    }
+}
+
+Test(traced_command, a_lit_file_that_no_longer_fits_is_warned_of) {
+    test_shell_ok(COPY_CHAPEL);
+    cr_expect(strstr(test_shell_ok(TRACED "-o new.bsp").err, "chapel.lit is stale"));
+    test_shell_ok("mv chapel.lit new.lit");
+    cr_expect(strstr(test_shell_ok(TRACED "-o new.bsp").err, "new.lit"));
+}
+
+Test(traced_command, keys_that_would_do_nothing_are_refused) {
+    test_shell_ok(COPY_CHAPEL);
+    write_floor();
+    test_shell_refuses("not a lighting key",
+                       CHAPEL "chapel.bsp --light traced --worldspawn '{_sunlite: 9}'");
+    test_shell_refuses("takes numbers",
+                       CHAPEL "chapel.bsp --light traced --worldspawn '{_sunlight: high}'");
+    test_shell_refuses("needs a `position`", FLOOR "--lights '[{type: spot}]'");
+    test_shell_refuses("has no `position`", FLOOR "--lights '[{type: sun, position: [0, 1, 0]}]'");
+    test_shell_refuses("no length", FLOOR "--lights '[{type: sun, direction: [0, 0, 0]}]'");
+    test_shell_refuses("needs `dirt", FLOOR "--dirt-depth 1");
+    test_shell_refuses("UV", FLOOR "--uv-set 2");
+}
+
+Test(traced_command, a_white_sky_gives_one_over_the_range_and_clipping_warns) {
+    write_floor();
+    cr_expect_str_empty(
+        test_shell_ok(FLOOR SKY "--output '{lightmap: l.png, lightmap_srgb: s.png}'").err);
+    cr_expect_eq(sample16("l.png", 0), 16384);
+    cr_expect(surf_image_is_deep(test_read_png("l.png")) &&
+              !surf_image_is_deep(test_read_png("s.png")));
+    cr_expect_eq(sample16("s.png", 0), 137 * 257);
+    cr_expect(strstr(test_shell_ok(FLOOR SKY "--range 0.5 -o l.png").err, "a range of 1 would"));
+    cr_expect(strstr(test_shell_ok(FLOOR "-o l.png").err, "nothing gives light"));
+}
+
+Test(traced_command, lit_albedo_is_the_given_picture_times_the_light_plus_emission) {
+    write_floor();
+    write_flat("albedo.png", (surf_color){1, 0.6F, 0, 1});
+    write_flat("glow.png", (surf_color){0, 0, 0.4F, 1});
+    test_shell_ok(FLOOR "--albedo albedo.png --emissive glow.png --atlas-size 16 "
+                        "--lights '[{type: sky, intensity: 0.25}]' --output.atlas a.png");
+    cr_expect_eq(test_read_png("a.png")->width, 16);
+    static const int expected[] = {137, 80, 102};
+    for (int channel = 0; channel < 3; channel++)
+        cr_expect_eq(sample16("a.png", channel) / 257, expected[channel]);
+}
+
+Test(traced_command, with_a_palette_lit_albedo_goes_through_the_light_table) {
+    write_floor();
+    test_write_text("greys.hex", "000000\n404040\n808080\nffffff\n");
+    test_shell_ok(
+        FLOOR "--palette greys.hex --lights '[{type: sky, intensity: 0.22}]' --output.atlas a.png");
+    cr_expect_eq(test_read_png("a.png")->format, SURF_INDEXED8);
+    cr_expect_eq(sample16("a.png", 0), 0x8080);
+}
+
+Test(traced_command, the_exported_model_holds_the_charts_and_names_its_pictures) {
+    write_floor();
+    write_flat("albedo.png", (surf_color){1, 0.6F, 0, 1});
+    test_shell_ok(FLOOR SKY "--output '{model: m.glb, atlas: art/a.png}'");
+    cr_expect(holds("m.glb", "art/a.png") && holds("m.glb", "TEXCOORD_1") &&
+              holds("m.glb", "unlit"));
+    test_shell_ok(FLOOR "--lights '[{position: [1, 1, 0]}]' --albedo albedo.png --texturing tiling "
+                        "--output '{model: m.glb, lightmap: l.png, textures: t<page>.png}'");
+    cr_expect(holds("m.glb", "t0.png") && holds("m.glb", "MOZ_lightmap"));
+    test_shell_ok(
+        "surftool lightbake -q m.glb --size 8 --samples 4 --lights '[{position: [1, 1, 0]}]' "
+        "-o again.png && surftool diff l.png again.png && surftool diff t0.png albedo.png");
+}
+
+Test(traced_command, overlapping_uvs_are_warned_of_with_the_cure) {
+    write_floor();
+    test_shell_ok("echo 'f 4/1 3/2 2/3' >> floor.obj");
+    cr_expect(strstr(test_shell_ok(FLOOR SKY "--uv-set 0 -o l.png").err, "uv_set: generate"));
+}
