@@ -5,6 +5,7 @@
 #include "geom/topology.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define CREASE 0.9F    /* cosine between shading normals; light changes sharply past it anyway */
 #define FACING 0.64F   /* cosine to the seed: 50 degrees */
@@ -184,8 +185,20 @@ static surf_status cut(cutter *state, seed *seeds, surf_error *err) {
         state->chart_of[t] = NO_CHART;
     }
     qsort(seeds, model->triangle_count, sizeof *seeds, larger_first);
-    for (size_t i = 0; i < model->triangle_count; i++)
-        if (state->chart_of[seeds[i].triangle] == NO_CHART) grow_chart(state, seeds[i].triangle);
+    bool any_empty = false;
+    for (size_t i = 0; i < model->triangle_count; i++) {
+        uint32_t triangle = seeds[i].triangle;
+        if (state->chart_of[triangle] != NO_CHART) continue;
+        if (seeds[i].area > 0) {
+            grow_chart(state, triangle);
+            continue;
+        }
+        /* Those with no area come last, and share one point. */
+        state->chart_of[triangle] = state->chart;
+        memset(&state->flat[3 * (size_t)triangle], 0, sizeof(surf_vec2[3]));
+        any_empty = true;
+    }
+    state->chart += any_empty;
     return SURF_OK;
 }
 

@@ -10,11 +10,13 @@ static surf_vec2 *unwrap(const surf_model *model, uint32_t size, surf_chart_fact
 }
 
 /* The share of the square that is covered, having checked that none of it is covered twice. */
-static double coverage(const surf_model *model, const surf_vec2 *uvs) {
+static double coverage(const surf_model *model, surf_vec2 *uvs) {
     surf_texel_map *map;
     surf_texel_params params = {.width = 509, .height = 509, .centers_only = true};
-    MUST(surf_texel_map_from_uvs(test_context(1, true), uvs, NULL, model->triangle_count, &params,
-                                 &map, &err));
+    surf_model unwrapped = *model;
+    unwrapped.uvs[0] = uvs;
+    unwrapped.lacks_uvs = SURF_NEW(test_arena(), uint8_t, model->triangle_count);
+    MUST(surf_texel_map_create(test_context(1, true), &unwrapped, &params, &map, &err));
     cr_expect_eq(map->overlapping_texels, 0);
     cr_expect_eq(map->outside_triangles, 0);
     double share = (double)map->inside_texels / (509 * 509);
@@ -25,7 +27,7 @@ static double coverage(const surf_model *model, const surf_vec2 *uvs) {
 Test(charts, a_sphere_is_cut_into_few_charts_that_are_little_stretched) {
     const surf_model *model = test_sphere(12, (surf_vec3){5, 6, 7}, 2);
     surf_chart_facts facts;
-    const surf_vec2 *uvs = unwrap(model, 256, &facts);
+    surf_vec2 *uvs = unwrap(model, 256, &facts);
     cr_expect_leq(facts.charts, 30);
     cr_expect_gt(coverage(model, uvs), 0.35);
     for (size_t t = 0; t < model->triangle_count; t++) {

@@ -32,12 +32,13 @@ Test(traced_command, going_straight_to_surfaces_gives_what_the_written_map_does)
     static const char *const modes[] = {"rgba", "indexed"};
     for (size_t i = 0; i < SURF_COUNT(modes); i++) {
         test_run run = test_shell_ok(
-            TRACED "--mode %s --mip 3 --output '{map: new.bsp, lit: new.lit, atlas: a.png}'",
+            TRACED "--mode %s --mip 3 --output '{map: new.bsp, lit: new.lit, atlas: a<page>.png}'",
             modes[i]);
         cr_expect_str_empty(run.err);
-        test_shell_ok(CHAPEL
-                      "new.bsp --mode %s --mip 3 --output b.png && surftool diff a.png b.png",
-                      modes[i]);
+        test_shell_ok(
+            CHAPEL
+            "new.bsp --mode %s --mip 3 --output 'b<page>.png' && surftool diff a0.png b0.png",
+            modes[i]);
     }
 }
 
@@ -103,7 +104,7 @@ Test(traced_command, the_exported_model_holds_the_charts_and_names_its_pictures)
               holds("m.glb", "unlit"));
     test_shell_ok(FLOOR "--lights '[{position: [1, 1, 0]}]' --albedo albedo.png --texturing tiling "
                         "--output '{model: m.glb, lightmap: l.png, textures: t<page>.png}'");
-    cr_expect(holds("m.glb", "t0.png") && holds("m.glb", "MOZ_lightmap"));
+    cr_expect(holds("m.glb", "t0.png") && holds("m.glb", "l.png"));
     test_shell_ok(
         "surftool lightbake -q m.glb --size 8 --samples 4 --lights '[{position: [1, 1, 0]}]' "
         "-o again.png && surftool diff l.png again.png && surftool diff t0.png albedo.png");

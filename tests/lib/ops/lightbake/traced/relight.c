@@ -167,19 +167,20 @@ Test(relight, bounce_takes_its_colour_from_the_palette) {
 
 Test(relight, dirt_darkens_corners_unless_a_light_or_the_recipe_says_not) {
     surf_level *level = even_room("'_dirt' '1'");
+    stage_face(level, 0, STAGE_WALL, -1, V(193, -256, 0), V(193, 256, 512));
     stage_light(level, NULL);
     cr_expect_eq(stage_luxel(level, 4, 0, 0, 0, 0), 50);
     /* Half the rays meet the wall almost at once. */
-    int beside_wall = stage_luxel(level, 4, 0, 256, 0, 0);
+    int beside_wall = stage_luxel(level, 4, 0, 192, 0, 0);
     cr_expect(beside_wall >= 25 && beside_wall <= 29, "%d", beside_wall);
     surf_relight_params params = stage_params();
     params.dirt = 0;
     stage_light(level, &params);
-    cr_expect_eq(stage_luxel(level, 4, 0, 256, 0, 0), 50);
+    cr_expect_eq(stage_luxel(level, 4, 0, 192, 0, 0), 50);
     stage_entities(level,
                    "{'_dirt' '1'} {'classname' 'light' 'origin' '0 0 9' 'delay' '4' '_dirt' '-1'}");
     stage_light(level, NULL);
-    cr_expect_eq(stage_luxel(level, 4, 0, 256, 0, 0), 150);
+    cr_expect_eq(stage_luxel(level, 4, 0, 192, 0, 0), 150);
 }
 
 Test(relight, faces_with_degenerate_axes_are_reported_and_left_unlit) {
