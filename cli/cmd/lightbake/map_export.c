@@ -125,8 +125,10 @@ static surf_status make_mesh(map_work *work, surf_error *err) {
     const surf_lighting *first = &work->setup.frames[0];
     surf_mesh_source source = {&work->set,
                                map_work_is_tiling(work) ? &work->light : &work->surfaces,
-                               work->keys->units_per_meter, first->time,
-                               surf_shading_is_indexed(work->setup.shading) ? 0 : first->scroll};
+                               work->keys->units_per_meter,
+                               first->time,
+                               surf_shading_is_indexed(work->setup.shading) ? 0 : first->scroll,
+                               .triggers = work->keys->face_count > 0};
     SURF_TRY(job_blame(work->keys->map, surf_level_mesh_make(&source, &work->mesh, err), err));
     return job_defer(work->job, destroy_model, work->mesh.model, err);
 }

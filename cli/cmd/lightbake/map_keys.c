@@ -12,7 +12,7 @@ const surf_option map_options[] = {
      .help =
          "WADs with the textures that the map lacks, or folders that hold those that it lists."},
     {"faces", SURF_LIST(map_keys, faces, face_count), .max = UINT32_MAX,
-     .init_text = "all but sky, tool textures and triggers",
+     .init_text = "all but those with sky or tool textures",
      .help = "The numbers of the faces to use."},
     {SURF_SPLICE(map_keys, surface, surface_options)},
     {"size", SURF_TUPLE(map_keys, size), .flags = SURF_SPREAD, .min = 16, .max = SURF_MAX_SIDE,

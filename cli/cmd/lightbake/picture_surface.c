@@ -57,6 +57,18 @@ static surf_status check(job *job, void *params, surf_error *err) {
         return JOB_REFUSE(job, keys->lights, err,
                           "a texture needs light; give `lightmaps`, as in --lightmaps '{0: "
                           "light.png}', or one `unlit` level");
+    if (keys->light_count && keys->surface.unlit >= 0)
+        return JOB_REFUSE(job, keys->surface.unlit, err,
+                          "`unlit` is for a texture without `lightmaps`; remove one of the two");
+    for (size_t i = 0; i < keys->surface.style_count; i++) {
+        const style_key *style = &keys->surface.styles[i];
+        bool lit = false;
+        for (size_t k = 0; k < keys->light_count; k++) lit |= keys->lights[k].style == style->style;
+        if (!lit)
+            return JOB_REFUSE(job, style->style, err,
+                              "style %u has no picture; give it one in `lightmaps`, or remove it",
+                              style->style);
+    }
     return surface_keys_check(job, &keys->surface, err);
 }
 

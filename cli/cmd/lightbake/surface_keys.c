@@ -10,7 +10,8 @@ enum { MAX_FRAMES = 10000, MAX_PICTURES = 1 << 22, MAX_LISTED_STYLES = 1024 };
 
 const surf_option palette_options[] = {
     {"palette", SURF_VALUE(palette_keys, palette),
-     .help = "The game's palette, such as `gfx/palette.lmp`. Half-Life maps need none."},
+     .help = "The palette of the textures, such as Quake's `gfx/palette.lmp`. Half-Life maps hold "
+             "their own."},
     {"table", SURF_VALUE(palette_keys, table), .init_text = "one made from the palette",
      .help = "The light table for indexed results: a `colormap.lmp` or a PNG."},
     {"fullbrights", SURF_VALUE(palette_keys, fullbrights), .flags = SURF_SWITCH, .max = 1,

@@ -21,7 +21,9 @@ static surf_status measure_cells(const surf_face_set *set, surf_layout *layout, 
                              "face %u needs %u by %u texels, past the limit of %d a side; raise "
                              "`mip`, or leave it out of `faces`",
                              set->numbers[i], width, height, SURF_MAX_SIDE);
-        total += (uint64_t)width * height;
+        /* Decoupled light may be finer than the surface, and every sample is read. */
+        uint64_t samples = (uint64_t)face->light.size[0] * face->light.size[1];
+        total += SURF_MAX((uint64_t)width * height, face->light.style_count ? samples : 0);
         bool masked = surf_level_face_texture(set->level, face)->kind == SURF_TEXTURE_MASKED;
         layout->cells[i] = (surf_atlas_cell){.width = (uint32_t)surf_ceil_div(width, unit),
                                              .height = (uint32_t)surf_ceil_div(height, unit),

@@ -10,10 +10,7 @@ enum { TEXTURE_FRAMES_PER_SECOND = 5, FIRST_SWITCHED_STYLE = 32, STARTS_OFF = 1 
 
 bool surf_level_face_is_shown(const surf_level *level, const surf_level_face *face) {
     surf_texture_kind kind = surf_level_face_texture(level, face)->kind;
-    if (kind == SURF_TEXTURE_SKY || kind == SURF_TEXTURE_TOOL) return false;
-    const surf_entity *entity =
-        face->model == UINT32_MAX ? NULL : level->models[face->model].entity;
-    return !entity || !surf_starts_with(surf_entity_class(entity), "trigger_");
+    return kind != SURF_TEXTURE_SKY && kind != SURF_TEXTURE_TOOL;
 }
 
 uint32_t surf_level_texture_at(const surf_level *level, const surf_level_face *face, double time) {

@@ -16,7 +16,7 @@ static inline const surf_level_face *surf_face_set_at(const surf_face_set *set, 
     return &set->level->faces[set->numbers[i]];
 }
 
-/* False for sky, tool textures and triggers. */
+/* False for sky and tool textures. */
 bool surf_level_face_is_shown(const surf_level *level, const surf_level_face *face);
 /* The number of the texture that a face shows at a time in seconds, or at -1 the one it names. */
 uint32_t surf_level_texture_at(const surf_level *level, const surf_level_face *face, double time);

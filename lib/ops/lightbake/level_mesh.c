@@ -39,9 +39,15 @@ static size_t fan_centre(const surf_level *level, const surf_level_face *face) {
     return count;
 }
 
+static bool is_drawn(const surf_mesh_source *source, const surf_level_face *face) {
+    if (face->corner_count < 3) return false;
+    if (source->triggers || face->model == UINT32_MAX) return true;
+    const surf_entity *entity = source->set->level->models[face->model].entity;
+    return !entity || !surf_starts_with(surf_entity_class(entity), "trigger_");
+}
+
 static size_t count_triangles(const surf_level *level, const surf_level_face *face) {
     size_t count = face->corner_count;
-    if (count < 3) return 0;
     return fan_centre(level, face) < count ? count - 2 : count == 3 ? 1 : count;
 }
 
@@ -75,7 +81,7 @@ static void add_face(mesh_builder *build, uint32_t place, uint32_t material) {
     const surf_level_face *face = surf_face_set_at(source->set, place);
     surf_model *model = build->mesh->model;
     size_t count = count_triangles(level, face);
-    size_t centre = count ? fan_centre(level, face) : 0;
+    size_t centre = fan_centre(level, face);
     uint32_t object = face->model == UINT32_MAX ? 0 : face->model;
     bool tiling = source->layout->params.light;
     for (size_t k = 1; k <= count; k++) {
@@ -129,7 +135,7 @@ static void add_pages(mesh_builder *build, uint32_t *next_after) {
         size_t first_material = build->material_count;
         for (size_t i = 0; i < page->cell_count; i++) {
             const surf_level_face *face = surf_face_set_at(source->set, page->cells[i]);
-            if (face->corner_count < 3) continue;
+            if (!is_drawn(source, face)) continue;
             uint32_t texture = surf_level_texture_at(level, face, source->time);
             uint32_t key = source->layout->params.light
                                ? texture
@@ -181,10 +187,13 @@ surf_status surf_level_mesh_make(const surf_mesh_source *source, surf_level_mesh
                               .objects = set->level->model_count,
                               .uv_sets = tiling ? 2 : 1};
     for (size_t i = 0; i < set->count; i++)
-        shape.triangles += count_triangles(set->level, surf_face_set_at(set, i));
+        if (is_drawn(source, surf_face_set_at(set, i)))
+            shape.triangles += count_triangles(set->level, surf_face_set_at(set, i));
     *out = (surf_level_mesh){0};
     if (shape.triangles == 0)
-        return surf_fail(err, SURF_E_ARGUMENT, "no face has three corners, so there is no model");
+        return surf_fail(
+            err, SURF_E_ARGUMENT,
+            "the game draws none of these faces, so there is no model; list others in `faces`");
     SURF_TRY(surf_model_create(shape, &out->model, err));
     surf_status status = fill_mesh(source, out, err);
     if (status == SURF_OK) return SURF_OK;

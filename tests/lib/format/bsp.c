@@ -163,7 +163,7 @@ Test(bsp, decoupled_light_is_placed_by_its_own_axes) {
         test_set32(record + 4, (uint32_t)face->light.offset);
         for (size_t k = 0; k < 8; k++) {
             float axis = plain->texinfos[face->texinfo].axes[k / 4][k % 4];
-            axis = (axis - (k % 4 == 3 ? (float)face->mins[k / 4] : 0)) / 16;
+            axis = (axis - (k % 4 == 3 ? (float)face->mins[k >> 2] : 0)) / 16;
             memcpy(record + 8 + 4 * k, &axis, 4);
         }
         test_set32(map.lumps[SURF_LUMP_FACES].data + 20 * i + 16, UINT32_MAX);

@@ -56,6 +56,7 @@ Test(lightbake_pictures, a_table_may_be_a_picture) {
 Test(lightbake_pictures, mistakes_are_refused_with_the_cure) {
     test_shell_refuses("`lightmaps`", BAKE);
     test_shell_refuses("one size", BAKE "--lightmaps '{0: l.png, 1: wide.png}'");
+    test_shell_refuses("style 4", BAKE "--lightmaps '{0: l.png}' --styles '{4: 99}'");
     test_shell_refuses("power of two", BAKE "--lightmaps '{0: l.png}' --luxel-size 3");
     test_shell_refuses("`palette`", "surftool lightbake l.png --unlit 1");
 }

@@ -16,8 +16,8 @@ static export export_of(const test_map *map, surf_layout_params params) {
     for (uint32_t i = 0; i < out.set.level->face_count; i++) numbers[out.set.count++] = i;
     out.set.numbers = numbers;
     MUST(surf_layout_make(&out.set, params, test_arena(), &out.layout, &err));
-    MUST(surf_level_mesh_make(&(surf_mesh_source){&out.set, &out.layout, 32, -1, 0}, &out.mesh,
-                              &err));
+    MUST(surf_level_mesh_make(&(surf_mesh_source){&out.set, &out.layout, 32, -1, 0, false},
+                              &out.mesh, &err));
     return out;
 }
 
@@ -94,5 +94,16 @@ Test(level_mesh, an_entity_moves_its_model_and_the_start_is_at_eye_height) {
     surf_vec3 eye, forward;
     cr_assert(surf_level_start(out.set.level, 32, &eye, &forward));
     cr_expect(eye.x == 1 && eye.y == 1 && eye.z == -2 && forward.z == -1);
+    surf_model_destroy(out.mesh.model);
+}
+
+Test(level_mesh, a_trigger_is_not_drawn_whatever_it_wears) {
+    test_map map = test_chapel();
+    test_map_set_entities(&map, "{}{model *1 classname trigger_once }");
+    export out = export_of(&map, (surf_layout_params){.page_size = {2048, 2048}, .padding = 1});
+    size_t triangles[5] = {0};
+    for (size_t i = 0; i < out.mesh.model->triangle_count; i++)
+        triangles[out.mesh.model->object_of[i]]++;
+    cr_expect(triangles[1] == 0 && triangles[2] > 0);
     surf_model_destroy(out.mesh.model);
 }
