@@ -12,7 +12,7 @@ typedef enum surf_liquid_kind {
 } surf_liquid_kind;
 
 /* Each value starts negative, which leaves it to the kind of liquid. surftool-wetsim(1) describes
- * them under the same names. Lengths are in meters. */
+ * them under the same names. Lengths are in metres. */
 typedef struct surf_liquid {
     surf_color color, half_dry_color, dry_color, tint, dry_tint, halo_color;
     float opacity, dry_opacity, wet_roughness, dry_roughness;
@@ -31,10 +31,10 @@ typedef struct surf_film_params {
     surf_liquid values;
     /* In the picture, with +y down, or on a model in the world. Any longer than 1 counts as 1. */
     float gravity[2], world_gravity[3];
-    float height_depth; /* meters from a height map's black to its white */
-    float cell_size;    /* of the grid, in meters; 0 chooses */
+    float height_depth; /* metres from a height map's black to its white */
+    float cell_size;    /* of the grid, in metres; 0 chooses */
     float humidity, normal_strength;
-    float rain;          /* drops on a square meter in a second */
+    float rain;          /* drops on a square metre in a second */
     uint32_t rain_ticks; /* how long it falls */
     uint32_t wrap;       /* not 0: a flat canvas tiles */
     uint32_t padding;    /* texels around a model's islands */

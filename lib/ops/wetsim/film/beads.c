@@ -5,10 +5,11 @@
 
 #include <stdlib.h>
 
-#define PATIENCE 400      /* passes without a stride, after which a bead has set */
-#define LONG_WAIT 50      /* passes, after which it leaves a swelling behind */
-#define LONGEST_DETOUR 70 /* strides along a groove, after which it spills over */
-#define LONGEST_WADE 4    /* strides through liquid, after which it is part of that */
+#define PATIENCE 400               /* passes without a stride, after which a bead has set */
+#define LONG_WAIT 50               /* passes, after which it leaves a swelling behind */
+#define LONGEST_DETOUR 70          /* strides along a groove, after which it spills over */
+#define LONGEST_WADE 4             /* strides through liquid, after which it is part of that */
+#define GROUND_GRIP (7 * FILM_ONE) /* a slope of one in this many turns a bead fully */
 #define OVER_THE_EDGE (FILM_ONE * 11 / 10)
 
 static int32_t head_radius(const film_bead *bead) {
@@ -39,65 +40,85 @@ void surf_film_start_bead(film *f, film_cell *cell, bool stray) {
     if (!SURF_PUSH(f->beads, bead)) f->grid.status = SURF_E_MEMORY;
 }
 
-/* What lies around a bead. */
-typedef struct lie {
-    film_point uphill; /* the height map's slope */
-    film_point wetter; /* toward wet ground ahead */
-    bool dry_ahead, wet_ahead;
-} lie;
-
-static lie survey(film *f, const film_bead *bead) {
-    int32_t reach = head_radius(bead) + FILM_ONE * 9 / 4;
-    surf_film_patch(&f->grid, bead->cell, bead->at, reach, &f->patch);
+/* The height map's slope under the front of a bead, fitted by least squares. */
+static film_point find_uphill(film *f, const film_bead *bead) {
+    if (!f->grid.height_map) return (film_point){0};
+    film_point front = film_along(bead->at, bead->heading, FILM_ONE * 5 / 4);
+    surf_film_patch(&f->grid, bead->cell, front, 5 * FILM_ONE / 2, &f->patch);
     int64_t mean = 0, moment = 1, slope[3] = {0}, count = (int64_t)f->patch.count;
     for (size_t i = 0; i < f->patch.count; i++) mean += f->patch.items[i]->ground;
-    lie around = {0};
     for (size_t i = 0; i < f->patch.count; i++) {
         const film_cell *cell = f->patch.items[i];
-        film_point way = film_offset(&f->grid, bead->at, cell->centre);
+        film_point way = film_offset(&f->grid, front, cell->centre);
         int64_t rise = (cell->ground - mean / count) * FILM_ONE / FILM_CELL_DEPTH;
         slope[0] += rise * way.x;
         slope[1] += rise * way.y;
         slope[2] += rise * way.z;
-        moment += film_dot(way, way) / (2 * FILM_ONE);
+        moment += film_dot(way, way) / 2 / FILM_ONE;
+    }
+    return (film_point){(int32_t)(slope[0] / moment), (int32_t)(slope[1] / moment),
+                        (int32_t)(slope[2] / moment)};
+}
+
+/* Counts the strides that meet liquid, and returns the way toward it. */
+static film_point find_wetter(film *f, film_bead *bead) {
+    int32_t reach = head_radius(bead) + FILM_ONE * 9 / 4;
+    surf_film_patch(&f->grid, bead->cell, bead->at, reach, &f->patch);
+    film_point wetter = {0};
+    bool dry_ahead = false, wet_ahead = false;
+    for (size_t i = 0; i < f->patch.count; i++) {
+        const film_cell *cell = f->patch.items[i];
+        film_point way = film_offset(&f->grid, bead->at, cell->centre);
         int64_t ahead = film_dot(way, bead->heading) / FILM_ONE;
         if (cell->wet && ahead > 0)
-            around.wetter = film_along(around.wetter, way, FILM_ONE / count);
-        if (!cell->wet && ahead > reach - FILM_ONE) around.dry_ahead = true;
-        if (cell->wet && ahead > reach - FILM_ONE * 3 / 2) around.wet_ahead = true;
+            wetter = film_along(wetter, way, FILM_ONE / (int64_t)f->patch.count);
+        if (cell->wet && ahead > reach - FILM_ONE * 3 / 2) wet_ahead = true;
+        if (!cell->wet && ahead > reach - FILM_ONE) dry_ahead = true;
     }
-    around.uphill = (film_point){(int32_t)(slope[0] / moment), (int32_t)(slope[1] / moment),
-                                 (int32_t)(slope[2] / moment)};
-    return around;
+    bead->touching = wet_ahead ? bead->touching + 1 : 0;
+    bead->wading = dry_ahead || bead->stray ? 0 : bead->wading + 1;
+    return wetter;
+}
+
+/* Bends a wish to the height map. Banks on either side keep a bead in their groove. One that stands
+ * in its way sends it along its foot: downhill, or if that is level, the way it was leaning. */
+static film_point follow_ground(film *f, const film_bead *bead, film_point down, film_point aside,
+                                film_point wish) {
+    film_point uphill = find_uphill(f, bead);
+    int64_t grip = GROUND_GRIP * (LONGEST_DETOUR - bead->detour) / LONGEST_DETOUR;
+    int64_t bank = film_dot(uphill, aside) / FILM_ONE * grip / FILM_ONE;
+    int64_t block = film_dot(uphill, down) / FILM_ONE * grip / FILM_ONE;
+    /* A harder turn would swing it from wall to wall. */
+    wish = film_along(wish, aside, -bank * (FILM_ONE * 3 / 4) / (llabs(bank) + FILM_ONE));
+    if (block <= 0) return wish;
+    film_point foot = film_cross(bead->cell->normal, film_unit(uphill));
+    int64_t fall = film_dot(foot, down) / FILM_ONE;
+    if (fall * 4 + film_dot(foot, bead->heading) / FILM_ONE < 0)
+        foot = film_sub((film_point){0}, foot);
+    /* Some beads spill straight over a level bank. */
+    int64_t meekness = surf_hash_below(surf_mix(bead->id + bead->strides / 24), FILM_ONE);
+    block = SURF_MIN(block, SURF_MIN(FILM_ONE / 4 + meekness * 3 / 2 + llabs(fall) * 2, FILM_ONE));
+    return film_along(wish, film_sub(foot, wish), block);
 }
 
 static film_point steer(film *f, film_bead *bead) {
     const film_grid *grid = &f->grid;
     film_point normal = bead->cell->normal, down = film_unit(film_downhill(grid, bead->cell));
-    film_point aside = film_cross(normal, down);
+    film_point aside = film_cross(normal, down), wetter = find_wetter(f, bead);
+    /* Beads at one place sway alike, so runs that have met stay together. */
     uint32_t seed = surf_mix(bead->stray ? bead->id : f->params.seed);
     int32_t sway = surf_film_noise(grid, seed + 5, bead->at, 31 * FILM_ONE) +
                    surf_film_noise(grid, seed + 6, bead->at, 11 * FILM_ONE) * 2 +
                    surf_film_noise(grid, seed + 7, bead->at, 4 * FILM_ONE) * 2;
-    lie around = survey(f, bead);
-    bead->touching = around.wet_ahead ? bead->touching + 1 : 0;
-    bead->wading = around.dry_ahead || bead->stray ? 0 : bead->wading + 1;
     int64_t turn = sway * f->rules.wander / FILM_ONE / 5;
-    turn += bead->stray ? (int32_t)(bead->id % 128) - 64 - turn / 2
-                        : film_dot(around.wetter, aside) / FILM_ONE * 2 / 3;
-    /* A ridge in its way cannot lift it, but often sends it along the way that it was leaning. */
-    int64_t grip = 6 * (LONGEST_DETOUR - bead->detour) * FILM_ONE / LONGEST_DETOUR;
-    int64_t block = film_dot(around.uphill, down) / FILM_ONE * grip / FILM_ONE;
-    int64_t bank = film_dot(around.uphill, aside) / FILM_ONE * grip / FILM_ONE;
-    turn -= bank * (FILM_ONE * 3 / 4) /
-            (llabs(bank) + FILM_ONE); /* more would swing from wall to wall */
-    int64_t meekness = surf_hash_below(surf_mix(bead->id + bead->strides / 16), FILM_ONE);
-    block = SURF_CLAMP(block, 0, SURF_MIN(FILM_ONE / 4 + meekness * 3 / 2, FILM_ONE));
-    turn += (film_dot(bead->heading, aside) < 0 ? -block : block) * block / FILM_ONE;
-    turn = SURF_CLAMP(turn, -2 * FILM_ONE, 2 * FILM_ONE);
-    film_point wish = film_along(film_along((film_point){0}, down, FILM_ONE - block), aside, turn);
-    film_point heading = film_unit(film_flatten(film_along(wish, bead->heading, FILM_ONE), normal));
-    bool falls = film_dot(heading, down) > FILM_ONE * FILM_ONE * 7 / 10;
+    if (bead->stray)
+        turn = turn / 2 + (int32_t)(bead->id % 128) - 64;
+    else
+        turn += film_dot(wetter, aside) / FILM_ONE * 2 / 3;
+    film_point wish = follow_ground(f, bead, down, aside, film_along(down, aside, turn));
+    film_point heading =
+        film_unit(film_flatten(film_along(wish, bead->heading, FILM_ONE * 2 / 3), normal));
+    bool falls = film_dot(heading, down) > FILM_ONE * FILM_ONE / 4;
     bead->detour = SURF_CLAMP(bead->detour + (falls ? -4 : 1), 0, LONGEST_DETOUR);
     return heading;
 }

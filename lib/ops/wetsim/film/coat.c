@@ -3,33 +3,39 @@
 #include "base/hash.h"
 #include "ops/wetsim/film/cut.h"
 
-#define BROAD 2.6F  /* a radius from which a shape feeds a full halo */
-#define FILLET 1.1F /* how near two shapes come before they draw together */
+#define BROAD 2.6F /* a radius from which a shape feeds a full halo */
 
 /* The two nearest shapes of different groups. */
 typedef struct nearest {
     float first, second;
-    uint32_t group;
+    const film_shape *first_shape, *second_shape;
     float out; /* the distance outside, which counts for more from a small drop */
 } nearest;
 
 static void consider(nearest *n, const film_shape *shape, float inset) {
-    uint32_t group = shape->group;
-    float radius =
-        shape->body || shape->stencil ? BROAD : SURF_MAX(shape->from_radius, shape->to_radius);
-    n->out = SURF_MIN(n->out, SURF_MAX(-inset, 0.0F) * BROAD / SURF_MIN(radius, BROAD));
+    float radius = SURF_MIN(film_shape_radius(shape), BROAD);
+    n->out = SURF_MIN(n->out, SURF_MAX(-inset, 0.0F) * BROAD / radius);
+    bool other = n->first_shape && n->first_shape->group != shape->group;
     if (inset > n->first) {
-        if (group != n->group) n->second = n->first;
+        if (other)
+            *n = (nearest){.second = n->first, .second_shape = n->first_shape, .out = n->out};
         n->first = inset;
-        n->group = group;
-    } else if (group != n->group && inset > n->second) {
+        n->first_shape = shape;
+    } else if (other && inset > n->second) {
         n->second = inset;
+        n->second_shape = shape;
     }
 }
 
-static float joined(const nearest *n) {
-    float overlap = SURF_MAX(FILLET - (n->first - n->second), 0.0F);
-    return n->first + overlap * overlap / (4 * FILLET);
+/* The inset of the union. Shapes that come near draw together, and further in they blend over a
+ * wider band, so that no crease shows where they meet. `snag` roughens the rim. */
+static float joined(const nearest *n, float snag) {
+    float coarse = 1 - n->first_shape->fineness, inset = n->first + snag * coarse;
+    if (!n->second_shape) return inset;
+    float fillet =
+        0.55F * (coarse + 1 - n->second_shape->fineness) + 1.5F * SURF_CLAMP(n->first, 0.0F, 2.0F);
+    float overlap = SURF_MAX(fillet - (n->first - n->second), 0.0F);
+    return inset + overlap * overlap / (4 * fillet);
 }
 
 /* What the layers of liquid at a point share. */
@@ -63,7 +69,7 @@ static float bell(float x) {
 /* How far a point is split open, 0..1. Plates curl up toward their cracks, by *curl. */
 static float cracking(const place *p, const layer *l, float dryness, float *curl) {
     float strain = p->liquid->cracks * surf_smoothstep(0.8F, 1, dryness) *
-                   surf_smoothstep(0.1F, 0.36F, l->dried * (1 + 0.35F * p->blotch)) *
+                   surf_smoothstep(0.09F, 0.28F, l->dried * (1 + 0.35F * p->blotch)) *
                    surf_smoothstep(0.1F, 0.9F, l->inset);
     *curl = 0;
     if (strain <= 0) return 0;
@@ -106,7 +112,7 @@ static film_coat damp_ground(const place *p, const layer *l, float dryness) {
 typedef struct section {
     float inset;
     float dome;      /* the meniscus: 0 at the rim, and 1 within */
-    float thickness; /* that gives it its color */
+    float thickness; /* that gives it its colour */
     float height;
     float gloss, crack;
 } section;
@@ -273,28 +279,29 @@ bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sam
     const film *f = reader->view->film;
     /* Shapes up to this time outline buried crust. */
     uint32_t burial = (uint32_t)reader->view->burials[cell->slot];
-    nearest near[2] = {{FILM_FAR, FILM_FAR, 0, -FILM_FAR},
-                       {FILM_FAR, FILM_FAR, 0, -FILM_FAR}}; /* buried, and fresh */
+    const nearest none = {FILM_FAR, FILM_FAR, .out = -FILM_FAR};
+    nearest near[2] = {none, none}; /* buried, and fresh */
     for (const film_outline *outline = cell->outlines; outline; outline = outline->next) {
         const film_shape *shape = outline->shape;
         consider(&near[shape->born > burial], shape,
                  surf_film_inset(&f->grid, shape, &sample->probe));
     }
-    float buried = joined(&near[0]), fresh = joined(&near[1]), furthest = 1.2F - f->margin;
-    if (SURF_MAX(buried, fresh) < furthest) return false;
+    float furthest = 1.2F - f->margin;
+    if (SURF_MAX(near[0].first, near[1].first) < furthest) return false;
     film_fields fields = surf_film_read_fields(reader, cell, sample->probe.position);
     const float *of = fields.of;
     place p = describe_place(f, sample, &fields);
     /* A rim catches on the grain of the ground, and reaches into its hollows. */
-    float snag = (0.07F + 0.13F * p.liquid->lumps + 0.2F * p.thirst) * (p.clot + 0.6F * p.grit) +
+    float snag = (0.06F + 0.11F * p.liquid->lumps + 0.2F * p.thirst) * (p.clot + 0.5F * p.grit) +
                  SURF_CLAMP(p.hollow * 2, -0.35F, 0.35F);
     *coat = FILM_BARE;
-    if (fresh >= furthest && of[FILM_WEIGHT] > 0)
-        *coat = layer_coat(&p, &(layer){fresh + snag, near[1].out, of[FILM_WET], of[FILM_DRIED],
-                                        buried > 0 ? 0 : of[FILM_SOAKED], of[FILM_AGE]});
-    if (buried >= furthest && of[FILM_BURIED_WEIGHT] > 0) {
+    if (near[1].first >= furthest && of[FILM_WEIGHT] > 0)
+        *coat = layer_coat(&p, &(layer){joined(&near[1], snag), near[1].out, of[FILM_WET],
+                                        of[FILM_DRIED], near[0].first > 0 ? 0 : of[FILM_SOAKED],
+                                        of[FILM_AGE]});
+    if (near[0].first >= furthest && of[FILM_BURIED_WEIGHT] > 0) {
         film_coat under =
-            layer_coat(&p, &(layer){buried + snag, near[0].out, 0, of[FILM_BURIED],
+            layer_coat(&p, &(layer){joined(&near[0], snag), near[0].out, 0, of[FILM_BURIED],
                                     of[FILM_BURIED_SOAKED], (float)f->rules.dry_ticks});
         *coat = stack(&under, coat);
     }

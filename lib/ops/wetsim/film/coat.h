@@ -9,7 +9,7 @@
 typedef struct film_coat {
     film_light light;
     float cover;
-    float damp;      /* how much the ground's own color deepens */
+    float damp;      /* how much the ground's own colour deepens */
     float veil;      /* the share of the ground's roughness that the liquid's replaces */
     float roughness; /* times `veil` */
     float level;     /* the share of the ground's fine relief that is filled in */

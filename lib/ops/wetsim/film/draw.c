@@ -43,8 +43,8 @@ static surf_vec3 through_to(const film_texel *texel, surf_vec3 ground) {
     return surf_vec3_from(through);
 }
 
-/* The liquid as one color, times the least alpha that can do what it does to the base color. Alpha
- * cannot tint, so over other grounds it is only near. */
+/* The liquid as one colour, times the least alpha that can do what it does to the base colour.
+ * Alpha cannot tint, so over other grounds it is only near. */
 static float as_decal(const drawing *d, const film_texel *texel, surf_vec3 *color) {
     surf_vec3 base = decode(d, d->color), through = through_to(texel, base);
     float clear = SURF_MIN(through.x, SURF_MIN(through.y, through.z));
@@ -172,7 +172,7 @@ static void lay_ground(const drawing *d, uint32_t layer, uint32_t y) {
                                                      [SURF_WET_ORM] = ground->orm,
                                                      [SURF_WET_NORMAL] = ground->normal,
                                                      [SURF_WET_HEIGHT] = ground->height_map};
-    /* A decal's clear texels take the liquid's color, so that filtering leaves no dark fringe. */
+    /* A decal's clear texels take the liquid's colour, so that filtering leaves no dark fringe. */
     const surf_color *liquid = &d->film->params.values.color;
     const uint8_t clear[4] = {surf_unit_to_u8(liquid->r), surf_unit_to_u8(liquid->g),
                               surf_unit_to_u8(liquid->b), 0},

@@ -86,7 +86,8 @@ static void rain_drop(film *f, uint32_t drop) {
                                                                    .to = at,
                                                                    .from_radius = radius * 0.7F,
                                                                    .to_radius = radius,
-                                                                   .group = drop});
+                                                                   .group = drop,
+                                                                   .fineness = 0.5F});
     if (!shape) return;
     surf_film_wet_stroke(f, cell, shape);
     int32_t depth = (int32_t)((float)f->rules.bead_depth * (0.3F + 0.3F * radius));

@@ -9,7 +9,7 @@
 
 #define BEAD_TICKS 2
 #define RIM_TICKS 4
-#define FULL_THIRST 500e-6F /* meters */
+#define FULL_THIRST 500e-6F /* metres */
 #define WIDEST_HALO 4.5F    /* cells */
 
 static bool is_dry(const surf_wet *canvas) {
@@ -89,8 +89,8 @@ static const surf_wet_method method = {
     .destroy = destroy,
 };
 
-static int32_t to_depth(float meters) {
-    return (int32_t)(meters / FILM_USUAL_CELL * FILM_CELL_DEPTH);
+static int32_t to_depth(float metres) {
+    return (int32_t)(metres / FILM_USUAL_CELL * FILM_CELL_DEPTH);
 }
 
 static film_rules rules_for(const surf_film_params *params) {

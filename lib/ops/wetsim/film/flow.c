@@ -14,11 +14,12 @@
 
 /* Which sides a model's cells have is unpredictable, so this takes no branch on it: the cell stands
  * in for a neighbour that it lacks. */
-static inline void spill(film *f, film_cell *cell, int sides) {
+__attribute__((always_inline)) static inline void spill(film *f, film_cell *cell, int sides) {
     int32_t free = film_free_depth(cell), level = cell->wet + cell->bed;
     int64_t mobility = SURF_MIN(free, KNEE) * cell->fluidity / KNEE * MOBILITY;
     int64_t head = GRAVITY_HEAD + SURF_MIN(free, 4 * GRAVITY_HEAD), flows[FILM_SIDES], total = 0;
     film_cell *near[FILM_SIDES];
+#pragma GCC unroll 6
     for (int side = 0; side < sides; side++) {
         film_cell *next = near[side] = cell->next[side] ? cell->next[side] : cell;
         int64_t drive =
@@ -30,6 +31,7 @@ static inline void spill(film *f, film_cell *cell, int sides) {
     if (!cell->flowing) return;
     int64_t most = free * 3 / 4, share = total > most ? (most << 16) / total : 1 << 16, lost = 0;
     int32_t spent = 0;
+#pragma GCC unroll 6
     for (int side = 0; side < sides; side++) {
         film_cell *next = near[side];
         int32_t flow = (int32_t)(flows[side] * share >> 16), passed = next == cell ? 0 : flow;

@@ -16,7 +16,7 @@
 #define FILM_SIDES 6 /* -x, +x, -y, +y, -z, +z */
 #define FILM_MAX_CELLS 4000000
 #define FILM_MAX_SPAN 32768 /* cells along a side of the lattice */
-/* The depth of a full cell. At the usual cell size, a micrometer is 16. */
+/* The depth of a full cell. At the usual cell size, a micrometre is 16. */
 #define FILM_CELL_DEPTH 32000
 #define FILM_USUAL_CELL 0.002F
 
@@ -86,7 +86,7 @@ typedef struct film_grid {
     int32_t relief; /* the depth of the height map's whole range */
     int32_t span[3];
     bool wrap;
-    float cell_size;  /* meters */
+    float cell_size;  /* metres */
     surf_vec3 corner; /* of the lattice, in the model's space */
     float per_unit;   /* cells in one of the model's units */
     float area;       /* of the whole surface, in cells */

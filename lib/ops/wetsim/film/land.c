@@ -58,7 +58,8 @@ static void land_on_cell(landing *l, film_cell *cell) {
         if (!shape) return;
         float inset = surf_film_inset(&f->grid, shape, &probe);
         surf_film_outline(f, cell, shape, inset);
-        if (inset < -FILM_WETTING) continue;
+        /* The least speck still opens the cell that it lies in. */
+        if (inset < -SURF_MAX(FILM_WETTING, 0.72F - film_shape_radius(shape))) continue;
         bool clean = !cell->opened;
         surf_film_open(f, cell);
         float own = l->splat->parts.items[l->near[i]].depth;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Meters. Anything larger is taken not to be measured in them. */
+/* Metres. Anything larger is taken not to be measured in them. */
 #define LARGEST_USUAL_SIDE 16
 #define CELLS_ALONG_A_LARGE_SIDE 1000
 #define FEWEST_WRAPPED_CELLS 32
@@ -15,7 +15,7 @@ static surf_status choose_cell_size(film *f, float side, surf_error *err) {
         size = side / CELLS_ALONG_A_LARGE_SIDE;
         surf_warn(f->canvas.ctx,
                   "the surface is %.0f m across, so cells are %.0f mm instead of 2, and runs are "
-                  "wider to match; scale it to meters, or set `cell_size`",
+                  "wider to match; scale it to metres, or set `cell_size`",
                   (double)side, (double)size * 1000);
     }
     f->grid.cell_size = size > 0 ? size : FILM_USUAL_CELL;
@@ -49,10 +49,10 @@ static surf_status lay_out_model(film *f, surf_error *err) {
     const float *rows = f->canvas.world_to_model;
     float volume = surf_dot(surf_cross(surf_vec3_from(rows), surf_vec3_from(rows + 4)),
                             surf_vec3_from(rows + 8));
-    float meters = (float)(1 / surf_cbrt(SURF_CLAMP(fabsf(volume), 1e-30F, 1e30F)));
+    float metres = (float)(1 / surf_cbrt(SURF_CLAMP(fabsf(volume), 1e-30F, 1e30F)));
     surf_vec3 size = surf_sub(model->bounds.max, model->bounds.min);
-    SURF_TRY(choose_cell_size(f, SURF_MAX(size.x, SURF_MAX(size.y, size.z)) * meters, err));
-    grid->per_unit = meters / grid->cell_size;
+    SURF_TRY(choose_cell_size(f, SURF_MAX(size.x, SURF_MAX(size.y, size.z)) * metres, err));
+    grid->per_unit = metres / grid->cell_size;
     /* Odd fractions keep the model's own planes off the lattice's. */
     grid->corner =
         surf_along(model->bounds.min, (surf_vec3){2.4371F, 2.5813F, 2.4659F}, -1 / grid->per_unit);

@@ -67,28 +67,28 @@ static const surf_liquid liquids[] = {
 
 static const surf_option liquid_options[] = {
     {OWN_COLOR(color), .help =
-                           "The color of deep, fresh liquid. The other colors follow it, unless "
+                           "The colour of deep, fresh liquid. The other colours follow it, unless "
                            "they are given too."},
-    {OWN_COLOR(half_dry_color), .help = "The color of deep liquid that is half dry."},
-    {OWN_COLOR(dry_color), .help = "The color of thick crust."},
+    {OWN_COLOR(half_dry_color), .help = "The colour of deep liquid that is half dry."},
+    {OWN_COLOR(dry_color), .help = "The colour of thick crust."},
     {OWN_COLOR(tint),
-     .help = "The color that 0.2 mm of fresh liquid gives to the ground under it."},
+     .help = "The colour that 0.2 mm of fresh liquid gives to the ground under it."},
     {OWN_COLOR(dry_tint), .help = "The same once it has dried."},
     {OWN_COLOR(halo_color), .help = "The tint of damp ground around the liquid."},
     {OWN(opacity), .max = 1, .help = "How much of the ground 0.2 mm of fresh liquid hides."},
     {OWN(dry_opacity), .max = 1, .help = "The same once it has dried."},
     {OWN(wet_roughness), .max = 1, .help = "The roughness of the liquid."},
     {OWN(dry_roughness), .max = 1, .help = "The roughness of its crust."},
-    {OWN(stain_depth), .min = 1e-5, .max = 0.005, .help = "How deep a stain lands, in meters."},
+    {OWN(stain_depth), .min = 1e-5, .max = 0.005, .help = "How deep a stain lands, in metres."},
     {OWN(cling_depth), .min = 1e-5, .max = 0.005,
-     .help = "The depth that clings to a wall and never drains, in meters."},
+     .help = "The depth that clings to a wall and never drains, in metres."},
     {OWN(bead_depth), .min = 1e-4, .max = 0.005,
-     .help = "About the depth at which a rim gives way to a run, or a pool spreads, in meters."},
-    {OWN(run_width), .min = 0.002, .max = 0.02, .help = "The usual width of a run, in meters."},
+     .help = "About the depth at which a rim gives way to a run, or a pool spreads, in metres."},
+    {OWN(run_width), .min = 0.002, .max = 0.02, .help = "The usual width of a run, in metres."},
     {OWN(fluidity), .max = 1, .help = "How fast it flows; at 0 it stays where it lands."},
     {OWN(wander), .max = 2, .help = "How far runs stray from straight down."},
     {OWN(absorbency), .max = 1,
-     .help = "How much the ground soaks up: at 1, half a millimeter where `porosity` is white."},
+     .help = "How much the ground soaks up: at 1, half a millimetre where `porosity` is white."},
     {OWN(solids), .max = 1, .help = "The share of the liquid that stays as crust."},
     {OWN(ring), .max = 2, .help = "The strength of the ring that a drying rim leaves."},
     {OWN(cracks), .max = 2, .help = "How much thick crust cracks."},
@@ -109,17 +109,17 @@ const surf_option surf_film_options[] = {
     {FIELD(humidity), .init = 0.4, .max = 1,
      .help = "Humid air slows drying, and above 0.5 leaves a halo."},
     {FIELD(rain), .max = 100000,
-     .help = "Drops that fall on a square meter in a second, which is 60 ticks."},
+     .help = "Drops that fall on a square metre in a second, which is 60 ticks."},
     {FIELD(rain_ticks), .init = 600, .max = 1000000, .help = "How long the rain falls."},
     {FIELD(wrap), .flags = SURF_SWITCH, .max = UINT32_MAX,
      .help = "Joins the opposite edges of a flat canvas, so that it tiles."},
     {FIELD(height_depth), .init = 0.005, .min = 1e-4, .max = 0.1,
-     .help = "Meters from black to white, in the input's height map and in the `height` output."},
+     .help = "Metres from black to white, in the input's height map and in the `height` output."},
     {FIELD(normal_strength), .init = 2, .max = 16,
      .help = "Multiplies the liquid's slopes in `normal` and `preview`; 1 is true to its depth."},
     {FIELD(cell_size), .init_text = "0.002, or a thousandth of a surface that is over 16 m across",
      .min = 1e-5, .max = 1000,
-     .help = "The side of the grid's cells, in meters. The liquid's depths and widths grow in "
+     .help = "The side of the grid's cells, in metres. The liquid's depths and widths grow in "
              "proportion."},
     {FIELD(padding), .init = 16, .max = SURF_MAX_SIDE,
      .help = "Texels by which a model's islands are padded."},
@@ -153,7 +153,7 @@ static surf_color shade_like(surf_color hue, surf_color like, surf_color base) {
     return (surf_color){hue.r * factor, hue.g * factor, hue.b * factor, 1};
 }
 
-/* So that `liquid: paint` with a `color` dries to that color, and not to the table's. */
+/* So that `liquid: paint` with a `color` dries to that colour, and not to the table's. */
 static void recolor(surf_liquid *row, surf_color color) {
     row->half_dry_color = shade_like(color, row->half_dry_color, row->color);
     row->dry_color = shade_like(color, row->dry_color, row->color);

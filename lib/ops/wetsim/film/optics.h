@@ -1,5 +1,5 @@
 /* What a layer of liquid does to light: it tints what comes back from the ground, by Beer and
- * Lambert's law, and hides it behind its own color. All is in linear light. */
+ * Lambert's law, and hides it behind its own colour. All is in linear light. */
 #ifndef SURF_OPS_WETSIM_FILM_OPTICS_H
 #define SURF_OPS_WETSIM_FILM_OPTICS_H
 
@@ -9,7 +9,7 @@
 #define FILM_CURES 16
 #define FILM_THICKNESSES 96
 
-/* Ground of color c shows as c * through + own. */
+/* Ground of colour c shows as c * through + own. */
 typedef struct film_light {
     surf_vec3 through, own;
     float hidden; /* the share of the ground that does not show at all */

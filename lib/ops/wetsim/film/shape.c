@@ -30,8 +30,8 @@ static float body_inset(const film_body *body, surf_vec3 at) {
     float gx = x / body->radii.x, gy = y / body->radii.y;
     float inset = (reach - out) * out / sqrtf(gx * gx + gy * gy);
     /* The rim's slant matters only near it, and would draw rays from there. */
-    float near = 1 / (1 + inset * inset * 0.04F);
-    return inset * surf_lerp(0.8F, surf_lerp(spoke[0].slant, spoke[1].slant, part), near);
+    float near = 1 / (1 + inset * inset * 0.6F);
+    return inset * surf_lerp(0.9F, surf_lerp(spoke[0].slant, spoke[1].slant, part), near);
 }
 
 static float stroke_inset(const film_shape *shape, surf_vec3 way) {

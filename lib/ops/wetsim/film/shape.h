@@ -43,6 +43,7 @@ typedef struct film_shape {
     float from_radius, to_radius;
     uint32_t group; /* shapes of different groups meet in a fillet */
     uint32_t born;
+    float fineness; /* toward 1 for a small stain, whose fillets are smaller and rim smoother */
 } film_shape;
 
 /* A cell's list of the shapes that come near it. */
@@ -58,6 +59,13 @@ typedef struct film_probe {
     surf_vec3 local;
     float shadow; /* the most that an inset can be, on ground that faces away */
 } film_probe;
+
+/* How broad it is, at its broadest. */
+static inline float film_shape_radius(const film_shape *shape) {
+    if (shape->stencil) return -FILM_FAR;
+    if (shape->body) return SURF_MIN(shape->body->radii.x, shape->body->radii.y);
+    return SURF_MAX(shape->from_radius, shape->to_radius);
+}
 
 static inline film_probe film_probe_cell(const film_cell *cell) {
     film_point facing = {cell->facing[0], cell->facing[1], cell->facing[2]};

@@ -12,7 +12,7 @@
 #define SAMPLE_SPACING 0.7F
 #define MOST_FLAT_SAMPLES 32 /* each way */
 #define MOST_MODEL_SAMPLES 8
-#define FULL_AMOUNT 0.5F /* a millimeter */
+#define FULL_AMOUNT 0.5F /* a millimetre */
 #define LEAST_COVER 0.1F /* that has any amount */
 
 typedef struct shading {

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/noise.h"
 
-#define THINNEST 0.17F /* a radius that still opens a cell wherever it lies */
+#define THINNEST 0.06F /* of radii */
 #define SPECKS_PER_SATELLITE 7
 
 typedef struct splash {
@@ -45,9 +45,9 @@ static float rim_reach(const splash *s, surf_vec2 way) {
                        heights[] = {0.13F, 0.1F, 0.075F, 0.04F, 0.016F};
     /* The end that lands first is round and smooth; the far end tapers and is torn. */
     float torn = 1 + s->oblique * way.x * 0.9F, reach = 1;
-    reach -= s->oblique * 0.75F * way.x * way.y * way.y;
+    reach -= s->oblique * way.x * fabsf(way.y) * (way.x > 0 ? 0.75F : 0.3F * fabsf(way.y));
     for (uint32_t i = 0; i < SURF_COUNT(waves); i++) {
-        /* Surface tension smooths away lobes of a few millimeters. */
+        /* Surface tension smooths away lobes of a few millimetres. */
         float kept = surf_smoothstep(0.3F, 3.5F, s->size / waves[i]);
         float lobe = wave(s->seed + i, way.x * waves[i], way.y * waves[i]);
         reach += heights[i] * torn * kept * (lobe + 0.5F * lobe * lobe);
@@ -83,6 +83,7 @@ static void fit_body(film_body *body, surf_vec2 half) {
 }
 
 static void add_part(splash *s, film_shape shape, float depth) {
+    shape.fineness = 1 - SURF_CLAMP(s->size / 14, 0.1F, 1.0F);
     if (!SURF_PUSH(s->splat->parts, (film_part){shape, depth}))
         s->film->grid.status = SURF_E_MEMORY;
 }
@@ -133,7 +134,7 @@ static void add_stroke(splash *s, const jet *line, float start, float end, float
 
 /* The scale of what is thrown, which grows more slowly than the body. */
 static float drop_size(const splash *s) {
-    return SURF_MIN(sqrtf(s->size) * 0.2F, s->size * 0.1F);
+    return SURF_MIN(sqrtf(s->size) * 0.2F, s->size * 0.06F);
 }
 
 /* A stubby finger, as every rim has. */
@@ -175,18 +176,28 @@ static void add_spine(splash *s, float turn, float most) {
     add_stroke(s, &line, length - bulb * 3, length, neck * 0.6F, bulb, 1.3F + bulb * 0.4F);
     if (!s->splat->stain.satellites) return;
     while (roll(s) < 0.5F) {
-        length += bulb * between(s, 3, 7) + 0.8F;
+        length += bulb * between(s, 4, 9);
         bulb *= between(s, 0.5F, 0.95F);
         add_drop(s, line, length, bulb);
     }
 }
 
+/* A glancing drop runs on in a tail, and casts off a last droplet. */
+static void add_tail(splash *s) {
+    jet line = {rim_point(s->body, 0), {1, 0, 0}, 1, s->seed + s->rolls};
+    float length = s->body->radii.x * s->oblique * between(s, 0.6F, 1.3F),
+          root = s->body->radii.y * 0.2F;
+    add_stroke(s, &line, -3 * root, length * 0.3F, root * 1.6F, root * 0.45F, 1.1F);
+    add_stroke(s, &line, length * 0.3F, length, root * 0.45F, root * 0.15F, 1);
+    add_drop(s, line, length + root, root * 0.5F);
+}
+
 static void add_satellite(splash *s) {
     jet line = throw_from(s, roll(s));
     float distance = s->size * between(s, 0.12F, 0.85F) * line.force;
-    float radius = drop_size(s) * (0.55F + seldom(s, 0, 1.7F));
-    add_drop(s, line, distance + radius + 0.6F, radius);
-    for (int i = 0; i < SPECKS_PER_SATELLITE; i++) {
+    float radius = drop_size(s) * (0.45F + seldom(s, 0, 1.8F));
+    add_drop(s, line, distance + 2 * radius, radius);
+    for (int i = 0; i < (int)SURF_MIN(s->size / 3, SPECKS_PER_SATELLITE); i++) {
         line = throw_from(s, roll(s));
         float chance = roll(s);
         distance = s->size * (0.05F + 1.05F * chance * chance) * line.force + 0.8F;
@@ -208,6 +219,7 @@ void surf_film_shape_splat(film *f, film_splat *splat) {
         add_spine(&s, ((float)i + roll(&s)) / (float)stain->spines, 0.85F);
         if (s.size > 10) add_spine(&s, roll(&s), 0.25F);
     }
+    if (stain->spines && s.oblique > 0.3F) add_tail(&s);
     for (uint32_t i = 0; i < stain->satellites; i++) add_satellite(&s);
 }
 

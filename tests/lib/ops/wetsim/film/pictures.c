@@ -113,7 +113,7 @@ Test(film_pictures, a_darker_ring_stays_and_deeper_is_darker) {
         scene s = pool_scene();
         s.ground.meters_per_uv = 0.1F;
         s.stain.major = 0.06F;
-        s.stain.volume = i ? 1.5F : 0.5F;
+        s.stain.volume = i ? 0.9F : 0.4F;
         surf_wet *canvas = stained_canvas(&s, 0.5F, 0.5F, UNTIL_DRY);
         surf_image *amount = drawn(&s, canvas, SURF_WET_AMOUNT),
                    *albedo = finished(&s, canvas, SURF_WET_ALBEDO);

@@ -1,4 +1,4 @@
-/* What the film's tests share. A canvas is a quarter of a meter across unless a test says
+/* What the film's tests share. A canvas is a quarter of a metre across unless a test says
  * otherwise, which keeps them quick. */
 #ifndef TESTS_LIB_OPS_WETSIM_FILM_SCENE_H
 #define TESTS_LIB_OPS_WETSIM_FILM_SCENE_H
