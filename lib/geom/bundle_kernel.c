@@ -5,9 +5,7 @@
 #include <float.h>
 
 #define RAYS SURF_BUNDLE_RAYS
-#ifndef FEW_RAYS
 #define FEW_RAYS 10
-#endif
 
 typedef struct bundle_walk {
     vec3v origin;
@@ -16,7 +14,8 @@ typedef struct bundle_walk {
     float reach[RAYS];
     float length_squared[RAYS];
     float range[RAYS]; /* the square of the distance beyond which a box is no use to the ray */
-    float least_range, most_range;
+    float least_range, most_range, most_largest;
+    uint32_t count;
     bundle_sieve sieve;
 } bundle_walk;
 
@@ -49,10 +48,11 @@ RAY_INLINE f32v load_rays(const float *values, uint32_t first, uint32_t count) {
 
 static void start_walk(bundle_walk *walk, const surf_bvh *bvh, const surf_bundle *bundle) {
     const float *parts[3] = {bundle->x, bundle->y, bundle->z};
-    f32v least = f32v_splat(FLT_MAX), most = f32v_splat(0);
+    f32v least = f32v_splat(FLT_MAX), most = f32v_splat(0), largest = most;
+    walk->count = bundle->count;
     walk->origin = vec3v_splat(bundle->origin);
     walk->margin = f32v_splat(tree_margin(bvh, bundle->origin));
-    for (uint32_t i = 0; i < RAYS; i += LANES) {
+    for (uint32_t i = 0; i < bundle->count; i += LANES) {
         f32v d[3], reach = load_rays(bundle->reach, i, bundle->count);
         for (int axis = 0; axis < 3; axis++) {
             d[axis] = load_rays(parts[axis], i, bundle->count);
@@ -66,15 +66,13 @@ static void start_walk(bundle_walk *walk, const surf_bvh *bvh, const surf_bundle
         f32v_store(walk->largest + i, vec3v_largest(direction));
         f32v_store(walk->length_squared + i, length_squared);
         f32v_store(walk->range + i, range);
+        largest = f32v_max(largest, vec3v_largest(direction));
         least = f32v_min(least, range);
         most = f32v_max(most, range);
     }
-    walk->least_range = least[0];
-    walk->most_range = most[0];
-    for (int lane = 1; lane < LANES; lane++) {
-        walk->least_range = SURF_MIN(walk->least_range, least[lane]);
-        walk->most_range = SURF_MAX(walk->most_range, most[lane]);
-    }
+    walk->least_range = least_lane(least);
+    walk->most_range = greatest_lane(most);
+    walk->most_largest = greatest_lane(largest);
     /* Rays of one reach differ in range only by rounding, which is not worth telling apart. */
     if (walk->least_range > 0.99F * walk->most_range) walk->least_range = walk->most_range;
     for (int k = 0; bundle->count > FEW_RAYS && k < 3; k++)
@@ -93,7 +91,7 @@ RAY_INLINE size_t first_ray(uint64_t rays) {
 RAY_INLINE uint64_t rays_in_range(const bundle_walk *walk, float gap) {
     if (gap <= walk->least_range) return UINT64_MAX;
     uint64_t rays = 0;
-    for (int i = 0; i < RAYS; i += LANES)
+    for (uint32_t i = 0; i < walk->count; i += LANES)
         rays |= (uint64_t)i32v_bits(f32v_load(walk->range + i) >= gap) << i;
     return rays;
 }
@@ -166,12 +164,17 @@ RAY_INLINE i32v within_at(const bundle_walk *walk, const triangle_view *view, si
     return within_edges(view, vec3v_splat(ray_of(walk->direction, ray)), walk->largest[ray]);
 }
 
-/* Those of `rays` that run within the edges of some triangle, found without a branch. */
-RAY_INLINE uint64_t screen_rays(const bundle_walk *walk, const triangle_view *view, uint64_t rays) {
+/* Those of `rays` that run within the edges of some triangle. Most leaves end here. It stands apart
+ * from the rest of the test, which would crowd its planes out of the registers. */
+static __attribute__((noinline)) uint64_t screen_rays(const bundle_walk *walk, const bvh_leaf *leaf,
+                                                      int first, uint64_t rays) {
+    triangle_view view = view_triangles(leaf, first, walk->origin);
     uint64_t passed = 0;
     for (; rays; rays &= rays - 1) {
-        uint64_t own = rays & -rays;
-        passed |= i32v_bits(within_at(walk, view, first_ray(rays))) ? own : 0;
+        size_t ray = first_ray(rays);
+        vec3v direction = vec3v_splat(ray_of(walk->direction, ray));
+        uint32_t lanes = i32v_bits(within_edges(&view, direction, walk->most_largest));
+        passed |= (uint64_t)((lanes + 0xff) >> 8) << ray;
     }
     return passed;
 }
@@ -184,8 +187,9 @@ RAY_INLINE uint64_t block_rays(const bundle_walk *walk, const bvh_leaf *leaf, ui
                                const surf_ray_filter *filter) {
     uint64_t blocked = 0;
     for (int first = 0; first < BVH_WIDTH; first += LANES) {
+        uint64_t passed = screen_rays(walk, leaf, first, rays & ~blocked);
+        if (!passed) continue;
         triangle_view view = view_triangles(leaf, first, walk->origin);
-        uint64_t passed = screen_rays(walk, &view, rays & ~blocked);
         for (; passed; passed &= passed - 1) {
             size_t ray = first_ray(passed);
             ray_heading heading = heading_at(walk, ray);
@@ -223,8 +227,10 @@ uint64_t KERNEL(surf_trace_blocked_bundle)(const surf_bvh *bvh, const surf_bundl
 RAY_INLINE void shorten_rays(bundle_walk *walk, const bvh_leaf *leaf, uint64_t rays,
                              const surf_ray_filter *filter, surf_hit *hits) {
     for (int first = 0; first < BVH_WIDTH; first += LANES) {
+        uint64_t passed = screen_rays(walk, leaf, first, rays);
+        if (!passed) continue;
         triangle_view view = view_triangles(leaf, first, walk->origin);
-        for (uint64_t passed = screen_rays(walk, &view, rays); passed; passed &= passed - 1) {
+        for (; passed; passed &= passed - 1) {
             size_t ray = first_ray(passed);
             ray_heading heading = heading_at(walk, ray);
             keep_nearest(&view, &heading, within_at(walk, &view, ray), filter, &hits[ray]);

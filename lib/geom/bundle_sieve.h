@@ -8,9 +8,7 @@
 
 #include "geom/ray_triangle.h"
 
-#ifndef SIEVE_BINS
 #define SIEVE_BINS 64
-#endif
 
 typedef struct sieve_view {
     /* Bin = angle * scale + offset: the bins span only the angles that the rays have. */
@@ -27,6 +25,16 @@ typedef struct bundle_sieve {
 typedef struct sieve_ranges {
     int32_t from[3][BVH_WIDTH], to[3][BVH_WIDTH];
 } sieve_ranges;
+
+RAY_INLINE float least_lane(f32v v) {
+    float least = v[0];
+    for (int lane = 1; lane < LANES; lane++) least = SURF_MIN(least, v[lane]);
+    return least;
+}
+
+RAY_INLINE float greatest_lane(f32v v) {
+    return -least_lane(-v);
+}
 
 /* Rises from -2 to 2 as the true angle rises from -pi to pi. */
 RAY_INLINE f32v pseudo_angle(f32v x, f32v y) {
@@ -47,11 +55,7 @@ static inline void sieve_sort(sieve_view *view, const float *x, const float *y, 
         least = f32v_min(angle, least);
         most = f32v_max(angle, most);
     }
-    float low = 2, high = -2;
-    for (int lane = 0; lane < LANES; lane++) {
-        low = SURF_MIN(low, least[lane]);
-        high = SURF_MAX(high, most[lane]);
-    }
+    float low = least_lane(least), high = greatest_lane(most);
     /* The first and last bins stay empty, for boxes that lie to one side of every ray. */
     view->scale = (SIEVE_BINS - 3) / (high - low + 1e-3F);
     view->offset = 1.5F - low * view->scale;
