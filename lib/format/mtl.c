@@ -73,8 +73,7 @@ static surf_status read_scalar(mtl_reader *reader, obj_word key, surf_error *err
     surf_model_material *material = reader->material;
     float value;
     size_t count;
-    if (surf_obj_more(&reader->text) && surf_lower(reader->text.at[0]) == '-' &&
-        surf_obj_word_is(key, "d"))
+    if (surf_obj_more(&reader->text) && *reader->text.at == '-' && surf_obj_word_is(key, "d"))
         surf_obj_word(&reader->text); /* -halo */
     SURF_TRY(surf_obj_numbers(&reader->text, 1, 1, &value, &count, err));
     if (surf_obj_word_is(key, "d")) {

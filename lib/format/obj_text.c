@@ -1,6 +1,5 @@
 #include "format/obj_text.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -73,6 +72,8 @@ obj_word surf_obj_rest(obj_text *text) {
     obj_word rest = {text->at, 0};
     pass_to_line_end(text);
     rest.size = (size_t)(text->at - rest.start);
+    const char *nul = memchr(rest.start, 0, rest.size);
+    if (nul) rest.size = (size_t)(nul - rest.start);
     while (rest.size && is_blank(rest.start[rest.size - 1])) rest.size--;
     return rest;
 }
@@ -104,39 +105,25 @@ bool surf_obj_word_is(obj_word word, const char *keyword) {
     return i == word.size && !keyword[i];
 }
 
-/* The name's slot, or the free one where it belongs. */
-static uint32_t *slot_of(const obj_names *names, obj_word name) {
-    size_t slot = surf_mix((uint32_t)surf_fnv(SURF_FNV_START, name.start, name.size));
-    for (;; slot++) {
-        uint32_t *number = &names->slots[slot & (names->slot_count - 1)];
-        if (!*number) return number;
-        obj_word known = names->list.items[*number - 1];
-        if (known.size == name.size && memcmp(known.start, name.start, name.size) == 0)
-            return number;
-    }
-}
-
 uint32_t surf_obj_names_find(const obj_names *names, obj_word name) {
-    return names->slots ? *slot_of(names, name) - 1 : OBJ_NO_NAME;
+    const uint32_t *number = surf_table_get_prefix(&names->numbers, name.start, name.size);
+    return number ? *number : OBJ_NO_NAME;
 }
 
 uint32_t surf_obj_names_add(obj_names *names, obj_word name) {
-    if (2 * names->list.count >= names->slot_count) {
-        size_t count = SURF_MAX(4 * names->slot_count, 16);
-        uint32_t *slots = calloc(count, sizeof *slots);
-        if (!slots) return OBJ_NO_NAME;
-        free(names->slots);
-        names->slots = slots;
-        names->slot_count = count;
-        for (uint32_t i = 0; i < names->list.count; i++)
-            *slot_of(names, names->list.items[i]) = i + 1;
-    }
-    uint32_t *slot = slot_of(names, name);
-    if (!*slot && SURF_PUSH(names->list, name)) *slot = (uint32_t)names->list.count;
-    return *slot - 1;
+    uint32_t known = surf_obj_names_find(names, name);
+    if (known != OBJ_NO_NAME) return known;
+    const char *key = surf_arena_copy(&names->arena, name.start, name.size);
+    uint32_t *number = SURF_NEW(&names->arena, uint32_t, 1);
+    void **slot = key && number ? surf_table_slot(&names->numbers, key) : NULL;
+    if (!slot || !SURF_PUSH(names->list, name)) return OBJ_NO_NAME;
+    *number = (uint32_t)names->list.count - 1;
+    *slot = number;
+    return *number;
 }
 
 void surf_obj_names_free(obj_names *names) {
     free(names->list.items);
-    free(names->slots);
+    surf_table_free(&names->numbers);
+    surf_arena_free(&names->arena);
 }

@@ -3,6 +3,7 @@
 #define SURF_FORMAT_OBJ_TEXT_H
 
 #include "base/bytes.h"
+#include "base/table.h"
 #include "geom/model.h"
 
 typedef struct obj_word {
@@ -39,8 +40,8 @@ bool surf_obj_word_is(obj_word word, const char *keyword);
 /* Names numbered in order of first use. Starts as {0}, and borrows the words. */
 typedef struct obj_names {
     SURF_ARRAY(obj_word) list;
-    uint32_t *slots; /* numbers from 1 */
-    size_t slot_count;
+    surf_table numbers;
+    surf_arena arena;
 } obj_names;
 
 #define OBJ_NO_NAME UINT32_MAX

@@ -8,9 +8,10 @@
 
 #include <stdlib.h>
 
-#define GENTLE 0.25F      /* times 1 / radius: the most curvature that is interpolated */
-#define LEAST_BEND 1e-3F  /* radians; less than this is rounding in a file's normals */
-#define FIXED_ONE 0x1p28F /* sums are whole numbers, so that their order does not matter */
+#define GENTLE 0.25F       /* times 1 / radius: the most curvature that is interpolated */
+#define LEAST_BEND 1e-3F   /* radians; less than this is rounding in a file's normals */
+#define FACET_COSINE 0.94F /* of the most that a facet of a rounded surface leans: 20 degrees */
+#define FIXED_ONE 0x1p28F  /* sums are whole numbers, so that their order does not matter */
 
 typedef struct crease {
     surf_vec3 from, along, normal; /* the last two are unit */
@@ -21,7 +22,7 @@ typedef struct crease {
 
 struct surf_curvature {
     surf_arena arena;
-    const surf_model *model;
+    surf_model shape; /* while it is made: the model's arrays, but with normals of its own */
     float radius;
     float *gentle;     /* for each corner */
     uint32_t *part_of; /* for each triangle */
@@ -43,7 +44,7 @@ static float total_bend(const surf_vec3 at[3], const surf_vec3 normals[3]) {
 
 /* Stands for a tight triangle by its longest edge, moved to pass through its middle. */
 static bool add_bevel(surf_curvature *curvature, size_t triangle, float total) {
-    const surf_vec3 *at = curvature->model->positions + 3 * triangle;
+    const surf_vec3 *at = curvature->shape.positions + 3 * triangle;
     size_t longest = 0;
     float length = 0;
     for (size_t k = 0; k < 3; k++) {
@@ -63,7 +64,7 @@ static bool add_bevel(surf_curvature *curvature, size_t triangle, float total) {
 /* Flat triangles stay out of the averages, so that a bevel does not tint the faces beside it. */
 static surf_status find_gentle(surf_curvature *curvature, uint32_t *vertex_of, surf_vec2 *sums,
                                surf_error *err) {
-    const surf_model *model = curvature->model;
+    const surf_model *model = &curvature->shape;
     SURF_TRY(surf_weld_shading(model, NULL, vertex_of, err));
     for (size_t t = 0; t < model->triangle_count; t++) {
         if (is_flat(model->normals + 3 * t)) continue;
@@ -85,7 +86,7 @@ static surf_status find_gentle(surf_curvature *curvature, uint32_t *vertex_of, s
 }
 
 static bool add_hard_edge(surf_curvature *curvature, size_t corner, size_t twin) {
-    const surf_vec3 *at = curvature->model->positions, *normals = curvature->model->normals;
+    const surf_vec3 *at = curvature->shape.positions, *normals = curvature->shape.normals;
     surf_vec3 here = surf_unit(surf_add(normals[corner], normals[surf_next_corner(corner)]));
     surf_vec3 there = surf_unit(surf_add(normals[twin], normals[surf_next_corner(twin)]));
     if (surf_length(surf_sub(here, there)) < LEAST_BEND) return true;
@@ -96,6 +97,26 @@ static bool add_hard_edge(surf_curvature *curvature, size_t corner, size_t twin)
     return SURF_PUSH(curvature->creases,
                      (crease){at[corner], along, surf_unit(surf_add(here, there)),
                               surf_length(edge), angle / 2, curvature->part_of[corner / 3]});
+}
+
+/* Flat facets that stand for a rounded surface, as in a file without normals, are smoothed: at a
+ * vertex where three or more edges bend, and all of them slightly. A lone crease stays hard. */
+static surf_status round_facets(const surf_model *model, const uint32_t *vertex_of, size_t vertices,
+                                const uint32_t *twin_of, surf_vec3 *normals, surf_error *err) {
+    size_t corners = 3 * model->triangle_count;
+    SURF_TRY(surf_smooth_normals(model, vertex_of, vertices, normals, err));
+    int32_t *bends = calloc(vertices + 1, sizeof *bends);
+    if (!bends) return surf_out_of_memory(err);
+    for (size_t i = 0; i < corners; i++) {
+        if (twin_of[i] == SURF_NO_TWIN) continue;
+        surf_vec3 own = model->normals[i], other = model->normals[surf_next_corner(twin_of[i])];
+        bends[vertex_of[i]] += surf_length(surf_sub(own, other)) >= LEAST_BEND;
+        if (surf_dot(own, normals[i]) < FACET_COSINE) bends[vertex_of[i]] = INT32_MIN;
+    }
+    for (size_t i = 0; i < corners; i++)
+        if (bends[vertex_of[i]] < 3) normals[i] = model->normals[i];
+    free(bends);
+    return SURF_OK;
 }
 
 static surf_status index_creases(surf_context *ctx, surf_curvature *curvature, surf_arena *scratch,
@@ -113,18 +134,21 @@ static surf_status index_creases(surf_context *ctx, surf_curvature *curvature, s
 
 static surf_status measure(surf_context *ctx, surf_curvature *curvature, surf_arena *scratch,
                            surf_error *err) {
-    const surf_model *model = curvature->model;
+    const surf_model *model = &curvature->shape;
     size_t corners = 3 * model->triangle_count, vertices;
     curvature->gentle = SURF_NEW(&curvature->arena, float, corners);
     curvature->part_of = SURF_NEW(&curvature->arena, uint32_t, model->triangle_count);
     uint32_t *vertex_of = SURF_NEW(scratch, uint32_t, corners);
     uint32_t *twin_of = SURF_NEW(scratch, uint32_t, corners);
+    surf_vec3 *normals = SURF_NEW(scratch, surf_vec3, corners);
     surf_vec2 *sums = SURF_NEW(scratch, surf_vec2, corners);
     if (curvature->arena.failed || scratch->failed) return surf_out_of_memory(err);
     SURF_TRY(surf_model_parts(model, NULL, curvature->part_of, err));
-    SURF_TRY(find_gentle(curvature, vertex_of, sums, err));
     SURF_TRY(surf_weld(model->positions, corners, vertex_of, &vertices, err));
     SURF_TRY(surf_edge_twins(vertex_of, corners, twin_of, err));
+    SURF_TRY(round_facets(model, vertex_of, vertices, twin_of, normals, err));
+    curvature->shape.normals = normals;
+    SURF_TRY(find_gentle(curvature, vertex_of, sums, err));
     for (size_t i = 0; i < corners; i++)
         if (twin_of[i] < i && !add_hard_edge(curvature, i, twin_of[i]))
             return surf_out_of_memory(err);
@@ -137,7 +161,7 @@ surf_status surf_curvature_create(surf_context *ctx, const surf_model *model, fl
     *out = NULL;
     surf_curvature *curvature = calloc(1, sizeof *curvature);
     if (!curvature) return surf_out_of_memory(err);
-    curvature->model = model;
+    curvature->shape = *model;
     curvature->radius = SURF_MAX(radius, 1e-15F);
     surf_arena scratch = {0};
     surf_status status = measure(ctx, curvature, &scratch, err);

@@ -8,7 +8,7 @@
 
 typedef struct surf_curvature surf_curvature;
 
-/* Borrows the model. `radius` is in its units, and above 0. */
+/* `radius` is in the model's units, and above 0. */
 surf_status surf_curvature_create(surf_context *ctx, const surf_model *model, float radius,
                                   surf_curvature **out, surf_error *err);
 void surf_curvature_destroy(surf_curvature *curvature);

@@ -49,8 +49,9 @@ static void warn(job *job, const char *name, const surf_bake_plan *plan, surf_ba
     if (counts.missed)
         surf_warn(ctx,
                   "%s: rays from %" PRIu64 " of %" PRIu64 " texels missed the high model; line the "
-                  "two up, or raise `front` (%.3g) or `rear` (%.3g)",
-                  name, counts.missed, counts.covered, plan->params.front, plan->params.rear);
+                  "two up, or enlarge `%s` (%.3g) or `rear` (%.3g)",
+                  name, counts.missed, counts.covered, plan->models.cage ? "cage" : "front",
+                  plan->params.front, plan->params.rear);
     if (!counts.covered) surf_warn(ctx, "%s: its UVs cover no texel; unwrap it within 0..1", name);
 }
 

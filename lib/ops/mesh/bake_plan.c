@@ -70,6 +70,15 @@ static void settle(float *length, float fallback) {
     if (*length < 0) *length = fallback;
 }
 
+static float cage_reach(const surf_bake_models *models) {
+    float reach = 0;
+    for (size_t i = 0; i < 3 * models->low->triangle_count; i++) {
+        float own = surf_length(surf_sub(models->cage->positions[i], models->low->positions[i]));
+        reach = SURF_MAX(reach, own);
+    }
+    return reach;
+}
+
 static void settle_defaults(surf_bake_plan *plan) {
     surf_bake_params *params = &plan->params;
     float size = SURF_MAX(surf_model_size(plan->models.low), 1e-12F);
@@ -78,7 +87,7 @@ static void settle_defaults(surf_bake_plan *plan) {
     settle(&params->thickness_distance, params->ao_distance);
     settle(&params->curvature_radius, size / 100);
     settle(&params->curvature_scale, params->curvature_radius);
-    settle(&params->front, size / 40);
+    settle(&params->front, plan->models.cage ? cage_reach(&plan->models) : size / 40);
     settle(&params->rear, size / 10);
     settle(&params->height_range, SURF_MAX(SURF_MAX(params->front, params->rear), 1e-12F));
 }

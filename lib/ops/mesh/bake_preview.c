@@ -32,7 +32,7 @@ static uint32_t tile_of(const surf_bake_plan *plan, size_t triangle, const surf_
     uint32_t set = plan->params.uv_set, place = 0;
     if (!plan->texels.chosen[triangle] || !surf_model_has_uvs(model, triangle, set)) return count;
     surf_vec2 middle = surf_blend2(model->uvs[set] + 3 * triangle, 1.0F / 3, 1.0F / 3);
-    double udim = SURF_FIRST_UDIM + floor(middle.x) + 10 * floor(1.0 - middle.y);
+    double udim = SURF_FIRST_UDIM + floor((double)middle.x) + 10 * floor(1.0 - middle.y);
     while (place < count && tiles[place].udim && tiles[place].udim != udim) place++;
     return place;
 }

@@ -56,7 +56,8 @@ static void check_outline(const outline *shape, int start, int step) {
         area += surf_triangle_area(model->positions + 3 * t);
         cr_expect_leq(surf_triangle_normal(model->positions + 3 * t).y * (float)step, 0);
     }
-    cr_expect_eq(area, shape->area, "%d corners from %d: area %g", shape->count, start, area);
+    cr_expect_eq(area, (float)shape->area, "%d corners from %d: area %g", shape->count, start,
+                 area);
     surf_buffer_free(&text);
 }
 

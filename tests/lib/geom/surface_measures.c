@@ -123,12 +123,14 @@ Test(curvature, a_sphere_is_one_over_its_radius_across_seams_and_a_hollow_is_neg
     cr_expect(range.x > -0.501F && range.y < -0.499F, "%g to %g", range.x, range.y);
 }
 
-Test(curvature, fine_flat_facets_add_up_to_the_sphere_that_they_stand_for) {
+Test(curvature, flat_facets_add_up_to_the_sphere_that_they_stand_for) {
     surf_model *ball = test_sphere(24, (surf_vec3){0, 0, 0}, 2);
     memset(ball->normals, 0, 3 * ball->triangle_count * sizeof *ball->normals);
     MUST(surf_model_finish(ball, &err));
-    surf_vec2 range = curvature_range(ball, 0.6F);
-    cr_expect(range.x > 0.47F && range.y < 0.53F, "%g to %g", range.x, range.y);
+    for (int wide = 0; wide < 2; wide++) {
+        surf_vec2 range = curvature_range(ball, wide ? 1 : 0.05F);
+        cr_expect(range.x > 0.42F && range.y < 0.58F, "%g to %g", range.x, range.y);
+    }
 }
 
 Test(curvature, a_tilted_plane_is_neutral_however_it_is_cut) {
