@@ -33,7 +33,7 @@ void surf_film_start_bead(film *f, film_cell *cell, bool stray) {
     for (size_t i = 0; i < f->patch.count; i++) wet += f->patch.items[i]->wet ? FILM_ONE : 0;
     int32_t breadth = SURF_MIN(FILM_ONE / 4 + 3 * wet / 2 / (int32_t)f->patch.count, FILM_ONE);
     bead.girth = bead.girth * (FILM_ONE + breadth) / (2 * FILM_ONE);
-    bead.radius = cell->channel ? bead.girth * 2 / 3 : bead.girth * breadth / FILM_ONE * 4 / 3;
+    bead.radius = cell->channel || stray ? bead.girth / 2 : bead.girth * breadth / FILM_ONE * 4 / 3;
     bead.heading = film_unit(film_downhill(&f->grid, cell));
     bead.at = film_along(cell->centre, bead.heading, -FILM_ONE / 2);
     for (int i = 0; i < FILM_TAIL; i++) bead.tail[i] = bead.at;

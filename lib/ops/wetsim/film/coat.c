@@ -9,16 +9,20 @@
 typedef struct nearest {
     float first, second;
     const film_shape *first_shape, *second_shape;
-    float out; /* the distance outside, which counts for more from a small drop */
+    float out;     /* the distance outside, which counts for more from a small drop */
+    float breadth; /* the radius of the broadest shape here, up to BROAD */
 } nearest;
 
 static void consider(nearest *n, const film_shape *shape, float inset) {
     float radius = SURF_MIN(film_shape_radius(shape), BROAD);
     n->out = SURF_MIN(n->out, SURF_MAX(-inset, 0.0F) * BROAD / radius);
+    n->breadth = SURF_MAX(n->breadth, radius + 3 * SURF_MIN(inset, 0.0F));
     bool other = n->first_shape && n->first_shape->group != shape->group;
     if (inset > n->first) {
-        if (other)
-            *n = (nearest){.second = n->first, .second_shape = n->first_shape, .out = n->out};
+        if (other) {
+            n->second = n->first;
+            n->second_shape = n->first_shape;
+        }
         n->first = inset;
         n->first_shape = shape;
     } else if (other && inset > n->second) {
@@ -52,7 +56,7 @@ typedef struct place {
 } place;
 
 typedef struct layer {
-    float inset, out, wet, dried, soaked, age;
+    float inset, out, breadth, wet, dried, soaked, age;
 } layer;
 
 static float noise_at(const film *f, uint32_t which, film_point at, float wavelength) {
@@ -151,9 +155,11 @@ static section cut_through(const place *p, const layer *l, float dryness) {
     const surf_liquid *liquid = p->liquid;
     float depth = l->wet + l->dried, curl;
     section s = {.inset = SURF_MAX(l->inset, p->spacing * 0.25F)};
-    /* A meniscus is an arc, as wide as the liquid is deep enough to hold up. */
-    float rise = surf_saturate(s.inset / SURF_MIN(1 + 3.6F * depth, 3.2F));
-    s.dome = rise * (2 - rise);
+    /* A meniscus is an arc, as wide as the liquid is deep enough to hold up, if there is room. */
+    float width = SURF_MIN(1 + 3.6F * depth, BROAD),
+          narrow = SURF_CLAMP(l->breadth / width, 0.05F, 1.0F);
+    float rise = surf_saturate(s.inset / (width * narrow));
+    s.dome = rise * (2 - rise) * narrow;
     float clot =
         surf_smoothstep(0.55F, 0.95F, 0.65F * p->blotch + 0.5F * p->clot + 0.15F * p->grit);
     float swell = 0.12F * p->swell +
@@ -296,13 +302,13 @@ bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sam
                  SURF_CLAMP(p.hollow * 2, -0.35F, 0.35F);
     *coat = FILM_BARE;
     if (near[1].first >= furthest && of[FILM_WEIGHT] > 0)
-        *coat = layer_coat(&p, &(layer){joined(&near[1], snag), near[1].out, of[FILM_WET],
-                                        of[FILM_DRIED], near[0].first > 0 ? 0 : of[FILM_SOAKED],
-                                        of[FILM_AGE]});
+        *coat = layer_coat(&p, &(layer){joined(&near[1], snag), near[1].out, near[1].breadth,
+                                        of[FILM_WET], of[FILM_DRIED],
+                                        near[0].first > 0 ? 0 : of[FILM_SOAKED], of[FILM_AGE]});
     if (near[0].first >= furthest && of[FILM_BURIED_WEIGHT] > 0) {
-        film_coat under =
-            layer_coat(&p, &(layer){joined(&near[0], snag), near[0].out, 0, of[FILM_BURIED],
-                                    of[FILM_BURIED_SOAKED], (float)f->rules.dry_ticks});
+        film_coat under = layer_coat(
+            &p, &(layer){joined(&near[0], snag), near[0].out, near[0].breadth, 0, of[FILM_BURIED],
+                         of[FILM_BURIED_SOAKED], (float)f->rules.dry_ticks});
         *coat = stack(&under, coat);
     }
     return true;

@@ -152,9 +152,17 @@ static void shade_height(const drawing *d, const film_texel *texel, uint16_t *he
     *height = (uint16_t)SURF_MIN((float)*height + rise + 0.5F, 65535.0F);
 }
 
+/* Wetting darkens rough ground most, and metal not at all. */
+static uint16_t damp_on(const film_texel *texel, const uint8_t *orm) {
+    float taken = (0.4F + 0.6F * surf_saturate((float)orm[1] / 140)) * (1 - (float)orm[2] / 255);
+    return surf_unit_to_u16(unit(texel->damp) * taken);
+}
+
 static void shade(const drawing *d, uint32_t layer, uint32_t x, uint32_t y) {
     film_texel texel = film_sheet_texel(&d->sheet, x, y);
     uint8_t *to = texel_of(d->layers[layer], x, y);
+    const surf_image *orm = layer == SURF_WET_ALBEDO ? d->film->canvas.ground.orm : NULL;
+    if (texel.damp) texel.damp = damp_on(&texel, orm ? texel_of(orm, x, y) : d->orm);
     switch (layer) {
     case SURF_WET_ALBEDO: shade_albedo(d, &texel, to); break;
     case SURF_WET_AMOUNT: *to = texel.amount; break;

@@ -5,7 +5,7 @@
 /* No shading looks further into the liquid than this, in cells. */
 #define DEEP_INSIDE 8.0F
 /* A shape this far behind another at a cell's centre cannot show anywhere in the cell. */
-#define HIDDEN 3.5F
+#define HIDDEN 5.0F
 #define GROUND_SHARE 5 /* a film follows the height map this many times less than its own depth */
 #define FURROW_DEPTH 4200 /* of the unseen furrows that gather a draining sheet into streams */
 
