@@ -1,36 +1,41 @@
-/* Drawing a map's faces and pages. A page goes through all its frames with a cache of its own, and
- * is then dropped, so memory does not grow with the map. */
+/* Drawing a map's faces and pages. A page goes through all its frames and is then dropped, so
+ * memory does not grow with the map. Each chunk of its faces has a cache, which ends as soon as the
+ * chunk's last frame is drawn: the next chunk then gets memory that is still warm. */
 #include "base/parallel.h"
 #include "cmd/lightbake/map_export.h"
 #include "ops/lightbake/draw.h"
+
+#include <stdlib.h>
 
 enum { FACES_PER_CHUNK = 16, MAX_OPEN_PAGES = 4 };
 
 typedef struct surface_run {
     const map_work *work;
     size_t sheet_count, lanes; /* a sheet is one page at one mip */
+    uint32_t frame_count;
     atomic_uint_fast64_t built, reused;
     atomic_size_t done;
 } surface_run;
 
 typedef struct sheet {
-    const map_work *work;
+    surface_run *run;
     const surf_atlas_page *page;
     job_place place;
     uint32_t halvings;
-    surf_surface_cache *cache;
-    surf_image *image; /* NULL if only single faces are wanted */
+    surf_surface_cache **caches; /* for each chunk */
+    surf_image *image;           /* NULL if only single faces are wanted */
 } sheet;
 
 static surf_status draw_face(const sheet *on, size_t slot, surf_error *err) {
-    const map_work *work = on->work;
+    const map_work *work = on->run->work;
     uint32_t i = on->page->cells[slot], shift = on->halvings;
     const surf_lighting *lighting = &work->setup.frames[on->place.frame];
     surf_face face =
         surf_level_lit_face(work->set.level, surf_face_set_at(&work->set, i), lighting->time);
     surf_surface *surface;
-    SURF_TRY(surf_surface_fetch(job_context(work->job), on->cache, (uint32_t)slot, on->place.mip,
-                                &face, work->setup.shading, lighting, &surface, err));
+    SURF_TRY(surf_surface_fetch(job_context(work->job), on->caches[slot / FACES_PER_CHUNK],
+                                slot % FACES_PER_CHUNK, on->place.mip, &face, work->setup.shading,
+                                lighting, &surface, err));
     const surf_atlas_cell *cell = &work->surfaces.cells[i];
     if (on->image)
         surf_atlas_paste(on->image, cell->x >> shift, cell->y >> shift, cell->width >> shift,
@@ -45,12 +50,22 @@ static surf_status draw_face(const sheet *on, size_t slot, surf_error *err) {
 }
 
 static surf_status draw_faces(void *user, surf_chunk chunk, surf_error *err) {
-    for (size_t slot = chunk.begin; slot < chunk.end; slot++) SURF_TRY(draw_face(user, slot, err));
+    const sheet *on = user;
+    surf_surface_cache **cache = &on->caches[chunk.index];
+    if (!*cache) SURF_TRY(surf_surface_cache_create(FACES_PER_CHUNK, cache, err));
+    for (size_t slot = chunk.begin; slot < chunk.end; slot++) SURF_TRY(draw_face(on, slot, err));
+    if (on->place.frame + 1 < on->run->frame_count) return SURF_OK;
+    uint64_t built, reused;
+    surf_surface_cache_counts(*cache, &built, &reused);
+    on->run->built += built;
+    on->run->reused += reused;
+    surf_surface_cache_destroy(*cache);
+    *cache = NULL;
     return SURF_OK;
 }
 
 static surf_status take_cuttings(const sheet *from, surf_error *err) {
-    const map_work *work = from->work;
+    const map_work *work = from->run->work;
     for (size_t slot = 0; slot < from->page->cell_count; slot++) {
         uint32_t i = from->page->cells[slot];
         const surf_atlas_cell *cell = &work->surfaces.cells[i];
@@ -64,13 +79,10 @@ static surf_status take_cuttings(const sheet *from, surf_error *err) {
 }
 
 static surf_status draw_frames(sheet *on, bool cuttings, surf_error *err) {
-    const map_work *work = on->work;
-    bool emits = job_wants(work->job, "atlas") || job_wants(work->job, "faces");
-    uint32_t frame_count = emits ? work->setup.frame_count : 1;
-    for (on->place.frame = 0; on->place.frame < frame_count; on->place.frame++) {
+    const map_work *work = on->run->work;
+    for (on->place.frame = 0; on->place.frame < on->run->frame_count; on->place.frame++) {
         SURF_TRY(surf_parallel_try(job_context(work->job), NULL, on->page->cell_count,
                                    FACES_PER_CHUNK, draw_faces, on, err));
-        if (on->place.frame + 1 == frame_count) surf_surface_cache_clear(on->cache);
         if (cuttings && on->place.frame == 0) SURF_TRY(take_cuttings(on, err));
         if (on->image) SURF_TRY(job_emit_image(work->job, "atlas", on->place, on->image, err));
     }
@@ -78,11 +90,11 @@ static surf_status draw_frames(sheet *on, bool cuttings, surf_error *err) {
 }
 
 static surf_status create_page(sheet *on, surf_error *err) {
-    const surf_shading *shading = on->work->setup.shading;
+    const surf_shading *shading = on->run->work->setup.shading;
     bool indexed = surf_shading_is_indexed(shading);
     SURF_TRY(surf_image_create(on->page->width >> on->halvings, on->page->height >> on->halvings,
                                indexed ? SURF_INDEXED8 : SURF_RGBA8, &on->image, err));
-    bool masked = on->work->surfaces.cells[on->page->cells[0]].group != 0;
+    bool masked = on->run->work->surfaces.cells[on->page->cells[0]].group != 0;
     if (indexed) surf_shading_palette(shading, masked ? SURF_HOLE_INDEX : -1, &on->image->palette);
     return SURF_OK;
 }
@@ -91,22 +103,19 @@ static surf_status draw_sheet(surface_run *run, size_t number, surf_error *err) 
     const map_work *work = run->work;
     const surf_atlas *atlas = &work->surfaces.atlas;
     uint32_t page = (uint32_t)(number % atlas->page_count);
-    sheet on = {work, &atlas->pages[page], .halvings = (uint32_t)(number / atlas->page_count)};
+    sheet on = {run, &atlas->pages[page], .halvings = (uint32_t)(number / atlas->page_count)};
     on.place = (job_place){.page = page, .mip = work->setup.first_mip + on.halvings};
     bool cuttings = work->cuttings && on.halvings == 0;
-    surf_status status = surf_surface_cache_create((uint32_t)on.page->cell_count, &on.cache, err);
-    if (status == SURF_OK && (cuttings || job_wants(work->job, "atlas")))
-        status = create_page(&on, err);
+    size_t chunk_count = surf_ceil_div(on.page->cell_count, FACES_PER_CHUNK);
+    on.caches = calloc(chunk_count, sizeof(surf_surface_cache *));
+    if (!on.caches) return surf_out_of_memory(err);
+    surf_status status =
+        cuttings || job_wants(work->job, "atlas") ? create_page(&on, err) : SURF_OK;
     if (status == SURF_OK) status = draw_frames(&on, cuttings, err);
-    if (status == SURF_OK) {
-        uint64_t built, reused;
-        surf_surface_cache_counts(on.cache, &built, &reused);
-        run->built += built;
-        run->reused += reused;
-        surf_progress(job_context(work->job), "surfaces", ++run->done, run->sheet_count);
-    }
+    surf_progress(job_context(work->job), "surfaces", ++run->done, run->sheet_count);
     surf_image_destroy(on.image);
-    surf_surface_cache_destroy(on.cache);
+    for (size_t i = 0; i < chunk_count; i++) surf_surface_cache_destroy(on.caches[i]);
+    free(on.caches);
     return status;
 }
 
@@ -119,7 +128,7 @@ static surf_status draw_lane(void *user, surf_chunk chunk, surf_error *err) {
 
 surf_status map_make_surfaces(map_work *work, surf_error *err) {
     bool emits = job_wants(work->job, "atlas") || job_wants(work->job, "faces");
-    surface_run run = {.work = work};
+    surface_run run = {.work = work, .frame_count = emits ? work->setup.frame_count : 1};
     run.sheet_count = work->surfaces.atlas.page_count * (emits ? work->setup.mip_count : 1);
     if (run.sheet_count == 0) return SURF_OK;
     run.lanes = SURF_MIN(run.sheet_count, (size_t)MAX_OPEN_PAGES);
