@@ -84,6 +84,7 @@ static surf_status check(job *job, void *params, surf_error *err) {
     SURF_TRY(check_projection(job, keys, err));
     if (!keys->bake.material_count && !keys->bake.object_count)
         REFUSE_IF_GIVEN(bake.isolate, "isolate", "without `material` or `object`");
+    if (!job_wants(job, "preview")) REFUSE_IF_GIVEN(show, "show", "without a `preview` output");
     unsigned tiled = tiled_maps(job), untiled = wanted_maps(job) & ~tiled;
     if (tiled) REFUSE_IF_GIVEN(bake.outside, "outside", "where paths hold <UDIM>");
     if (tiled && untiled)

@@ -209,6 +209,7 @@ Test(mesh_bake, what_cannot_be_baked_is_refused_with_advice) {
     test_shell_refuses("2 of its triangles have no UVs", "surftool mesh m.obj --size 4 --strict");
     test_shell_refuses("no UV set 1", "surftool mesh m.obj --uv-set 1");
     test_shell_refuses("without `high`", "surftool mesh m.obj --front 1");
+    test_shell_refuses("`preview`", "surftool mesh m.obj --show id");
     test_shell_refuses("FBX", "surftool mesh m.fbx");
     test_shell_refuses("vertex colours",
                        "surftool mesh m.obj --output.id i.png --id-by vertex_color");
