@@ -89,17 +89,33 @@ static surf_status draw_frames(sheet *on, bool cuttings, surf_error *err) {
     return SURF_OK;
 }
 
-static surf_status create_page(sheet *on, surf_error *err) {
+/* A lane's pages take turns in one picture, since fresh memory costs more than drawing on it. */
+typedef struct easel {
+    surf_image *image;
+    size_t area; /* that it has room for */
+} easel;
+
+static surf_status start_page(sheet *on, easel *lane, surf_error *err) {
     const surf_shading *shading = on->run->work->setup.shading;
     bool indexed = surf_shading_is_indexed(shading);
-    SURF_TRY(surf_image_create(on->page->width >> on->halvings, on->page->height >> on->halvings,
-                               indexed ? SURF_INDEXED8 : SURF_RGBA8, &on->image, err));
+    uint32_t width = on->page->width >> on->halvings, height = on->page->height >> on->halvings;
+    if ((size_t)width * height > lane->area) {
+        surf_image_destroy(lane->image);
+        SURF_TRY(surf_image_create(width, SURF_MIN(height + height / 16, (uint32_t)SURF_MAX_SIDE),
+                                   indexed ? SURF_INDEXED8 : SURF_RGBA8, &lane->image, err));
+        lane->area = surf_image_area(lane->image);
+    }
+    on->image = lane->image;
+    on->image->width = width;
+    on->image->height = height;
+    on->image->row_size = width * surf_format_size(on->image->format);
+    memset(on->image->pixels, 0, on->image->row_size * height);
     bool masked = on->run->work->surfaces.cells[on->page->cells[0]].group != 0;
     if (indexed) surf_shading_palette(shading, masked ? SURF_HOLE_INDEX : -1, &on->image->palette);
     return SURF_OK;
 }
 
-static surf_status draw_sheet(surface_run *run, size_t number, surf_error *err) {
+static surf_status draw_sheet(surface_run *run, size_t number, easel *lane, surf_error *err) {
     const map_work *work = run->work;
     const surf_atlas *atlas = &work->surfaces.atlas;
     uint32_t page = (uint32_t)(number % atlas->page_count);
@@ -110,10 +126,9 @@ static surf_status draw_sheet(surface_run *run, size_t number, surf_error *err) 
     on.caches = calloc(chunk_count, sizeof(surf_surface_cache *));
     if (!on.caches) return surf_out_of_memory(err);
     surf_status status =
-        cuttings || job_wants(work->job, "atlas") ? create_page(&on, err) : SURF_OK;
+        cuttings || job_wants(work->job, "atlas") ? start_page(&on, lane, err) : SURF_OK;
     if (status == SURF_OK) status = draw_frames(&on, cuttings, err);
     surf_progress(job_context(work->job), "surfaces", ++run->done, run->sheet_count);
-    surf_image_destroy(on.image);
     for (size_t i = 0; i < chunk_count; i++) surf_surface_cache_destroy(on.caches[i]);
     free(on.caches);
     return status;
@@ -121,9 +136,13 @@ static surf_status draw_sheet(surface_run *run, size_t number, surf_error *err) 
 
 static surf_status draw_lane(void *user, surf_chunk chunk, surf_error *err) {
     surface_run *run = user;
-    for (size_t number = chunk.begin; number < run->sheet_count; number += run->lanes)
-        SURF_TRY(draw_sheet(run, number, err));
-    return SURF_OK;
+    easel lane = {0};
+    surf_status status = SURF_OK;
+    for (size_t number = chunk.begin; status == SURF_OK && number < run->sheet_count;
+         number += run->lanes)
+        status = draw_sheet(run, number, &lane, err);
+    surf_image_destroy(lane.image);
+    return status;
 }
 
 surf_status map_make_surfaces(map_work *work, surf_error *err) {
@@ -131,7 +150,8 @@ surf_status map_make_surfaces(map_work *work, surf_error *err) {
     surface_run run = {.work = work, .frame_count = emits ? work->setup.frame_count : 1};
     run.sheet_count = work->surfaces.atlas.page_count * (emits ? work->setup.mip_count : 1);
     if (run.sheet_count == 0) return SURF_OK;
-    run.lanes = SURF_MIN(run.sheet_count, (size_t)MAX_OPEN_PAGES);
+    size_t threads = SURF_MIN(job_context(work->job)->threads, (uint32_t)MAX_OPEN_PAGES);
+    run.lanes = SURF_MIN(run.sheet_count, threads);
     SURF_TRY(surf_parallel_try(job_context(work->job), NULL, run.lanes, 1, draw_lane, &run, err));
     job_fact_int(work->job, "built", (int64_t)run.built);
     job_fact_int(work->job, "reused", (int64_t)run.reused);

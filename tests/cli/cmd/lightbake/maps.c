@@ -40,11 +40,12 @@ static long fact(const char *json, const char *name) {
 }
 
 Test(lightbake_map, a_map_and_a_palette_give_the_atlas_the_model_and_the_preview) {
-    const char *one = test_shell_ok(CHAPEL "--mip 2 --preview-size 48 -j 1").out;
-    cr_expect(strstr(one, "chapel_atlas.png") && strstr(one, "chapel_model.glb") &&
+    const char *one = test_shell_ok(CHAPEL "--mip 2 --size 128 --preview-size 48 -j 1").out;
+    cr_expect(strstr(one, "chapel_atlas_3.png") && strstr(one, "chapel_model.glb") &&
               strstr(one, "chapel_preview.png"));
     cr_expect_str_eq(
-        test_shell_ok("SURFTOOL_SIMD=off " CHAPEL "--mip 2 --preview-size 48 -j 3").out, one);
+        test_shell_ok("SURFTOOL_SIMD=off " CHAPEL "--mip 2 --size 128 --preview-size 48 -j 3").out,
+        one);
 }
 
 Test(lightbake_map, the_atlas_and_tiling_models_look_alike) {
