@@ -25,4 +25,11 @@ SURF_DECLARE_KERNEL(uint64_t, surf_beam_shorten, surf_beam *beam, const surf_bvh
 SURF_DECLARE_KERNEL(uint64_t, surf_beam_blocked, const surf_beam *beam, const surf_bvh *bvh,
                     uint64_t rays, const surf_ray_filter *filter);
 
+/* A shaft is the same for rays that fan out from a lamp to `count` points. It returns those of
+ * `rays` that are blocked, and leaves in *doubtful those that graze something and must be traced
+ * alone. */
+SURF_DECLARE_KERNEL(uint64_t, surf_shaft_blocked, const surf_bvh *bvh, surf_vec3 apex,
+                    const float *const points[3], uint32_t count, uint64_t rays,
+                    const surf_ray_filter *filter, uint64_t *doubtful);
+
 #endif

@@ -1,37 +1,10 @@
 /* Seen along the beam each ray is a point, so a hit is a point in a flat triangle. Two triangles
  * work out a shared edge from the same products (Woop, Benthin and Wald, "Watertight Ray/Triangle
  * Intersection", 2013). */
-#include "base/lanes.h"
-#include "geom/beam.h"
-#include "geom/bvh_tree.h"
+#include "geom/beam_lanes.h"
 #include "geom/sampling.h"
 
 #define RAYS SURF_BUNDLE_RAYS
-#define LANE_MASK ((1U << LANES) - 1)
-#define SLACK 0x1p-16F /* of the scene's size: far more than rounding can move anything */
-
-static inline f32v dot_lanes(const f32v point[3], surf_vec3 axis) {
-    return point[0] * axis.x + point[1] * axis.y + point[2] * axis.z;
-}
-
-/* Places past the count repeat the first. */
-static inline f32v load_used(const float *values, uint32_t first, uint32_t count) {
-    i32v used = i32v_index() < (int32_t)count - (int32_t)first;
-    return f32v_select(used, f32v_load(values + first), f32v_splat(values[0]));
-}
-
-static inline void find_range(const float *values, uint32_t count, float *low, float *high) {
-    f32v least = f32v_splat(values[0]), most = least;
-    for (uint32_t i = 0; i < count; i += LANES) {
-        least = f32v_min(least, load_used(values, i, count));
-        most = f32v_max(most, load_used(values, i, count));
-    }
-    *low = *high = values[0];
-    for (int lane = 0; lane < LANES; lane++) {
-        *low = SURF_MIN(*low, least[lane]);
-        *high = SURF_MAX(*high, most[lane]);
-    }
-}
 
 void KERNEL(surf_beam_aim)(surf_beam *beam, const float *const origins[3], uint32_t count,
                            surf_vec3 direction) {
@@ -87,14 +60,6 @@ typedef struct flat_triangles {
     f32v u[3], v[3], depth[3];
 } flat_triangles;
 
-static inline f32v least_of(const f32v values[3]) {
-    return f32v_min(values[0], f32v_min(values[1], values[2]));
-}
-
-static inline f32v most_of(const f32v values[3]) {
-    return f32v_max(values[0], f32v_max(values[1], values[2]));
-}
-
 /* Projects triangles, and returns those that some ray may hit. */
 static inline uint32_t flatten(const beam_walk *walk, const bvh_leaf *leaf, int first,
                                flat_triangles *flat) {
@@ -114,17 +79,6 @@ static inline uint32_t flatten(const beam_walk *walk, const bvh_leaf *leaf, int 
                 (most_of(flat->depth) >= beam->low[2] - walk->margin) &
                 (u32v_load(leaf->triangle + first) != SURF_NO_HIT);
     return i32v_bits(near);
-}
-
-static inline uint32_t apply_filter(const surf_ray_filter *filter, uint32_t triangle, uint32_t hits,
-                                    const f32v weights[3], f32v total) {
-    for (uint32_t left = hits; left; left &= left - 1) {
-        int lane = __builtin_ctz(left);
-        if (!filter->accept(filter->user, triangle, weights[1][lane] / total[lane],
-                            weights[2][lane] / total[lane]))
-            hits &= ~(1U << lane);
-    }
-    return hits;
 }
 
 static inline void hit_triangle(beam_walk *walk, const flat_triangles *flat, int lane,

@@ -12,14 +12,24 @@ static surf_vec3 random_vector(uint32_t *state) {
     return surf_vec3_from(parts);
 }
 
-Test(beam, agrees_with_single_rays_in_both_kernels) {
-    uint32_t state = 5;
+static surf_bvh *scattered_triangles(uint32_t *state) {
     surf_vec3 corners[600];
     for (int i = 0; i < 600; i++)
-        corners[i] = surf_along(i % 3 ? corners[i - 1] : (surf_vec3){0, 0, 0},
-                                random_vector(&state), i % 3 ? 2 : 8);
+        corners[i] = surf_along(i % 3 ? corners[i - 1] : (surf_vec3){0, 0, 0}, random_vector(state),
+                                i % 3 ? 2 : 8);
     surf_bvh *bvh;
     MUST(surf_bvh_create(test_context(1, true), corners, 200, &bvh, &err));
+    return bvh;
+}
+
+static void scatter_points(uint32_t *state, surf_vec3 middle, float parts[3][SURF_BUNDLE_RAYS]) {
+    for (int i = 0; i < 3 * SURF_BUNDLE_RAYS; i++)
+        parts[i % 3][i / 3] = surf_axis(middle, i % 3) + signed_unit(state);
+}
+
+Test(beam, agrees_with_single_rays_in_both_kernels) {
+    uint32_t state = 5;
+    surf_bvh *bvh = scattered_triangles(&state);
     const surf_context *contexts[] = {test_context(1, false), test_context(1, true)};
     int hits = 0, wrong = 0;
     for (uint32_t trial = 0; trial < 256; trial++) {
@@ -28,8 +38,7 @@ Test(beam, agrees_with_single_rays_in_both_kernels) {
         surf_vec3 middle = surf_scale(random_vector(&state), 8);
         surf_vec3 direction = trial % 5 ? surf_unit(random_vector(&state)) : (surf_vec3){0, 0, -1};
         float parts[3][SURF_BUNDLE_RAYS];
-        for (int i = 0; i < 3 * SURF_BUNDLE_RAYS; i++)
-            parts[i % 3][i / 3] = surf_axis(middle, i % 3) + signed_unit(&state);
+        scatter_points(&state, middle, parts);
         surf_beam beam;
         uint64_t all = UINT64_MAX >> (64 - count);
         SURF_KERNEL(ctx, surf_beam_aim)
@@ -47,6 +56,34 @@ Test(beam, agrees_with_single_rays_in_both_kernels) {
         }
     }
     cr_expect(wrong == 0 && hits > 500, "%d wrong of %d", wrong, hits);
+    surf_bvh_destroy(bvh);
+}
+
+Test(beam, a_shaft_agrees_with_single_rays_wherever_it_has_no_doubt) {
+    uint32_t state = 9;
+    surf_bvh *bvh = scattered_triangles(&state);
+    const surf_context *contexts[] = {test_context(1, false), test_context(1, true)};
+    int hits = 0, doubts = 0, wrong = 0;
+    for (uint32_t trial = 0; trial < 256; trial++) {
+        uint32_t count = 1 + trial % 64;
+        surf_vec3 middle = surf_scale(random_vector(&state), 8);
+        surf_vec3 apex = surf_along(middle, random_vector(&state), trial % 5 ? 12 : 1);
+        float parts[3][SURF_BUNDLE_RAYS];
+        scatter_points(&state, middle, parts);
+        uint64_t doubtful, blocked = SURF_KERNEL(contexts[trial / 64 % 2], surf_shaft_blocked)(
+                               bvh, apex, (const float *const[]){parts[0], parts[1], parts[2]},
+                               count, UINT64_MAX >> (64 - count), NULL, &doubtful);
+        for (uint32_t i = 0; i < count; i++) {
+            surf_vec3 step = surf_sub((surf_vec3){parts[0][i], parts[1][i], parts[2][i]}, apex);
+            bool hit =
+                surf_bvh_blocked(bvh, (surf_ray){apex, surf_unit(step), surf_length(step)}, NULL);
+            doubts += (int)(doubtful >> i & 1);
+            wrong += !(doubtful >> i & 1) && hit != (blocked >> i & 1);
+            hits += hit;
+        }
+    }
+    cr_expect(wrong == 0 && hits > 500 && doubts < hits / 10, "%d wrong, %d doubtful", wrong,
+              doubts);
     surf_bvh_destroy(bvh);
 }
 

@@ -18,28 +18,35 @@ bool surf_tracer_parts(const surf_tracer *tracer, surf_vec3 from, surf_vec3 to) 
     return surf_bvh_blocked(tracer->bvh, ray, tracer->filter);
 }
 
-/* ---- Hard shadows from a point: one bundle, from the lamp to the whole batch. -----------------
+/* ---- Hard shadows from a point: traced from the lamp to the whole batch at once. ------------
  */
+
+/* Those of the chosen rays that are blocked. It moves them to the front of the bundle. */
+static uint64_t trace_some(const surf_tracer *tracer, surf_bundle *rays, uint64_t chosen) {
+    uint8_t number[SURF_BUNDLE_RAYS];
+    for (rays->count = 0; chosen; chosen &= chosen - 1) {
+        uint32_t i = lowest_bit(chosen);
+        number[rays->count] = (uint8_t)i;
+        surf_bundle_add(rays, surf_bundle_direction(rays, i), rays->reach[i]);
+    }
+    uint64_t blocked = 0, found = surf_bvh_blocked_bundle(tracer->bvh, rays, tracer->filter);
+    for (; found; found &= found - 1) blocked |= (uint64_t)1 << number[lowest_bit(found)];
+    return blocked;
+}
 
 static bool shine_point(const surf_tracer *tracer, const surf_lamp *lamp,
                         const surf_receivers *batch, float *amount) {
     surf_bundle rays;
     uint64_t reached = SURF_KERNEL(tracer->ctx, surf_lamp_reach)(lamp, batch, amount, &rays);
     if (!reached) return false;
-    uint8_t point_of[SURF_BATCH];
-    bool whole = reached == UINT64_MAX >> (SURF_BATCH - batch->count);
-    if (!whole) {
-        rays.count = 0;
-        for (uint64_t left = reached; left; left &= left - 1) {
-            uint32_t i = lowest_bit(left);
-            point_of[rays.count] = (uint8_t)i;
-            surf_bundle_add(&rays, surf_bundle_direction(&rays, i), rays.reach[i]);
-        }
-    }
-    uint64_t blocked = surf_bvh_blocked_bundle(tracer->bvh, &rays, tracer->filter);
-    if (blocked == UINT64_MAX >> (SURF_BATCH - rays.count)) return false;
-    for (; blocked; blocked &= blocked - 1)
-        amount[whole ? lowest_bit(blocked) : point_of[lowest_bit(blocked)]] = 0;
+    const float *const points[3] = {batch->x, batch->y, batch->z};
+    uint64_t doubtful = reached, blocked = 0;
+    if (batch->compact)
+        blocked = SURF_KERNEL(tracer->ctx, surf_shaft_blocked)(
+            tracer->bvh, lamp->position, points, batch->count, reached, tracer->filter, &doubtful);
+    blocked |= trace_some(tracer, &rays, doubtful);
+    if (blocked == reached) return false;
+    for (; blocked; blocked &= blocked - 1) amount[lowest_bit(blocked)] = 0;
     return true;
 }
 

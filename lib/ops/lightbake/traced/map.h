@@ -71,12 +71,19 @@ typedef struct surf_map {
     size_t caster_count;
 } surf_map;
 
-/* ---- map_lamps.c, map_styles.c --------------------------------------------------------------- */
+/* ---- map_lamps.c, map_styles.c, map_patches.c ------------------------------------------------ */
 
 surf_status surf_map_read_rules(surf_map *map, surf_error *err);
 /* Gives a style to each switched light that has none, in the level's entities. */
 surf_status surf_map_assign_styles(surf_level *level, bool *changed, surf_error *err);
 surf_status surf_map_read_lamps(surf_map *map, size_t *light_count, surf_error *err);
+
+/* Calls `visit` with the middle of each piece, about 128 units across, of the faces with a texture.
+ */
+typedef surf_status surf_map_patch_visitor(void *user, surf_vec3 middle, surf_vec3 normal,
+                                           surf_error *err);
+surf_status surf_map_each_patch(const surf_level *level, const char *texture_name,
+                                surf_map_patch_visitor *visit, void *user, surf_error *err);
 
 /* ---- map_scene.c ----------------------------------------------------------------------------- */
 

@@ -37,6 +37,7 @@ static void add_sample(lit_face *lit, uint32_t x, uint32_t y) {
     if (lit->batch_count == 0 || lit->batches[lit->batch_count - 1].points.count == SURF_BATCH) {
         sample_batch *fresh = &lit->batches[lit->batch_count++];
         fresh->low = fresh->high = point;
+        fresh->points.compact = true;
     }
     sample_batch *batch = &lit->batches[lit->batch_count - 1];
     uint32_t i = surf_receivers_add(&batch->points, point, lit->face->normal);

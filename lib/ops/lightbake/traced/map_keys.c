@@ -15,7 +15,7 @@ static const char world_keys[] =
     "dirtscale dirtgain dirtangle bounce bouncescale bouncecolorscale";
 static const char light_keys[] =
     "origin light wait delay color style anglescale anglesense falloff deviance samples mangle "
-    "angle softangle sun sunlight2 sunlight3 dirt";
+    "angle softangle sun sunlight2 sunlight3 dirt surface_offset surface_spotlight";
 static const char brush_keys[] =
     "shadow shadowself selfshadow shadowworldonly minlight minlight_color mincolor dirt";
 
@@ -155,7 +155,7 @@ static void warn_of_key(surf_context *ctx, const char *key, bool unreadable, siz
     name[length] = 0;
     const char *outcome = unreadable ? "holds no number, so its default is used"
                           : surf_same_word(key, "_surface")
-                              ? "is not supported, so those lights are left out"
+                              ? "is supported only as point lights, 128 units apart"
                               : "is not supported, and is ignored";
     surf_warn(ctx, "the key `%s` on %zu %s %s", name, count, count == 1 ? "entity" : "entities",
               outcome);

@@ -230,6 +230,23 @@ static surf_status add_entity_point(surf_map *map, const surf_entity *entity, su
     return add_point(map, lamp, deviance, copies, err);
 }
 
+typedef struct surface_light {
+    surf_map *map;
+    const surf_entity *entity;
+    surf_lamp lamp;
+    bool along_normal;
+} surface_light;
+
+static surf_status add_surface_copy(void *user, surf_vec3 middle, surf_vec3 normal,
+                                    surf_error *err) {
+    const surface_light *pattern = user;
+    surf_lamp lamp = pattern->lamp;
+    lamp.position =
+        surf_along(middle, normal, surf_key_number(pattern->entity, "surface_offset", 2));
+    if (pattern->along_normal) lamp.direction = normal;
+    return add_entity_point(pattern->map, pattern->entity, lamp, err);
+}
+
 static surf_status add_entity(surf_map *map, const surf_entity *entity, surf_error *err) {
     float angle_scale = surf_key_number(entity, "anglescale anglesense", -1);
     if (angle_scale < 0 || angle_scale > 1) angle_scale = map->rules.angle_scale;
@@ -245,10 +262,15 @@ static surf_status add_entity(surf_map *map, const surf_entity *entity, surf_err
         return add_sun(map, lamp, surf_key_number(entity, "deviance", 0), err);
     if (surf_key_number(entity, "sunlight2", 0) > 0) return add_dome(map, lamp, 1, err);
     if (surf_key_number(entity, "sunlight3", 0) > 0) return add_dome(map, lamp, -1, err);
-    if (aimed)
+    const char *texture = surf_key_text(entity, "surface");
+    bool along_normal = texture && surf_key_number(entity, "surface_spotlight", 0) > 0;
+    if (aimed || along_normal)
         surf_lamp_set_cone(&lamp, positive_key(entity, "angle", 40),
                            surf_key_number(entity, "softangle", 0));
-    return add_entity_point(map, entity, lamp, err);
+    if (!texture) return add_entity_point(map, entity, lamp, err);
+    if (lamp.power == 0) return SURF_OK;
+    surface_light pattern = {map, entity, lamp, along_normal};
+    return surf_map_each_patch(map->level, texture, add_surface_copy, &pattern, err);
 }
 
 /* Unlike an entity, a recipe's light is no brighter for being soft. */
@@ -297,8 +319,7 @@ surf_status surf_map_read_lamps(surf_map *map, size_t *light_count, surf_error *
     const surf_entities *entities = &map->level->entities;
     for (size_t i = 1; map->params->map_lights && i < entities->count; i++) {
         const surf_entity *entity = &entities->items[i];
-        /* A light with `_surface` is only a pattern for others, and does not shine where it is. */
-        if (!surf_entity_is_light(entity) || surf_key_text(entity, "surface")) continue;
+        if (!surf_entity_is_light(entity)) continue;
         surf_status status = add_entity(map, entity, err);
         if (status == SURF_E_FORMAT) surf_error_prefix(err, "entity %zu, a light", i);
         SURF_TRY(status);

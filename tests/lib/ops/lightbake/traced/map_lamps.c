@@ -113,6 +113,19 @@ Test(map_lamps, a_soft_light_keeps_its_power_and_has_a_penumbra) {
     cr_expect_leq(abs(middles[0] - middles[1]), 3);
 }
 
+Test(map_lamps, a_surface_light_is_copied_over_its_texture_and_does_not_shine_where_it_stands) {
+    surf_level *level = stage_floor();
+    memcpy(level->textures[STAGE_FENCE].name, "Lamp", 5);
+    stage_face(level, 0, STAGE_FENCE, -1, V(0, 0, 67), V(256, 128, 67));
+    stage_entities(
+        level, "{} {'classname' 'light' 'origin' '-128 -128 9' '_surface' 'lamp' 'light' '124'}");
+    stage_light(level, NULL);
+    EXPECT_NEAR(floor_light(level, 64, 64), 30);
+    EXPECT_NEAR(floor_light(level, 192, 64), 30);
+    cr_expect_eq(floor_light(level, -128, -128), 0);
+    cr_expect(strstr(test_warnings(), "`_surface` on 1 entity"));
+}
+
 Test(map_lamps, switched_lights_get_free_styles_by_name) {
     surf_level *level = stage_floor();
     stage_entities(level, "{} {'classname' 'light' 'origin' '0 0 9' 'targetname' 'new'}"
