@@ -94,10 +94,18 @@ static surf_status add_sun(surf_map *map, surf_lamp lamp, float penumbra, surf_e
     if (penumbra > 0 && lamp.power != 0) {
         surf_vec3 *suns = SURF_NEW(&map->arena, surf_vec3, PENUMBRA_SUNS);
         if (!suns) return surf_out_of_memory(err);
-        float cos_angle = (float)surf_cos(surf_radians(SURF_MIN(penumbra, 180.0F)));
-        for (uint32_t i = 0; i < PENUMBRA_SUNS; i++)
-            suns[i] = surf_sample_cone(surf_sample_square(i, PENUMBRA_SUNS, (surf_vec2){0, 0}),
-                                       surf_scale(lamp.direction, -1), cos_angle);
+        /* Spread in yaw and pitch, as ericw-tools does, so a high sun's disc is narrow. */
+        surf_vec3 way = lamp.direction;
+        double level = sqrt((double)way.x * way.x + (double)way.y * way.y),
+               degree = surf_radians(1);
+        double yaw = level > 0 ? surf_atan2(way.y, way.x) / degree : 0,
+               pitch = surf_atan2(way.z, level) / degree;
+        for (uint32_t i = 0; i < PENUMBRA_SUNS; i++) {
+            surf_vec2 turn =
+                surf_sample_disc(surf_sample_square(i, PENUMBRA_SUNS, (surf_vec2){0, 0}));
+            suns[i] =
+                surf_scale(surf_yaw_pitch(yaw + turn.x * penumbra, pitch + turn.y * penumbra), -1);
+        }
         lamp.suns = suns;
         lamp.sun_count = PENUMBRA_SUNS;
     }
