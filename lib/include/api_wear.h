@@ -55,7 +55,8 @@ typedef enum surf_wear_material {
     SURF_WEAR_WOOD = 4,
     SURF_WEAR_PAINTED_METAL = 5,
     SURF_WEAR_CONCRETE = 6,
-    SURF_WEAR_COPPER = 7
+    SURF_WEAR_COPPER = 7,
+    SURF_WEAR_BRICK = 8
 } surf_wear_material;
 
 /* A colour whose alpha is 0 leaves the material's own. */

@@ -3,7 +3,7 @@
 version: 1
 wear:
   input: wear-inputs/panel.png   # put your own picture here
-  material: painted_metal        # or generic, metal, copper, stone, concrete, tile, wood
+  material: painted_metal        # or generic, metal, copper, stone, brick, concrete, tile, wood
   amount: 0.65                   # 0 is the input, 1 is a ruin
   seed: 1                        # another number is another pattern
   stains: 1.3                    # each effect has a strength: 1 is usual, 0 is none

@@ -2,6 +2,8 @@
 
 #include "image/pbr.h"
 
+#include <stdio.h>
+
 const surf_option wear_set_options[] = {
     {MATERIAL_INPUT(wear_set_keys, input), .flags = SURF_REQUIRED,
      .help = "The picture to wear, or any of the maps of a PBR set, which wear together."},
@@ -76,6 +78,18 @@ static void destroy_weathering(void *weathering) {
     surf_weathering_destroy(weathering);
 }
 
+/* Moves an error of the library's to the first key that it names, or else to `input`. */
+static void locate(const job *job, const wear_set_keys *keys, surf_error *err) {
+    char key[32] = "input";
+    const char *named = strchr(err->message, '`');
+    if (named) snprintf(key, sizeof key, "%.*s", (int)strcspn(named + 1, "`"), named + 1);
+    size_t base;
+    const surf_option *option = surf_options_find(wear_set_options, key, &base);
+    if (option)
+        job_locate(job, (const char *)keys + base + option->offset,
+                   option->list ? sizeof(void *) : option->item_size, err);
+}
+
 surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_error *err) {
     job *job = bake->job;
     const wear_set_keys *keys = bake->keys;
@@ -90,7 +104,8 @@ surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_
     SURF_TRY(job_palette(job, keys->palette, &params.palette, err));
     surf_status status = surf_weathering_create_on(job_context(job), &bake->set, &params, model,
                                                    &bake->weathering, err);
-    SURF_TRY(JOB_AT(job, keys->input, status, err));
+    if (status == SURF_E_ARGUMENT) locate(job, keys, err);
+    SURF_TRY(status);
     if (bake->set.maps[SURF_PBR_NORMAL])
         job_fact_text(job, "green",
                       bake->weathering->green == SURF_GREEN_DIRECTX ? "directx" : "opengl");

@@ -61,6 +61,12 @@ static const wear_material materials[] = {
         .grime = 0.6F, .seam_rust = 0.9F, .blotches = 0.85F, .band = 0.3F, .cells = 0.5F,
         .blotch_share = 1.2F, .cracks = 0.6F, .scrapes = 14, .crack_jag = 0.45F,
         .chips_fade = true},
+    [SURF_WEAR_BRICK] = {
+        COLORS(0x2c231c, 0x463828, 0xddd6c8, 0xc48a62, 0x965c3e, 0x4e3426, 0xd9b898),
+        .solid = 0.8F, .chip_share = 0.2F, .chip_edges = 1.9F, .chip_flakes = 1.1F,
+        .chip_rim = 0.06F, .chip_depth = 1.3F, .halo = 0.1F, .runs = 0.25F, .drips = 0.55F,
+        .grime = 0.66F, .seam_rust = 0.55F, .blotches = 0.4F, .band = 0.1F, .cells = 0.95F,
+        .blotch_share = 0.3F, .cracks = 10, .scrapes = 4, .crack_jag = 0.6F},
 };
 // clang-format on
 

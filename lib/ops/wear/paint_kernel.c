@@ -105,7 +105,7 @@ INLINE f32v opacity(const wear_brush *b, wear_effect effect, f32v cover, float o
  * which shows on black. */
 INLINE rgb soil(const wear_brush *b, rgb c, f32v shade, f32v t) {
     surf_color dirt = b->w->material.colors.grime;
-    f32v own = shade * SURF_MAX(1.5F - b->w->tone * 4, 0.2F);
+    f32v own = shade * 0.2F + at_most(shade * 2, 1) * SURF_CLAMP(2.6F - b->w->tone * 7, 0.0F, 1.0F);
     rgb full = {(c.r * 1.5F + own) * dirt.r, (c.g * 1.5F + own) * dirt.g,
                 (c.b * 1.5F + own) * dirt.b};
     return blend(c, full, t);
@@ -198,7 +198,7 @@ INLINE rgb paint_color(const wear_brush *b, const covers *c, rgb source, size_t 
     /* A scratch is bright, unless the surface is brighter still. */
     rgb scratch = tinted(w->material.colors.scrape, shade * (w->tone > 0.68F ? 0.6F : 0.95F));
     color = blend(color, scratch, c->scrape * (1 - c->chip * 0.7F) * (0.48F + c->grain * 0.12F));
-    color = soil(b, color, shade * 0.3F, c->crack * 0.9F);
+    color = soil(b, color, shade * 0.1F, c->crack * 0.9F);
     return overgrow(b, c, color, shade);
 }
 

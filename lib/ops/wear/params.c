@@ -23,7 +23,7 @@ const surf_option surf_wear_options[] = {
     {SURF_TAG(surf_wear_params)},
     {"material", SURF_VALUE(surf_wear_params, material),
      .choices = SURF_CHOICES("generic", "metal", "stone", "tile", "wood", "painted_metal",
-                             "concrete", "copper"),
+                             "concrete", "copper", "brick"),
      .help = "What the picture shows, which decides how it ages."},
     {SURF_SPLICE(surf_wear_params, common, surf_wear_common_options)},
     {"moss", SURF_VALUE(surf_wear_params, moss), .max = 4,

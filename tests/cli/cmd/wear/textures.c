@@ -43,6 +43,10 @@ Test(wear_command, inputs_and_keys_that_do_not_fit_are_named) {
     test_shell_refuses("input.normal", PANEL "-o w.png --green directx");
     test_shell_refuses("surface",
                        PANEL "-o w.png --model \"$SOURCE/fixtures/crate.obj\" --surface floor");
+    test_write_text("r.yaml",
+                    "version: 1\nwear:\n  input: %s\n  reserved: [[1, 2]]\n  output: w.png\n",
+                    test_source("fixtures/crate_paint.png"));
+    test_shell_refuses("r.yaml:4:", "surftool wear r.yaml");
     cr_expect_not(test_exists("w.png"));
 }
 

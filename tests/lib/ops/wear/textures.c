@@ -9,7 +9,7 @@ static surf_image *crop(const surf_image *from, uint32_t width, uint32_t height)
 
 Test(wear_textures, amount_zero_is_the_input_and_the_mask_only_grows) {
     surf_image *picture = crop(fixture("panel"), 67, 61);
-    for (surf_wear_material material = 0; material <= SURF_WEAR_COPPER; material++) {
+    for (surf_wear_material material = 0; material <= SURF_WEAR_BRICK; material++) {
         surf_wear_params params = wear_params(material);
         params.moss = params.dust = 0.5F;
         worn last = wear_picture(picture, &params, 0);
