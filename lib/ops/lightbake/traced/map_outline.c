@@ -5,7 +5,7 @@
 #define INSIDE_TOLERANCE 0.05F
 #define SAME_LINE 0.1F
 #define MAX_CROSSINGS 8
-#define MAX_JOINS 1024 /* of one face */
+#define MAX_JOINS 1024 /* of one face, and as many faces that touch it */
 
 /* ---- Edges and joins ------------------------------------------------------------------------- */
 
@@ -40,7 +40,7 @@ static bool runs_along(const surf_map_edge *edge, const surf_map_edge *other, su
 
 typedef struct join_list {
     surf_map_join items[MAX_JOINS];
-    size_t count;
+    size_t count, touching;
 } join_list;
 
 static void add_joins(const surf_map *map, uint32_t face, uint32_t other, join_list *joins) {
@@ -48,6 +48,7 @@ static void add_joins(const surf_map *map, uint32_t face, uint32_t other, join_l
     if (other == face || faces[other].model != faces[face].model ||
         !boxes_touch(&map->faces[face], &map->faces[other]))
         return;
+    joins->touching++;
     for (uint32_t k = 0; k < faces[face].corner_count; k++)
         for (uint32_t j = 0; j < faces[other].corner_count && joins->count < MAX_JOINS; j++) {
             surf_map_join join = {.edge = k, .face = other};
@@ -78,8 +79,9 @@ surf_status surf_map_trace_outlines(surf_map *map, surf_error *err) {
     }
     for (uint32_t i = 0; i < level->face_count; i++) {
         if (!map->faces[i].takes_light) continue;
-        joins->count = 0;
-        for (uint32_t link = first[side_of(&level->faces[i])]; link; link = next[link - 1])
+        joins->count = joins->touching = 0;
+        for (uint32_t link = first[side_of(&level->faces[i])]; link && joins->touching < MAX_JOINS;
+             link = next[link - 1])
             add_joins(map, i, link - 1, joins);
         map->faces[i].join_count = joins->count;
         map->faces[i].joins =

@@ -47,14 +47,19 @@ static void add_model_light(surf_bake *bake, const surf_model_light *light) {
 
 surf_status surf_bake_find_lamps(surf_bake *bake, surf_error *err) {
     const surf_lightmap_params *params = bake->params;
-    bake->lamps = SURF_NEW(&bake->arena, surf_lamp, params->light_count + bake->model->light_count);
+    bake->lamps =
+        SURF_NEW(&bake->arena, surf_lamp, params->light_count + bake->model->light_count + 1);
     if (!bake->lamps) return surf_out_of_memory(err);
     for (size_t i = 0; i < params->light_count; i++) add_recipe_light(bake, &params->lights[i]);
     for (size_t i = 0; i < bake->model->light_count; i++)
         add_model_light(bake, &bake->model->lights[i]);
     if (params->light_count == 0 && bake->lamp_count == 0 && !bake->glows) {
-        surf_warn(bake->ctx, "nothing gives light, so a white sky does; add `lights` to choose");
-        bake->sky = (surf_vec3){1, 1, 1};
+        surf_warn(bake->ctx, "nothing gives light, so a sky and a sun do; add `lights` to choose");
+        surf_lamp sun = {.shape = SURF_LAMP_SUN,
+                         .direction = surf_unit((surf_vec3){1, -3, -2}),
+                         .radius = 0.05F};
+        add_lamp(bake, sun, (surf_vec3){1, 1, 1}, 2);
+        bake->sky = (surf_vec3){0.4F, 0.4F, 0.4F};
     }
     return SURF_OK;
 }

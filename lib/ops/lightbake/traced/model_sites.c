@@ -5,6 +5,7 @@
 #include "base/hash.h"
 
 #define FOOTPRINT 1.05F /* texels that bilinear filtering reaches, and a little more */
+#define TIGHT_GAP 0.25F /* texels; what lies under so low a cover is never seen */
 #define ENCLOSURE_RAYS 16
 #define MAX_MOVES 3
 
@@ -98,13 +99,16 @@ bool surf_bake_sites_meet(const surf_bake *bake, const surf_site *a, const surf_
 
 /* ---- Burial ---------------------------------------------------------------------------------- */
 
-/* Whether no ray gets out, and most meet the back of something. */
+/* Whether something lies right over the site, or no ray gets out and most meet back faces. */
 static bool is_enclosed(const surf_bake *bake, size_t texel) {
     surf_hemisphere rays = surf_bake_hemisphere(bake, texel, 0, ENCLOSURE_RAYS);
     surf_hit hits[ENCLOSURE_RAYS];
     hits[0] = surf_bvh_nearest(bake->bvh, (surf_ray){rays.origin, rays.face_normal, INFINITY},
                                bake->tracer.filter);
-    if (hits[0].triangle == SURF_NO_HIT || !hits[0].back) return false;
+    if (hits[0].triangle == SURF_NO_HIT) return false;
+    float gap = hits[0].distance / bake->facets[bake->sites[texel].triangle].texel_size;
+    if (gap < (hits[0].back ? 2 * TIGHT_GAP : TIGHT_GAP)) return true;
+    if (!hits[0].back) return false;
     surf_bundle bundle;
     surf_hemisphere_bundle(bake->ctx, &rays, 0, &bundle);
     surf_bvh_nearest_bundle(bake->bvh, &bundle, bake->tracer.filter, hits);

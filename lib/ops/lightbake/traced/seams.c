@@ -15,7 +15,10 @@ typedef struct stitch {
     surf_taps sides[2];
 } stitch;
 
-typedef SURF_ARRAY(stitch) stitch_list;
+typedef struct stitch_list {
+    SURF_ARRAY(stitch) made;
+    size_t tried;
+} stitch_list;
 
 /* The point `along` an edge, from the corner that names it to the next. */
 static surf_texel edge_point(uint32_t edge, float along) {
@@ -61,6 +64,7 @@ static bool add_seam(const surf_bake *bake, uint32_t edge, uint32_t twin, stitch
     float length = SURF_MAX(edge_texels(bake, edge), edge_texels(bake, twin));
     if (length > (float)(bake->width + bake->height)) return true;
     uint32_t count = (uint32_t)(length * STITCHES_PER_TEXEL) + 1;
+    stitches->tried += count;
     for (uint32_t i = 0; i < count; i++) {
         float along = ((float)i + 0.5F) / (float)count;
         stitch fresh;
@@ -68,7 +72,7 @@ static bool add_seam(const surf_bake *bake, uint32_t edge, uint32_t twin, stitch
         const surf_site *far = find_side(bake, edge_point(twin, 1 - along), &fresh.sides[1]);
         /* A wall may stand on the seam. */
         if (!near || !far || !surf_bake_sites_meet(bake, near, far)) continue;
-        if (!SURF_PUSH(*stitches, fresh)) return false;
+        if (!SURF_PUSH(stitches->made, fresh)) return false;
     }
     return true;
 }
@@ -98,10 +102,11 @@ surf_status surf_bake_stitch(surf_bake *bake, surf_vec3 *light, surf_error *err)
     size_t most = MAX_STITCHES_PER_TEXEL * surf_bake_area(bake);
     bool fine = true;
     for (uint32_t edge = 0; edge < 3 * bake->model->triangle_count && fine; edge++)
-        if (twins[edge] < edge && stitches.count < most && is_seam(bake, edge, twins[edge]))
+        if (twins[edge] < edge && stitches.tried < most && is_seam(bake, edge, twins[edge]))
             fine = add_seam(bake, edge, twins[edge], &stitches);
     for (int round = 0; round < ROUNDS && fine; round++)
-        for (size_t i = 0; i < stitches.count; i++) pull_together(&stitches.items[i], light);
-    free(stitches.items);
+        for (size_t i = 0; i < stitches.made.count; i++)
+            pull_together(&stitches.made.items[i], light);
+    free(stitches.made.items);
     return fine ? SURF_OK : surf_out_of_memory(err);
 }

@@ -207,12 +207,13 @@ Test(model_light, a_sealed_room_stays_black_even_where_its_floor_runs_on_outside
 }
 
 Test(model_light, buried_texels_do_not_darken_the_floor_round_a_pillar) {
-    for (int double_sided = 0; double_sided < 2; double_sided++) {
+    for (int kind = 0; kind < 3; kind++) {
+        bool hovers = kind == 2;
         scene s;
         begin(&s, 40);
         add_floor(&s);
-        add_box(&s, V(0, 0.4, 0), V(0.53, 0.5, 0.47), 1, 1);
-        s.model->materials[1].double_sided = double_sided;
+        add_box(&s, V(0, hovers ? 0.51 : 0.4, 0), V(0.53, 0.5, 0.47), 1, 1);
+        s.model->materials[1].double_sided = kind == 1;
         add_light(&s, SURF_LIGHT_SUN, SURF_PI_F, V(0, 0, 0));
         bake(&s);
         cr_expect_gt(s.lightmap->buried_texels, 0);
