@@ -41,8 +41,11 @@ int main(void) {
     write_recipe("flat.yaml", flat);
     bench_at_most("film, 1024 x 1024, eight stains until dry",
                   bench_command(3, "surftool wetsim flat.yaml -q -j 1").cpu, "s", 1);
-    bench_report("film, the same on 64 times the area",
-                 bench_command(3, "surftool wetsim flat.yaml -q -j 1 --meters-per-uv 8").cpu, "s");
+    bench_report(
+        "film, the same on 64 times the area",
+        bench_command(3, "surftool wetsim flat.yaml -q -j 1 --meters-per-uv 8 --cell-size 0.002")
+            .cpu,
+        "s");
     const char *spot = bench_data("models/spot/spot_low.glb");
     if (!spot) return 0;
     write_recipe("model.yaml", on_model);

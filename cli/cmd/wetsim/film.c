@@ -118,6 +118,7 @@ static surf_status run(job *job, const void *bound, surf_error *err) {
     SURF_TRY(surf_wet_create_film(job_context(job), &ground, &film, &canvas, err));
     SURF_TRY(wetsim_bake(job, &params->shared, canvas, err));
     report_ledger(job, surf_wet_ledger(canvas));
+    job_fact_real(job, "cell_size", surf_film_cell_size(canvas));
     return SURF_OK;
 }
 

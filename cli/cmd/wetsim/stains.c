@@ -159,6 +159,9 @@ surf_status wetsim_report_misses(job *job, const wetsim_params *params, const su
                       "the ray of stain %zu misses the model; check its `from` and "
                       "`direction` against the bounds that `surftool info` prints",
                       i + 1);
+        else if (landed[i] == 0 && params->model && canvas->method->holds_uv)
+            surf_warn(ctx, "stain %zu lies on no island of the model; move it, or use a `ray`",
+                      i + 1);
         else if (landed[i] == 0)
             surf_warn(ctx, "stain %zu lies wholly off the canvas", i + 1);
     }

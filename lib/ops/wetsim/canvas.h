@@ -34,6 +34,8 @@ typedef struct surf_wet_method {
     bool lengthens_oblique_hits;
     /* A UV outside 0..1 lands on the border, so a spray leaves such drops out. */
     bool clamps_uvs;
+    /* Optional: whether there is any surface for a stain at a UV that reaches so many metres. */
+    bool (*holds_uv)(const surf_wet *canvas, float u, float v, float reach);
     /* The stain is whole and checked, and its minor is filled in. */
     surf_status (*paint)(surf_wet *canvas, const surf_wet_spot *spot, const surf_stain *stain,
                          surf_error *err);

@@ -91,7 +91,10 @@ static int by_tick(const void *first, const void *second) {
 static surf_status land(surf_wet *canvas, surf_wet_drop *drop, surf_error *err) {
     if (drop->mask) return surf_wet_paint_mask(canvas, drop->mask, drop->at[0], drop->at[1], err);
     surf_wet_spot spot = {.u = drop->uv[0], .v = drop->uv[1]};
-    if (drop->by_ray) drop->missed = !surf_wet_aim(canvas, drop->from, drop->direction, &spot);
+    if (drop->by_ray)
+        drop->missed = !surf_wet_aim(canvas, drop->from, drop->direction, &spot);
+    else if (canvas->method->holds_uv)
+        drop->missed = !canvas->method->holds_uv(canvas, spot.u, spot.v, drop->stain.major);
     if (drop->missed) return SURF_OK;
     surf_stain stain = drop->stain;
     if (drop->impact.diameter > 0) {

@@ -4,7 +4,6 @@
 #include "geom/model.h"
 #include "ops/wetsim/film/film.h"
 
-#define TICKS_PER_SECOND 60
 #define GUSH_VOLUME 500000 /* that leaks steadily, on average, between two gushes */
 
 /* A leak on a slope gushes now and then, and each gush finds its own way down. So a long leak
@@ -95,10 +94,7 @@ static void rain_drop(film *f, uint32_t drop) {
 }
 
 static void rain(film *f) {
-    double size = f->grid.cell_size;
-    double each_tick = (double)f->params.rain * f->grid.area * size * size / TICKS_PER_SECOND;
-    if (each_tick > FILM_MAX_CELLS) f->grid.status = SURF_E_LIMIT;
-    if (f->grid.status != SURF_OK) return;
+    double each_tick = f->drops_each_tick;
     uint64_t first = (uint64_t)(each_tick * f->rain_ticks_run);
     uint64_t end = (uint64_t)(each_tick * ++f->rain_ticks_run);
     uint32_t seed = surf_seed(f->params.seed, "rain");

@@ -78,6 +78,7 @@ static const surf_wet_method method = {
     .name = "film",
     .layer_count = SURF_WET_LAYERS,
     .lengthens_oblique_hits = true,
+    .holds_uv = surf_film_holds_uv,
     .paint = surf_film_paint,
     .stamp = surf_film_stamp,
     .tick = tick,
@@ -126,6 +127,8 @@ static surf_status begin(film *f, surf_context *ctx, const surf_wet_ground *grou
                     .porosity = f->params.porosity,
                     .wrap = f->params.wrap};
     f->clock = 1;
+    /* So that a patch is never empty, even when memory has run out. */
+    if (!SURF_PUSH(f->patch, NULL)) return surf_out_of_memory(err);
     f->halo = WIDEST_HALO * sqrtf(surf_saturate(2 * f->params.humidity - 1));
     f->margin = 2.3F + SURF_MAX(f->halo, f->params.values.absorbency * FILM_WICKING);
     f->optics = surf_film_alloc(&f->grid, 1, sizeof *f->optics);
@@ -144,6 +147,10 @@ surf_status surf_wet_create_film(surf_context *ctx, const surf_wet_ground *groun
     else
         destroy(&f->canvas);
     return status;
+}
+
+float surf_film_cell_size(const surf_wet *canvas) {
+    return ((const film *)canvas)->grid.cell_size;
 }
 
 surf_film_ledger surf_wet_ledger(const surf_wet *canvas) {

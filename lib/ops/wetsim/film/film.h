@@ -63,6 +63,7 @@ typedef struct film {
     SURF_ARRAY(film_leak) leaks;
     size_t outline_count;
     uint32_t rain_ticks_run;
+    double drops_each_tick;
     double *rain_areas;      /* running totals over a model's triangles */
     surf_film_ledger ledger; /* without `present`, and with all that has dried as evaporated */
 

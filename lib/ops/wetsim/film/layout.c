@@ -1,28 +1,30 @@
 /* Fits the grid to the canvas or the model, and gravity to the grid. */
 #include "geom/model.h"
 #include "ops/wetsim/film/film.h"
+#include "ops/wetsim/schedule.h"
 
 #include <string.h>
 
-/* Metres. Anything larger is taken not to be measured in them. */
-#define LARGEST_USUAL_SIDE 16
-#define CELLS_ALONG_A_LARGE_SIDE 1000
+/* One texture covers the surface, so runs much finer than this share of it could not be seen. */
+#define MOST_CELLS_ACROSS 2000
+#define SUSPECT_CELL 0.01F /* metres: a surface that needs more is seldom measured in them */
+#define TICKS_PER_SECOND 60
 #define FEWEST_WRAPPED_CELLS 32
 
-static surf_status choose_cell_size(film *f, float side, surf_error *err) {
+/* In metres. */
+static surf_status choose_cell_size(film *f, float side, double area, surf_error *err) {
     float size = f->params.cell_size;
-    if (size == 0 && side > LARGEST_USUAL_SIDE) {
-        size = side / CELLS_ALONG_A_LARGE_SIDE;
+    if (size == 0) size = SURF_MAX((float)(sqrt(area) / MOST_CELLS_ACROSS), FILM_USUAL_CELL);
+    if (f->params.cell_size == 0 && size > SUSPECT_CELL)
         surf_warn(f->canvas.ctx,
                   "the surface is %.0f m across, so cells are %.0f mm instead of 2, and runs are "
                   "wider to match; scale it to metres, or set `cell_size`",
                   (double)side, (double)size * 1000);
-    }
-    f->grid.cell_size = size > 0 ? size : FILM_USUAL_CELL;
-    if (side / f->grid.cell_size < FILM_MAX_SPAN - 8) return SURF_OK;
+    f->grid.cell_size = size;
+    if (side / size < FILM_MAX_SPAN - 8) return SURF_OK;
     return surf_fail(err, SURF_E_LIMIT,
                      "the surface is %.0f cells across, past the limit of %d; raise `cell_size`",
-                     (double)(side / f->grid.cell_size), FILM_MAX_SPAN - 8);
+                     (double)(side / size), FILM_MAX_SPAN - 8);
 }
 
 static surf_status lay_out_flat(film *f, surf_error *err) {
@@ -30,7 +32,7 @@ static surf_status lay_out_flat(film *f, surf_error *err) {
     const surf_wet_ground *ground = &f->canvas.ground;
     float width = ground->meters_per_uv;
     float height = width * ((float)ground->height / (float)ground->width);
-    SURF_TRY(choose_cell_size(f, SURF_MAX(width, height), err));
+    SURF_TRY(choose_cell_size(f, SURF_MAX(width, height), (double)width * height, err));
     grid->span[0] = (int32_t)SURF_MAX(roundf(width / grid->cell_size), 1.0F);
     grid->span[1] = (int32_t)SURF_MAX(roundf(height / grid->cell_size), 1.0F);
     grid->span[2] = 1;
@@ -51,18 +53,31 @@ static surf_status lay_out_model(film *f, surf_error *err) {
                             surf_vec3_from(rows + 8));
     float metres = (float)(1 / surf_cbrt(SURF_CLAMP(fabsf(volume), 1e-30F, 1e30F)));
     surf_vec3 size = surf_sub(model->bounds.max, model->bounds.min);
-    SURF_TRY(choose_cell_size(f, SURF_MAX(size.x, SURF_MAX(size.y, size.z)) * metres, err));
+    double area = 0;
+    for (size_t i = 0; i < model->triangle_count; i++)
+        area += surf_triangle_area(&model->positions[3 * i]);
+    float side = SURF_MAX(size.x, SURF_MAX(size.y, size.z)) * metres;
+    SURF_TRY(choose_cell_size(f, side, area * metres * metres, err));
     grid->per_unit = metres / grid->cell_size;
     /* Odd fractions keep the model's own planes off the lattice's. */
     grid->corner =
         surf_along(model->bounds.min, (surf_vec3){2.4371F, 2.5813F, 2.4659F}, -1 / grid->per_unit);
     for (int axis = 0; axis < 3; axis++)
         grid->span[axis] = (int32_t)(surf_axis(size, axis) * grid->per_unit) + 6;
-    double area = 0;
-    for (size_t i = 0; i < model->triangle_count; i++)
-        area += surf_triangle_area(&model->positions[3 * i]);
+
     grid->area = (float)(area * grid->per_unit * grid->per_unit);
     return SURF_OK;
+}
+
+static surf_status plan_rain(film *f, surf_error *err) {
+    double area = (double)f->grid.area * f->grid.cell_size * f->grid.cell_size;
+    f->drops_each_tick = f->params.rain * area / TICKS_PER_SECOND;
+    double drops = f->drops_each_tick * f->params.rain_ticks;
+    if (drops <= SURF_MAX_DROPS) return SURF_OK;
+    return surf_fail(
+        err, SURF_E_LIMIT,
+        "the rain comes to %.0f drops, past the limit of %d; lower `rain` or `rain_ticks`", drops,
+        SURF_MAX_DROPS);
 }
 
 static film_point grid_gravity(const film *f) {
@@ -81,6 +96,7 @@ surf_status surf_film_lay_out(film *f, surf_error *err) {
     film_grid *grid = &f->grid;
     if (!f->laid_out) {
         SURF_TRY(grid->model ? lay_out_model(f, err) : lay_out_flat(f, err));
+        SURF_TRY(plan_rain(f, err));
         grid->relief = (int32_t)(f->params.height_depth / FILM_USUAL_CELL * FILM_CELL_DEPTH);
         f->laid_out = true;
     }

@@ -12,22 +12,22 @@
 static const surf_liquid liquids[] = {
     [SURF_LIQUID_BLOOD] = {
         .color = RGB(0x3e0205), .half_dry_color = RGB(0x380505), .dry_color = RGB(0x2c0806),
-        .tint = RGB(0xb40a08), .dry_tint = RGB(0x841a10), .halo_color = RGB(0xe6c498),
+        .tint = RGB(0xb40a08), .dry_tint = RGB(0x84200e), .halo_color = RGB(0xe6c498),
         .opacity = 0.42F, .dry_opacity = 0.42F, .wet_roughness = 0.1F, .dry_roughness = 0.62F,
         .stain_depth = 290e-6F, .cling_depth = 115e-6F, .bead_depth = 620e-6F, .run_width = 0.005F,
         .fluidity = 1, .wander = 0.4F, .absorbency = 0.1F, .solids = 0.3F,
         .ring = 0.7F, .cracks = 0.7F, .lumps = 0.3F, .darkening = 0.2F, .dry_ticks = 1800},
     [SURF_LIQUID_WATER] = {
         .color = RGB(0x8c9496), .half_dry_color = RGB(0xa8aaa4), .dry_color = RGB(0xdcdad4),
-        .tint = RGB(0xfdfdfb), .dry_tint = RGB(0xf4f3f0), .halo_color = RGB(0xd8d8d6),
-        .opacity = 0, .dry_opacity = 0.07F, .wet_roughness = 0.04F, .dry_roughness = 0.8F,
+        .tint = RGB(0xfdfdfb), .dry_tint = RGB(0xf0eeea), .halo_color = RGB(0xd8d8d6),
+        .opacity = 0, .dry_opacity = 0.025F, .wet_roughness = 0.04F, .dry_roughness = 0.8F,
         .stain_depth = 270e-6F, .cling_depth = 95e-6F, .bead_depth = 520e-6F, .run_width = 0.0042F,
         .fluidity = 1, .wander = 0.8F, .absorbency = 0.05F, .solids = 0.01F,
         .ring = 2, .cracks = 0, .lumps = 0, .darkening = 1, .dry_ticks = 1800},
     [SURF_LIQUID_OIL] = {
         .color = RGB(0x0c0803), .half_dry_color = RGB(0x0c0905), .dry_color = RGB(0x100d0a),
-        .tint = RGB(0x7c5418), .dry_tint = RGB(0x6c5434), .halo_color = RGB(0xb8a480),
-        .opacity = 0.5F, .dry_opacity = 0.5F, .wet_roughness = 0.07F, .dry_roughness = 0.36F,
+        .tint = RGB(0x7c5418), .dry_tint = RGB(0x74542a), .halo_color = RGB(0xb8a480),
+        .opacity = 0.5F, .dry_opacity = 0.5F, .wet_roughness = 0.07F, .dry_roughness = 0.27F,
         .stain_depth = 300e-6F, .cling_depth = 100e-6F, .bead_depth = 480e-6F, .run_width = 0.0065F,
         .fluidity = 0.6F, .wander = 0.18F, .absorbency = 0.15F, .solids = 0.6F,
         .ring = 0.1F, .cracks = 0, .lumps = 0.05F, .darkening = 0.7F, .dry_ticks = 3600},
@@ -40,7 +40,7 @@ static const surf_liquid liquids[] = {
         .ring = 0.25F, .cracks = 1, .lumps = 1, .darkening = 0.3F, .dry_ticks = 1800},
     [SURF_LIQUID_SLIME] = {
         .color = RGB(0x346406), .half_dry_color = RGB(0x3a580a), .dry_color = RGB(0x444e12),
-        .tint = RGB(0xd4f084), .dry_tint = RGB(0xdce094), .halo_color = RGB(0xd8e4b0),
+        .tint = RGB(0xd0e688), .dry_tint = RGB(0xdcd898), .halo_color = RGB(0xd8e4b0),
         .opacity = 0.09F, .dry_opacity = 0.07F, .wet_roughness = 0.07F, .dry_roughness = 0.42F,
         .stain_depth = 740e-6F, .cling_depth = 270e-6F, .bead_depth = 1350e-6F, .run_width = 0.008F,
         .fluidity = 0.7F, .wander = 0.15F, .absorbency = 0.03F, .solids = 0.25F,
@@ -117,10 +117,10 @@ const surf_option surf_film_options[] = {
      .help = "Metres from black to white, in the input's height map and in the `height` output."},
     {FIELD(normal_strength), .init = 2, .max = 16,
      .help = "Multiplies the liquid's slopes in `normal` and `preview`; 1 is true to its depth."},
-    {FIELD(cell_size), .init_text = "0.002, or a thousandth of a surface that is over 16 m across",
+    {FIELD(cell_size), .init_text = "0.002, or more on a surface of over 16 square metres",
      .min = 1e-5, .max = 1000,
-     .help = "The side of the grid's cells, in metres. The liquid's depths and widths grow in "
-             "proportion."},
+     .help = "The side of the grid's cells, in metres. The liquid's depths and widths, and "
+             "`height_depth`, are given for 0.002 and grow in proportion."},
     {FIELD(padding), .init = 16, .max = SURF_MAX_SIDE,
      .help = "Texels by which a model's islands are padded."},
     {0},

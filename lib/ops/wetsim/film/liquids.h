@@ -11,4 +11,7 @@ extern const surf_option surf_film_options[];
 surf_status surf_film_params_adopt(const surf_film_params *params, surf_film_params *full,
                                    surf_error *err);
 
+/* Of a film canvas, in metres; 0 until something has landed. */
+float surf_film_cell_size(const surf_wet *canvas);
+
 #endif

@@ -20,7 +20,35 @@ static site site_on_triangle(const film_grid *grid, uint32_t triangle, float u, 
     return at;
 }
 
-/* On a model, the first triangle that holds the UV. */
+/* The first triangle that holds a UV, and the weights of its corners 1 and 2. */
+static bool find_triangle(const surf_model *model, float u, float v, uint32_t *triangle,
+                          float weights[2]) {
+    for (uint32_t i = 0; i < model->triangle_count; i++) {
+        const surf_vec2 *t = &model->uvs[0][3 * (size_t)i];
+        float ax = t[1].x - t[0].x, ay = t[1].y - t[0].y, bx = t[2].x - t[0].x,
+              by = t[2].y - t[0].y;
+        float x = u - t[0].x, y = v - t[0].y, area = ax * by - ay * bx;
+        if (area == 0) continue;
+        weights[0] = (x * by - y * bx) / area;
+        weights[1] = (ax * y - ay * x) / area;
+        *triangle = i;
+        if (weights[0] >= -1e-5F && weights[1] >= -1e-5F && weights[0] + weights[1] <= 1 + 1e-5F)
+            return true;
+    }
+    return false;
+}
+
+bool surf_film_holds_uv(const surf_wet *canvas, float u, float v, float reach) {
+    uint32_t triangle;
+    float weights[2];
+    const surf_wet_ground *ground = &canvas->ground;
+    if (ground->model) return find_triangle(ground->model->model, u, v, &triangle, weights);
+    float across = reach / ground->meters_per_uv,
+          down = across * (float)ground->width / (float)ground->height;
+    return ((const film *)canvas)->grid.wrap ||
+           (fabsf(u - 0.5F) < 0.5F + across && fabsf(v - 0.5F) < 0.5F + down);
+}
+
 static surf_status find_site(const film_grid *grid, float u, float v, site *at, surf_error *err) {
     if (!grid->model) {
         float width = (float)grid->span[0], height = (float)grid->span[1];
@@ -31,22 +59,15 @@ static surf_status find_site(const film_grid *grid, float u, float v, site *at, 
         *at = (site){{u * width, v * height, 0.5F}, {0, 0, 1}, {{width, 0, 0}, {0, height, 0}}};
         return SURF_OK;
     }
-    const surf_model *model = grid->model->model;
-    for (uint32_t i = 0; i < model->triangle_count; i++) {
-        const surf_vec2 *t = &model->uvs[0][3 * (size_t)i];
-        float ax = t[1].x - t[0].x, ay = t[1].y - t[0].y, bx = t[2].x - t[0].x,
-              by = t[2].y - t[0].y;
-        float x = u - t[0].x, y = v - t[0].y, area = ax * by - ay * bx;
-        if (area == 0) continue;
-        float first = (x * by - y * bx) / area, second = (ax * y - ay * x) / area;
-        if (!(first >= -1e-5F && second >= -1e-5F && first + second <= 1 + 1e-5F)) continue;
-        *at = site_on_triangle(grid, i, first, second);
-        return SURF_OK;
-    }
-    return surf_fail(err, SURF_E_ARGUMENT,
-                     "no triangle of the model lies at UV %.3f, %.3f; choose a point within an "
-                     "island, or use a `ray`",
-                     (double)u, (double)v);
+    uint32_t triangle;
+    float weights[2];
+    if (!find_triangle(grid->model->model, u, v, &triangle, weights))
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "no triangle of the model lies at UV %.3f, %.3f; choose a point within an "
+                         "island, or use a `ray`",
+                         (double)u, (double)v);
+    *at = site_on_triangle(grid, triangle, weights[0], weights[1]);
+    return SURF_OK;
 }
 
 static surf_vec3 along_surface(surf_vec3 way, surf_vec3 normal) {

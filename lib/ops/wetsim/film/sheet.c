@@ -83,6 +83,13 @@ static film_texel pack(const film_coat *sum, int coated, int count) {
     return texel;
 }
 
+/* Whether liquid may lie within this many texels. */
+static bool is_near(const film_view *view, const film_footing *footing, float texels) {
+    surf_vec3 a = footing->steps[0], b = footing->steps[1];
+    surf_vec3 reach = {fabsf(a.x) + fabsf(b.x), fabsf(a.y) + fabsf(b.y), fabsf(a.z) + fabsf(b.z)};
+    return surf_film_is_near(view, footing->position, surf_scale(reach, texels));
+}
+
 /* False if the texel is bare. */
 static bool shade_texel(film_reader *reader, const film_footing *footing, surf_vec2 uv,
                         film_texel *texel) {
@@ -131,7 +138,7 @@ static surf_status shade_tile(void *user, surf_chunk chunk, surf_error *err) {
             surf_vec2 uv = {((float)x + 0.5F) / (float)ground->width,
                             ((float)y + 0.5F) / (float)ground->height};
             if (!surf_film_footing(s->sheet->film, x, y, &footing) ||
-                !shade_texel(&reader, &footing, uv, &texel))
+                !is_near(&s->view, &footing, 0.5F) || !shade_texel(&reader, &footing, uv, &texel))
                 continue;
             if (!*tile) *tile = calloc((size_t)FILM_TILE * FILM_TILE, sizeof texel);
             if (!*tile) return surf_out_of_memory(err);
@@ -140,21 +147,13 @@ static surf_status shade_tile(void *user, surf_chunk chunk, surf_error *err) {
     return SURF_OK;
 }
 
-/* Whether a tile of a flat canvas meets any brick. */
-static bool meets_bricks(const film *f, uint32_t column, uint32_t row) {
-    uint32_t sides[2] = {f->canvas.ground.width, f->canvas.ground.height}, tile[2] = {column, row};
-    int32_t first[2], last[2];
-    for (int axis = 0; axis < 2; axis++) {
-        uint64_t cells = (uint64_t)f->grid.span[axis] * FILM_TILE;
-        first[axis] = (int32_t)(tile[axis] * cells / sides[axis] / FILM_BRICK);
-        last[axis] = (int32_t)SURF_MIN((tile[axis] + 1) * cells / sides[axis],
-                                       (uint64_t)f->grid.span[axis]) /
-                     FILM_BRICK;
-    }
-    for (int32_t y = first[1]; y <= last[1]; y++)
-        for (int32_t x = first[0]; x <= last[0]; x++)
-            if (surf_film_find_brick(&f->grid, x, y, 0)) return true;
-    return false;
+/* A tile of a model may lie anywhere, so its texels are asked one by one. */
+static bool tile_is_near(const film_view *view, uint32_t column, uint32_t row) {
+    film_footing middle = {.triangle = UINT32_MAX};
+    return view->film->grid.model ||
+           (surf_film_footing(view->film, column * FILM_TILE + FILM_TILE / 2,
+                              row * FILM_TILE + FILM_TILE / 2, &middle) &&
+            is_near(view, &middle, FILM_TILE / 2.0F + 1));
 }
 
 static surf_status map_texels(film *f, surf_error *err) {
@@ -171,13 +170,14 @@ static surf_status map_texels(film *f, surf_error *err) {
 
 static surf_status shade_tiles(shading *s, surf_wet_rect rect, surf_error *err) {
     const film *f = s->sheet->film;
+    SURF_TRY(surf_film_view_make(f, &s->view, err));
     size_t count = 0;
     for (uint32_t row = rect.top / FILM_TILE; row * FILM_TILE < rect.top + rect.height; row++)
         for (uint32_t column = rect.left / FILM_TILE; column * FILM_TILE < rect.left + rect.width;
              column++)
-            if (f->grid.model || meets_bricks(f, column, row))
+            if (tile_is_near(&s->view, column, row))
                 s->tiles[count++] = row * s->sheet->columns + column;
-    SURF_TRY(surf_film_view_make(f, &s->view, err));
+
     return surf_parallel_try(f->canvas.ctx, "shading", count, 1, shade_tile, s, err);
 }
 

@@ -28,6 +28,7 @@ surf_status surf_film_shape_mask(film *f, const surf_image *mask, surf_vec3 acro
 /* Outlines the parts, pours their liquid and starts the leak, if there is one. */
 void surf_film_land(film *f, const film_splat *splat);
 
+bool surf_film_holds_uv(const surf_wet *canvas, float u, float v, float reach);
 surf_status surf_film_paint(surf_wet *canvas, const surf_wet_spot *spot, const surf_stain *stain,
                             surf_error *err);
 surf_status surf_film_stamp(surf_wet *canvas, const surf_image *mask, int32_t left, int32_t top,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#define BLOCKS 64      /* each way */
 #define BURIAL_REACH 3 /* cells around fresh liquid in which older shapes count as buried */
 #define FADE 0.02F     /* the weight of a borrowed field, against its lender's */
 
@@ -61,16 +62,44 @@ static void lend(const film_view *view, bool *has, int first, int end) {
         }
 }
 
+static void map_blocks(film_view *view) {
+    const film *f = view->film;
+    for (int axis = 0; axis < 3; axis++)
+        while (f->grid.span[axis] >> view->shift >= BLOCKS) view->shift++;
+    for (size_t i = 0; i < f->outlined.count; i++) {
+        const uint16_t *place = f->outlined.items[i]->place;
+        view->blocks[(place[2] >> view->shift) * BLOCKS + (place[1] >> view->shift)] |=
+            (uint64_t)1 << (place[0] >> view->shift);
+    }
+}
+
+bool surf_film_is_near(const film_view *view, surf_vec3 position, surf_vec3 reach) {
+    int32_t first[3], last[3];
+    for (int axis = 0; axis < 3; axis++) {
+        float at = surf_axis(position, axis), far = surf_axis(reach, axis) + 1,
+              end = (float)view->film->grid.span[axis];
+        first[axis] = (int32_t)SURF_CLAMP(at - far, 0.0F, end) >> view->shift;
+        last[axis] = (int32_t)SURF_CLAMP(at + far, 0.0F, end) >> view->shift;
+    }
+    uint64_t row = UINT64_MAX << first[0] & UINT64_MAX >> (BLOCKS - 1 - last[0]);
+    for (int32_t z = first[2]; z <= last[2]; z++)
+        for (int32_t y = first[1]; y <= last[1]; y++)
+            if (view->blocks[z * BLOCKS + y] & row) return true;
+    return false;
+}
+
 surf_status surf_film_view_make(const film *f, film_view *view, surf_error *err) {
     size_t count = f->outlined.count;
     *view =
-        (film_view){f, calloc(count + 1, sizeof(film_fields)), calloc(count + 1, sizeof(uint64_t))};
+        (film_view){f, calloc(count + 1, sizeof(film_fields)), calloc(count + 1, sizeof(uint64_t)),
+                    calloc((size_t)BLOCKS * BLOCKS, sizeof(uint64_t)), 0};
     uint64_t *scratch = calloc(count + 1, sizeof *scratch);
-    if (!view->fields || !view->burials || !scratch) {
+    if (!view->fields || !view->burials || !view->blocks || !scratch) {
         free(scratch);
         surf_film_view_free(view);
         return surf_out_of_memory(err);
     }
+    map_blocks(view);
     spread_burials(f, NULL, view->burials);
     for (int reach = 1; reach < BURIAL_REACH; reach += 2) {
         spread_burials(f, view->burials, scratch);
@@ -93,6 +122,7 @@ surf_status surf_film_view_make(const film *f, film_view *view, surf_error *err)
 void surf_film_view_free(film_view *view) {
     free(view->fields);
     free(view->burials);
+    free(view->blocks);
     *view = (film_view){0};
 }
 

@@ -29,10 +29,16 @@ typedef struct film_view {
     const film *film;
     film_fields *fields; /* for each outlined cell */
     uint64_t *burials;   /* the latest at or near it */
+    /* A coarse map of where outlined cells are: a bit for each block of 2^shift cells a side. */
+    uint64_t *blocks;
+    int shift;
 } film_view;
 
 surf_status surf_film_view_make(const film *f, film_view *view, surf_error *err);
 void surf_film_view_free(film_view *view);
+
+/* False only if no liquid comes within `reach` of a point, along any axis. */
+bool surf_film_is_near(const film_view *view, surf_vec3 position, surf_vec3 reach);
 
 /* One thread's place in a view, which makes nearby points cheap. Starts as {view}. */
 typedef struct film_reader {

@@ -10,6 +10,8 @@
 #define FURROW_DEPTH 4200 /* of the unseen furrows that gather a draining sheet into streams */
 
 film_shape *surf_film_keep_shape(film *f, film_shape shape) {
+    /* A shape that no cell lists still takes memory. */
+    if (++f->outline_count >= FILM_MAX_OUTLINES) f->grid.status = SURF_E_LIMIT;
     film_shape *kept = surf_film_alloc(&f->grid, 1, sizeof *kept);
     shape.born = f->clock;
     if (kept) *kept = shape;

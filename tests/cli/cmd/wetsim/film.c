@@ -42,3 +42,9 @@ Test(wetsim_film, a_surface_too_large_to_be_in_meters_is_warned_of) {
     cr_expect(strstr(test_shell_ok(SMALL "--meters-per-uv 100", "").err, "cell_size"));
     cr_expect_str_empty(test_shell_ok(SMALL "--meters-per-uv 100 --cell-size 0.01", "").err);
 }
+
+Test(wetsim_film, a_uv_that_lies_on_nothing_is_reported) {
+    const char *stray = "surftool wetsim --size 32 -o a.png --stains '[{uv: [3, 3]}]'";
+    cr_expect(strstr(test_shell_ok("%s", stray).err, "off the canvas"));
+    cr_expect(strstr(test_shell_ok("%s " CRATE, stray).err, "no island"));
+}

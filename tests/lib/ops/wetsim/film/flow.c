@@ -128,7 +128,7 @@ Test(film_flow, runs_turn_along_a_groove_in_the_height_map) {
     surf_image *map = test_image(128, 128, SURF_GREY8);
     for (int y = 0; y < 128; y++)
         for (int x = 0; x < 128; x++)
-            ((uint8_t *)map->pixels)[y * 128 + x] = abs(y - 34 - x / 3) < 3 ? 60 : 200;
+            ((uint8_t *)map->pixels)[y * 128 + x] = abs(y - 20 - x * 2 / 3) < 4 ? 60 : 200;
     int right[2];
     for (int grooved = 0; grooved < 2; grooved++) {
         scene s = usual_scene();
@@ -164,9 +164,9 @@ Test(film_flow, rain_falls_at_its_rate_and_only_for_its_time) {
     uint64_t fallen = surf_wet_ledger(canvas).added;
     MUST(surf_wet_tick(canvas, UNTIL_DRY, &err));
     cr_expect_eq(surf_wet_ledger(canvas).added, fallen);
-    /* Fifty drops, of 2 to 11 mm. */
+    /* Fifty drops, of 1 to 8 mm. */
     double each = surf_wet_area(canvas) / 50;
-    cr_expect(each > 6e-6 && each < 30e-6, "%g", each);
+    cr_expect(each > 3e-6 && each < 20e-6, "%g", each);
     extent wet = extent_of(finished(&s, canvas, SURF_WET_AMOUNT));
     cr_expect(wet.left < 16 && wet.top < 16 && wet.right > 112 && wet.bottom > 112);
 }
@@ -190,9 +190,20 @@ Test(film_flow, dry_liquid_neither_moves_nor_asks_for_a_flush) {
             cr_assert_geq(*texel(after, x, y) + 2, *texel(target.image, x, y));
 }
 
+Test(film_flow, cells_grow_on_a_surface_that_one_texture_could_not_show_runs_on) {
+    for (int metres = 4; metres <= 12; metres += 8) {
+        scene s = usual_scene();
+        s.ground.meters_per_uv = (float)metres;
+        surf_wet *canvas = stained_canvas(&s, 0.5F, 0.5F, 0);
+        cr_expect_float_eq(((film *)canvas)->grid.cell_size, metres == 4 ? 0.002 : 0.006, 1e-7);
+        surf_wet_destroy(canvas);
+    }
+}
+
 Test(film_flow, what_the_grid_cannot_hold_is_refused) {
     scene s = usual_scene();
     s.ground.meters_per_uv = 10;
+    s.params.cell_size = 0.002F;
     s.stain.major = 9;
     surf_wet *canvas = blank_canvas(&s);
     MUST_FAIL(surf_wet_paint_uv(canvas, 0.5F, 0.5F, &s.stain, &err), "cell_size");
@@ -201,6 +212,11 @@ Test(film_flow, what_the_grid_cannot_hold_is_refused) {
     s.params.cell_size = 1e-4F;
     canvas = blank_canvas(&s);
     MUST_FAIL(surf_wet_paint_uv(canvas, 0.5F, 0.5F, &s.stain, &err), "cells across");
+    surf_wet_destroy(canvas);
+    s.params.cell_size = 0;
+    s.params.rain = 5000;
+    canvas = blank_canvas(&s);
+    MUST_FAIL(surf_wet_tick(canvas, 1, &err), "drops");
     surf_wet_destroy(canvas);
     s.params.values.opacity = 2;
     MUST_FAIL(surf_wet_create_film(s.ctx, &s.ground, &s.params, &canvas, &err), "opacity");
