@@ -127,11 +127,13 @@ surf_status test_level_read(surf_bytes bytes, surf_level **out, surf_error *err)
 
 surf_level *test_level(const test_map *map) {
     /* Held here, so that they are not leaks. */
-    static surf_level *levels[32];
+    static surf_level *volatile levels[32];
     static size_t count;
     cr_assert_lt(count, SURF_COUNT(levels));
-    MUST(test_level_read(test_map_bytes(map), &levels[count], &err));
-    return levels[count++];
+    surf_level *level;
+    MUST(test_level_read(test_map_bytes(map), &level, &err));
+    levels[count++] = level;
+    return level;
 }
 
 uint32_t test_level_face(const surf_level *level, const char *texture) {

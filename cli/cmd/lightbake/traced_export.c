@@ -2,6 +2,7 @@
 #include "cmd/lightbake/traced_model.h"
 #include "codec/glb_write.h"
 #include "geom/preview.h"
+#include "image/srgb.h"
 
 /* Light this many times the preview's white is as good as infinite there. */
 #define PREVIEW_RANGE 16
@@ -126,6 +127,17 @@ static surf_status light_picture(job *job, const surf_lightmap *lightmap, float 
     return job_keep_image(job, image, err);
 }
 
+/* A camera that stands in the scene sees the sky. One that circles it keeps the studio's backdrop.
+ */
+static surf_color background(const traced_model_params *params, const surf_lightmap *lightmap) {
+    surf_vec3 sky = surf_scale(lightmap->sky, params->exposure);
+    if (params->view.camera.position[0] == SURF_CAMERA_UNSET || !(surf_brightness(sky) > 0))
+        return (surf_color){0, 0, 0, 0};
+    return (surf_color){surf_linear_to_srgb(surf_saturate(sky.x)),
+                        surf_linear_to_srgb(surf_saturate(sky.y)),
+                        surf_linear_to_srgb(surf_saturate(sky.z)), 1};
+}
+
 /* Shows `atlas` if there is one, and otherwise the materials, which are sharper, times the light.
  */
 static surf_status draw_preview(job *job, const traced_model_params *params,
@@ -156,7 +168,8 @@ static surf_status draw_preview(job *job, const traced_model_params *params,
     surf_preview_scene scene = {.model = model,
                                 .materials = materials,
                                 .material_count = model->material_count,
-                                .cull_back_faces = true};
+                                .cull_back_faces = true,
+                                .background = background(params, lightmap)};
     surf_image *image;
     SURF_TRY(surf_preview_model(job_context(job), &scene, &params->view, &image, err));
     *out = image;

@@ -13,6 +13,14 @@ static surf_bytes finished(surf_buffer *buffer) {
     return (surf_bytes){lump.data, lump.size};
 }
 
+static surf_level *read_back;
+
+static void destroy_read_back(void) {
+    surf_level_destroy(read_back);
+}
+
+TestSuite(bsp_write, .fini = destroy_read_back);
+
 static rewritten rewrite(const test_map *map) {
     rewritten out = {.relit = test_level(map)};
     MUST(surf_bsp_open(test_map_bytes(map), &out.before, &err));
@@ -24,7 +32,8 @@ static rewritten rewrite(const test_map *map) {
     out.lit = finished(&lit);
     surf_bytes bytes = finished(&bsp);
     MUST(surf_bsp_open(bytes, &out.after, &err));
-    MUST(test_level_read(bytes, &out.reread, &err));
+    MUST(test_level_read(bytes, &read_back, &err));
+    out.reread = read_back;
     return out;
 }
 

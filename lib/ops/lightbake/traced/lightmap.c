@@ -204,11 +204,10 @@ static void warn_of_uvs(const surf_bake *bake) {
     for (size_t t = 0; t < bake->model->triangle_count; t++)
         lacking += !surf_model_has_uvs(bake->model, t, bake->uv_set);
     if (lacking)
-        surf_warn(
-            bake->ctx,
-            "%zu triangles have no UVs in set %u, and only cast shadows; use `uv_set: generate` "
-            "to light them",
-            lacking, bake->uv_set);
+        surf_warn(bake->ctx,
+                  "UV set %u leaves out %zu of the triangles, which only cast shadows; use "
+                  "`uv_set: generate` to light them",
+                  bake->uv_set, lacking);
     unsigned long long shared = bake->texels->overlapping_texels + bake->texels->shared_texels;
     if (shared)
         surf_warn(bake->ctx,
@@ -241,6 +240,7 @@ static surf_status bake_into(surf_bake *bake, surf_lightmap *lightmap, surf_erro
     SURF_TRY(prepare(bake, err));
     lightmap->light = calloc(surf_bake_area(bake), sizeof *lightmap->light);
     if (!lightmap->light) return surf_out_of_memory(err);
+    lightmap->sky = bake->sky;
     lightmap->covered_texels = bake->texels->inside_texels + bake->texels->touched_texels;
     lightmap->overlapping_texels = bake->texels->overlapping_texels + bake->texels->shared_texels;
     SURF_TRY(trace_light(bake, lightmap->light, err));

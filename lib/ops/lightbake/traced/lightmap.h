@@ -24,6 +24,7 @@ typedef struct surf_lightmap {
     const surf_model *model; /* borrowed */
     uint32_t uv_set, width, height, padding;
     float emissive_strength;
+    surf_vec3 sky;    /* its radiance */
     surf_vec3 *light; /* row by row; padded, and 0 beyond that */
     uint64_t covered_texels, overlapping_texels, buried_texels;
 } surf_lightmap;

@@ -110,6 +110,13 @@ Test(traced_command, the_exported_model_holds_the_charts_and_names_its_pictures)
         "-o again.png && surftool diff l.png again.png && surftool diff t0.png albedo.png");
 }
 
+Test(traced_command, a_camera_in_the_scene_sees_the_sky) {
+    write_floor();
+    test_shell_ok(FLOOR SKY "--exposure 0.25 --preview-size 16 --output.preview p.png "
+                            "--camera '{position: [0, 1, 0], target: [0, 2, -1]}'");
+    cr_expect_eq(sample16("p.png", 0), 137 * 257);
+}
+
 Test(traced_command, overlapping_uvs_are_warned_of_with_the_cure) {
     write_floor();
     test_shell_ok("echo 'f 4/1 3/2 2/3' >> floor.obj");

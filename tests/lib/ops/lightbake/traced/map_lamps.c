@@ -38,7 +38,7 @@ Test(map_lamps, each_falloff_follows_its_formula) {
 }
 
 Test(map_lamps, worldspawn_scales_distance_range_and_gamma) {
-    EXPECT_NEAR(floor_light(lit_floor("'_dist' '2'", ""), 0, 0), (300 - 256) / 2);
+    EXPECT_NEAR(floor_light(lit_floor("'_dist' '2'", ""), 0, 0), (300 - 256) / 2.0);
     EXPECT_NEAR(floor_light(lit_floor("'_range' '1'", ""), 0, 0), 300 - 128);
     EXPECT_NEAR(floor_light(lit_floor("'_gamma' '2'", ""), 0, 0), 255 * sqrt(86 / 255.0));
 }
