@@ -178,10 +178,11 @@ static section cut_through(const place *p, const layer *l, float dryness) {
     /* Surface tension stretches wet liquid smooth over its grain. */
     float relief =
         SURF_MAX(1 + 0.8F * swell + grain * liquid->lumps * 0.5F + grain * 0.25F * dryness, 0.1F);
-    float skin = s.gloss * 0.11F * l->wet / (l->wet + 0.04F);
-    s.height =
-        ((l->wet + l->dried * liquid->solids) * relief + skin + ring * liquid->solids * 0.4F) *
-        s.dome;
+    /* Even a thin film stands proud at its rim, which is what catches the light. */
+    float crust = l->dried * liquid->solids;
+    float skin = SURF_MAX(s.gloss * 0.11F * l->wet / (l->wet + 0.04F),
+                          0.07F * relief * crust / (crust + 0.03F));
+    s.height = ((l->wet + crust) * relief + skin + ring * liquid->solids * 0.4F) * s.dome;
     /* A deep pool levels itself faster than the grid can show. */
     s.height = SURF_MAX(s.height, 0.0F);
     s.height = s.height / sqrtf(1 + s.height * s.height) * (1 + 0.2F * curl) * (1 - s.crack);

@@ -13,7 +13,7 @@ static const surf_liquid liquids[] = {
     [SURF_LIQUID_BLOOD] = {
         .color = RGB(0x3e0205), .half_dry_color = RGB(0x380505), .dry_color = RGB(0x2c0806),
         .tint = RGB(0xb40a08), .dry_tint = RGB(0x84200e), .halo_color = RGB(0xe6c498),
-        .opacity = 0.42F, .dry_opacity = 0.42F, .wet_roughness = 0.1F, .dry_roughness = 0.62F,
+        .opacity = 0.42F, .dry_opacity = 0.42F, .wet_roughness = 0.1F, .dry_roughness = 0.74F,
         .stain_depth = 290e-6F, .cling_depth = 115e-6F, .bead_depth = 620e-6F, .run_width = 0.005F,
         .fluidity = 1, .wander = 0.4F, .absorbency = 0.1F, .solids = 0.3F,
         .ring = 0.7F, .cracks = 0.7F, .lumps = 0.3F, .darkening = 0.2F, .dry_ticks = 1800},
@@ -32,7 +32,7 @@ static const surf_liquid liquids[] = {
         .fluidity = 0.6F, .wander = 0.18F, .absorbency = 0.15F, .solids = 0.6F,
         .ring = 0.1F, .cracks = 0, .lumps = 0.05F, .darkening = 0.7F, .dry_ticks = 3600},
     [SURF_LIQUID_MUD] = {
-        .color = RGB(0x42321e), .half_dry_color = RGB(0x54422a), .dry_color = RGB(0x86745a),
+        .color = RGB(0x44301c), .half_dry_color = RGB(0x564028), .dry_color = RGB(0x887054),
         .tint = RGB(0xa88454), .dry_tint = RGB(0xccb088), .halo_color = RGB(0xc8b8a0),
         .opacity = 0.66F, .dry_opacity = 0.66F, .wet_roughness = 0.26F, .dry_roughness = 0.95F,
         .stain_depth = 720e-6F, .cling_depth = 340e-6F, .bead_depth = 950e-6F, .run_width = 0.008F,
