@@ -6,11 +6,14 @@ TEST_OBJECTS := $(call objects,$(sort $(TEST_SOURCES) $(call sources,tests/suppo
 TEST_ENV = SOURCE="$(CURDIR)" SURFTOOL_BUILD="$(abspath $(BUILD))" \
     ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
 
-.PHONY: test fixtures format format-check tidy lint
+.PHONY: test goldens fixtures format format-check tidy lint
 .SECONDEXPANSION:
 test: $(BUILD)/surftool $(TEST_OBJECTS) $$(TEST_NEEDS)
 	$(Q)$(LINK) $(TEST_LDFLAGS) -o $(BUILD)/tests $(TEST_OBJECTS) $(ARCHIVES) -lcriterion $(CLI_LIBS)
 	$(Q)$(TEST_ENV) $(BUILD)/tests --timeout 300 $(if $(FILTER),--filter '$(FILTER)')
+
+goldens: $(BUILD)/surftool
+	$(BUILD)/surftool check recipes --golden fixtures/golden --update --digests-only
 
 GENERATORS := $(patsubst tests/generate/%.c,$(BUILD)/generate/%, \
     $(wildcard tests/generate/$(or $(ONLY),*).c))
