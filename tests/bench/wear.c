@@ -7,10 +7,14 @@
  *   picture as RGB with its default settings.
  * - A one-off: the whole command on fixtures/panel.png, which is 128 x 128 and indexed.
  *
+ * Both sizes of set take fresh pages from the system on every run, as a command does. Left to
+ * itself, malloc would hand the smaller one its last run's pages, and only the larger would pay.
+ *
  * Times are the least CPU time of several runs. */
 #include "bench/bench.h"
 #include "image/pbr.h"
 
+#include <malloc.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,6 +59,10 @@ static void wear_set(void *user) {
 }
 
 static void bench_sets(void) {
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+
     work small = {.ctx = bench_context(1)}, large = small;
     for (surf_pbr_map map = 0; map < SET_MAPS; map++) {
         char name[64];

@@ -56,6 +56,8 @@ INLINE void wash_covers(const wear_brush *b, size_t at, covers *c) {
     c->grime = saturate(past(b, c, WEAR_GRIME, gains[EFFECT_GRIME], at) * 1.2F);
     c->soot = saturate(past(b, c, WEAR_GRIME, gains[EFFECT_SOOT] * 0.42F, at) * 4) *
               saturate(c->grain * 0.8F + c->mottle * 0.4F - 0.1F);
+    /* A black crust needs shelter from the rain. */
+    c->soot *= 0.3F + 0.7F * load_units(b->w->features[WEAR_HOLLOW] + at);
     c->blotch = saturate(past(b, c, WEAR_BLOTCH, gains[EFFECT_BLOTCHES], at) * 1.6F);
     c->band = saturate(past(b, c, WEAR_BLOTCH, gains[EFFECT_BAND] * 1.1F, at));
     if (wear_has_gravity(b->w)) {

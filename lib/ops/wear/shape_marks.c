@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { MAX_VOXELS_ACROSS = 300, MAX_CLIMB = 48, DISC_LATTICES = 4 };
+enum { MAX_VOXELS_ACROSS = 300, MAX_CLIMB = 48, DISC_LATTICES = 4, FORKS = 3 };
+
+#define DISC_RADIUS 0.37F /* in cells; with its centre's jitter, a disc stays inside its own */
 
 static const wear_layer stains[2] = {WEAR_RUN, WEAR_DRIP};
 
@@ -91,14 +93,55 @@ typedef struct discs {
     uint32_t seed;
     float cell, half_width; /* in texels */
     float count;            /* that a square of one span shows at amount 1 */
-    float waver;            /* how far this texel is pushed off each disc's plane */
+    float jag;              /* as a material's crack_jag; 0 for a straight stroke without forks */
 } discs;
 
+/* A texel's place beside one stroke, in cells, of which a stroke reaches DISC_RADIUS either way. */
+typedef struct stroke {
+    uint32_t key;
+    float along, aside;
+} stroke;
+
+/* How far a stroke has strayed from its line: straight pieces of three lengths, added up. */
+static float stray(const discs *d, uint32_t key, float along, float *slope) {
+    float aside = 0, piece = 0.17F;
+    for (uint32_t octave = 0; octave < 3 && piece * d->cell > 2; octave++) {
+        int32_t knot = surf_floor_to_int(along / piece);
+        float from = surf_hash_unit(surf_hash2(key, octave, (uint32_t)knot)) - 0.5F;
+        float to = surf_hash_unit(surf_hash2(key, octave, (uint32_t)knot + 1)) - 0.5F;
+        aside += surf_lerp(from, to, along / piece - (float)knot) * piece * d->jag;
+        *slope += (to - from) * d->jag;
+        piece *= 0.37F;
+    }
+    return aside;
+}
+
+static float side_delay(const discs *d, float aside, float slope) {
+    return wear_stroke_delay(fabsf(aside) * d->cell / (d->half_width * sqrtf(1 + slope * slope)));
+}
+
+/* How much later than its middle a stroke, or the nearest of its forks, is born here. */
+static float stroke_delay(const discs *d, stroke s) {
+    float slope = 0, aside = s.aside - stray(d, s.key, s.along, &slope);
+    float delay = side_delay(d, aside, slope);
+    for (uint32_t fork = 1; fork <= FORKS && d->jag > 0; fork++) {
+        uint32_t key = surf_mix(s.key + fork);
+        float root = (surf_hash_unit(key) - 0.5F) * DISC_RADIUS, run = s.along - root;
+        if (run * root <= 0) continue; /* forks lead away from the middle */
+        float lean = (0.3F + d->jag * 0.6F) * (key & 1 ? 1.0F : -1.0F), own = lean, unused = 0;
+        float start = stray(d, s.key, root, &unused) - stray(d, key, root, &unused);
+        float off = s.aside - start - run * lean - stray(d, key, s.along, &own);
+        float forked = 0.1F + fabsf(run) * 1.5F + side_delay(d, off, own);
+        delay = SURF_MIN(delay, forked);
+    }
+    return delay;
+}
+
 /* A stroke is where the surface cuts a disc. Each cell of a few lattices holds one. */
-static uint8_t disc_birth(const surf_weathering *w, const discs *d, surf_vec3 place,
-                          surf_vec3 normal) {
-    float earliest = WEAR_NEVER, cells = w->span / d->cell,
-          all = 0.6F * DISC_LATTICES * cells * cells;
+static float disc_birth(const surf_weathering *w, const discs *d, surf_vec3 place,
+                        surf_vec3 normal) {
+    float earliest = INFINITY, cells = w->span / d->cell;
+    float all = 0.6F * DISC_LATTICES * cells * cells;
     for (uint32_t lattice = 0; lattice < DISC_LATTICES; lattice++) {
         float within[3], facing[3];
         uint32_t key = d->seed + lattice;
@@ -115,15 +158,20 @@ static uint8_t disc_birth(const surf_weathering *w, const discs *d, surf_vec3 pl
             within[k] += ((float)(key >> (8 * k) & 255) - 127.5F) / 1000;
         }
         surf_vec3 offset = surf_vec3_from(within), axis = surf_unit(surf_vec3_from(facing));
-        float out = surf_dot(offset, offset) / (0.37F * 0.37F),
-              cut = surf_length(surf_cross(axis, normal));
+        surf_vec3 heading = surf_cross(axis, normal);
+        float out = surf_dot(offset, offset) / (DISC_RADIUS * DISC_RADIUS),
+              cut = surf_length(heading);
         if (out >= 1 || cut < 0.4F) continue;
-        float off = fabsf(surf_dot(offset, axis) * d->cell / cut + d->waver) / d->half_width;
-        float birth = 0.04F + 0.75F * surf_hash_unit(key) * all / d->count + 0.7F * out * out +
-                      wear_stroke_delay(off);
-        earliest = SURF_MIN(earliest, birth * WEAR_BIRTH_STEPS);
+        stroke s = {more, surf_dot(offset, heading) / cut, surf_dot(offset, axis) / cut};
+        float birth = 0.04F + 0.75F * surf_hash_unit(key) * all / d->count +
+                      out * (0.2F + 0.7F * out * out) + stroke_delay(d, s);
+        earliest = SURF_MIN(earliest, birth);
     }
-    return (uint8_t)earliest;
+    return earliest;
+}
+
+static uint8_t birth_steps(float birth) {
+    return (uint8_t)SURF_MIN((float)WEAR_NEVER, birth * WEAR_BIRTH_STEPS);
 }
 
 static void mark_rows(void *user, surf_chunk chunk) {
@@ -131,17 +179,19 @@ static void mark_rows(void *user, surf_chunk chunk) {
     const surf_weathering *w = m->w;
     discs scrapes = {m->scrape_seed, w->span * 0.17F, SURF_MAX(w->span / 1100, 0.8F),
                      w->material.scrapes * 3, 0};
-    discs cracks = {m->crack_seed, w->span * 0.4F, SURF_MAX(w->span / 620, 1.0F),
-                    w->material.cracks, 0};
+    discs cracks = {m->crack_seed, w->span * 0.6F, SURF_MAX(w->span / 760, 0.9F),
+                    w->material.cracks * 0.6F, w->material.crack_jag};
     for (size_t at = chunk.begin * w->width; at < chunk.end * w->width; at++) {
         surf_model_point point;
         if (!wear_shape_point(w->shape, at, &point)) continue;
-        surf_vec3 place = wear_shape_place(w->shape, point.position),
-                  normal = wear_shape_turn(w->shape, point.normal);
+        surf_vec3 place = wear_shape_place(w->shape, point.position);
+        surf_vec3 normal = wear_shape_turn(w->shape, point.normal);
         climb(m, at, place, normal);
-        cracks.waver = texture_at(m, WEAR_MOTTLE, at) * w->material.crack_jag * w->span * 0.005F;
-        m->pattern->planes[WEAR_SCRAPE][at] = disc_birth(w, &scrapes, place, normal);
-        m->pattern->planes[WEAR_CRACK][at] = disc_birth(w, &cracks, place, normal);
+        /* Cracks open first where the surface is most neglected. */
+        float cared_for = (float)m->pattern->planes[WEAR_GRIME][at] * (0.25F / WEAR_BIRTH_STEPS);
+        m->pattern->planes[WEAR_SCRAPE][at] = birth_steps(disc_birth(w, &scrapes, place, normal));
+        m->pattern->planes[WEAR_CRACK][at] =
+            birth_steps(disc_birth(w, &cracks, place, normal) + cared_for);
     }
 }
 
