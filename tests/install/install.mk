@@ -19,7 +19,7 @@ test-packages: dist
 	@$(MAKE) --no-print-directory deps PACKAGES='dpkg-dev git pkg-config'
 	$(Q)sh tests/install/packages.sh $(abspath $(BUILD)/$(DIST).tar.gz)
 
-# Needs Bazel 7, on PATH or as BAZEL=path.
+# Needs Bazel 7, on PATH or as BAZEL=path, and not under /tmp, which its sandbox hides.
 BAZEL ?= bazel
 test-bazel: stage
 	@$(MAKE) --no-print-directory deps PACKAGES=nginx-light
