@@ -5,6 +5,8 @@
  *     @FLAGS COMMAND@    its flags, but for those that it shares with `build`
  *     @PART NAME@        man/parts/NAME.in, expanded in turn
  *     @INCLUDE PATH@     that file, as an example
+ *
+ * Long lines of prose are folded, as mandoc asks.
  */
 #include "base/text.h"
 #include "cmd/command.h"
@@ -14,12 +16,14 @@
 
 #include <stdio.h>
 
-enum { DEPTH_LIMIT = 8 };
+enum { DEPTH_LIMIT = 8, LINE_LIMIT = 78 };
 
 typedef struct page {
     surf_arena arena;
     surf_buffer text;
     unsigned depth;
+    bool unfilled; /* inside an example, where lines are kept */
+    bool one_line; /* the last macro takes just the next line */
 } page;
 
 static surf_status expand_file(page *p, const char *path, surf_error *err);
@@ -41,12 +45,34 @@ static surf_status expand_command(page *p, const char *name, bool keys, surf_err
     return SURF_OK;
 }
 
+static void fold(char *line) {
+    char *gap = NULL;
+    for (char *at = line; *at; at++) {
+        bool breakable = *at == ' ' && at > line && !strchr(" \\", at[-1]) && !strchr(" .'", at[1]);
+        if (breakable) gap = at;
+        if (at - line < LINE_LIMIT || !gap) continue;
+        *gap = '\n';
+        line = gap + 1;
+        gap = NULL;
+    }
+}
+
+static void put_source_line(page *p, const char *line) {
+    size_t start = p->text.size;
+    bool prose = *line != '.' && !p->unfilled && !p->one_line;
+    if (surf_starts_with(line, ".EX") || surf_starts_with(line, ".nf")) p->unfilled = true;
+    if (surf_starts_with(line, ".EE") || surf_starts_with(line, ".fi")) p->unfilled = false;
+    p->one_line = surf_starts_with(line, ".TP") || surf_starts_with(line, ".TQ");
+    for (const char *at; (at = strstr(line, "@VERSION@")); line = at + strlen("@VERSION@"))
+        surf_put_format(&p->text, "%.*s%s", (int)(at - line), line, SURF_VERSION);
+    surf_put_format(&p->text, "%s\n", line);
+    if (prose && !p->text.failed) fold((char *)p->text.data + start);
+}
+
 static surf_status expand_line(page *p, const char *line, surf_error *err) {
     char directive[16], argument[200], part[256];
     if (sscanf(line, "@%15[A-Z] %199[^@]@", directive, argument) != 2) {
-        for (const char *at; (at = strstr(line, "@VERSION@")); line = at + strlen("@VERSION@"))
-            surf_put_format(&p->text, "%.*s%s", (int)(at - line), line, SURF_VERSION);
-        surf_put_format(&p->text, "%s\n", line);
+        put_source_line(p, line);
         return SURF_OK;
     }
     if (strcmp(directive, "KEYS") == 0) return expand_command(p, argument, true, err);

@@ -3,7 +3,7 @@
 
 Test(manual, mandoc_finds_nothing_to_say_and_nothing_is_left_unexpanded) {
     test_run run = test_shell("cd " STAGE "/share/man && ls man1/surftool.1 >&2 && "
-                              "mandoc -Tlint -Wwarning */*; grep -E '@[A-Z]+[ @]' */*");
+                              "mandoc -Tlint */*; grep -E '@[A-Z]+[ @]' */*");
     cr_expect(!*run.out && !strcmp(run.err, "man1/surftool.1\n"), "%s%s", run.out, run.err);
 }
 

@@ -16,8 +16,7 @@ Test(schema, agrees_with_the_program_on_what_is_a_recipe) {
     static const char *const bodies[] = {
         "wear: {input: a.png, material: METAL, amount: '.5', output: {mask: m.png}}",
         "jobs: [{name: a, wear: {input: {albedo: a.png}}}, {after: a, wetsim: {size: [8, 4]}}]",
-        "wetsim: {method: Classic, size: 8, base_color: '#102030', stains: {uv: [0, 1], major: "
-        "0.1}}",
+        "wetsim: {method: Classic, size: 8, base_color: '#102030', stains: {uv: [0, 1]}}",
         "wear: {input: a.png, amuont: 1}",
         "wear: {input: a.png, amount: 2}",
         "wear: {input: a.png, material: cheese}",
