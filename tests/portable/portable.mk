@@ -20,6 +20,7 @@ portable_aarch64-clang-O3 := CC='clang --target=aarch64-linux-gnu' CFLAGS=-O3 $(
 portable_runs = $(or $(if $(FULL),,$(portable_runs_$(1))),wide:2 plain:3)
 portable_runs_default := wide:1 wide:2 wide:3 wide:16 plain:1 plain:5
 portable_runs_gcc-O0 := plain:2
+portable_runs_aarch64-gcc-O3 := wide:3
 portable_runs_clang-O2-tsan := wide:4
 
 .PHONY: test-portable portable-all portable-deps portable-default $(PORTABLE_BUILDS:%=portable-%)
