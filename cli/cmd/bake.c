@@ -18,21 +18,38 @@ static int print_results(const batch_settings *settings, const batch *b) {
     return settings->quiet ? 0 : lines_print_digests(b);
 }
 
-static int bake_once(batch_request *request, batch **b) {
+typedef struct pass {
+    batch *batch;
+    bool planned;
+} pass;
+
+static int bake_once(batch_request *request, batch *earlier, pass *now) {
     console terminal;
     surf_error err = {0};
     request->observer = console_begin(&terminal, request->settings->quiet);
-    surf_status planned = batch_plan(request, b, &err);
-    surf_status status = planned == SURF_OK ? batch_run(*b, &err) : planned;
+    surf_status status = batch_plan(request, &now->batch, &err);
+    if (status == SURF_OK && earlier) status = batch_reuse(now->batch, earlier, &err);
+    now->planned = status == SURF_OK;
+    if (now->planned) status = batch_run(now->batch, &err);
     console_end(&terminal);
     int worst = status == SURF_OK ? 0 : console_error(&err);
-    if (planned != SURF_OK) {
+    if (!now->planned) {
         if (request->settings->json) json_report_print_error(&err);
         return worst;
     }
-    int printed = print_results(request->settings, *b), jobs = batch_exit_status(*b);
-    lines_print_failures(*b);
+    int printed = print_results(request->settings, now->batch),
+        jobs = batch_exit_status(now->batch);
+    fflush(stdout); /* the summary comes last, wherever the two streams meet */
+    lines_print_failures(now->batch);
     return SURF_MAX(worst, SURF_MAX(printed, jobs));
+}
+
+static void await_change(const batch_settings *settings, pass now) {
+    if (!settings->quiet) fputs("surftool: watching for changes; Ctrl-C stops\n", stderr);
+    fflush(stdout);
+    if (!now.planned || !batch_has_other_jobs_now(now.batch))
+        while (!batch_is_stale(now.batch)) host_sleep(WATCH_SECONDS);
+    host_sleep(WATCH_SECONDS); /* for the editor to finish saving */
 }
 
 static int bake(batch_request *request) {
@@ -41,18 +58,17 @@ static int bake(batch_request *request) {
         return console_bad_usage("--list-outputs bakes nothing; leave out --%s",
                                  settings->json ? "json" : "watch");
     host_keep_freed_memory();
-    for (;;) {
-        batch *b = NULL;
-        int status = bake_once(request, &b);
-        bool watching = settings->watch && b && batch_can_go_stale(b);
-        if (watching) {
-            fflush(stdout);
-            if (!settings->quiet) fputs("surftool: watching for changes; Ctrl-C stops\n", stderr);
-            while (!batch_is_stale(b)) host_sleep(WATCH_SECONDS);
-            host_sleep(WATCH_SECONDS); /* for the editor to finish saving */
-        }
-        batch_destroy(b);
-        if (!watching) return status;
+    /* The last batch that ran outlives a recipe that is refused. */
+    for (batch *earlier = NULL;;) {
+        pass now = {0};
+        int status = bake_once(request, earlier, &now);
+        bool watching = settings->watch && now.batch && batch_can_go_stale(now.batch);
+        if (watching) await_change(settings, now);
+        batch_destroy(now.planned ? earlier : now.batch);
+        if (now.planned) earlier = now.batch;
+        if (watching) continue;
+        batch_destroy(earlier);
+        return status;
     }
 }
 

@@ -9,6 +9,9 @@
 
 #include <stdlib.h>
 
+/* A long text counts as several values, since each alias of it is worked through again. */
+#define TEXT_PER_NODE 256
+
 /* The size of a value once its aliases are written out. */
 typedef struct extent {
     size_t nodes, depth;
@@ -187,6 +190,7 @@ static surf_status read_value(reader *r, doc_node *node, extent *size) {
         return surf_out_of_memory(r->err);
     if (event->type == YAML_SCALAR_EVENT) {
         SURF_TRY(read_scalar(r, node));
+        size->nodes += event->data.scalar.length / TEXT_PER_NODE;
     } else if (event->type == YAML_SEQUENCE_START_EVENT) {
         node->kind = DOC_LIST;
         SURF_TRY(read_items(r, event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE, node,

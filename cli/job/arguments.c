@@ -47,7 +47,8 @@ static surf_status set_flag(parser *p, const usage_flag *flag, const char *value
     void *field = (char *)p->settings + flag->offset;
     if (flag->type == FLAG_SWITCH) {
         *(bool *)field = true;
-        return value ? MISUSE(p, "--%s takes no value; leave out `%s`", flag->name, value) : SURF_OK;
+        return value ? MISUSE(p, "--%s takes no value; leave out `%s`", flag->name, value)
+                     : SURF_OK;
     }
     if (!value && *p->next && strncmp(*p->next, "--", 2) != 0) value = *p->next++;
     if (!value || !*value)
@@ -76,7 +77,8 @@ static surf_status refuse_unknown(parser *p, const char *name, const char *key) 
     spelling guess = {.typed = key};
     spelling_offer(&guess, "help");
     for (const usage_flag *const *table = p->command->flags; table && *table; table++)
-        for (const usage_flag *flag = *table; flag->name; flag++) spelling_offer(&guess, flag->name);
+        for (const usage_flag *flag = *table; flag->name; flag++)
+            spelling_offer(&guess, flag->name);
     if (p->command->operation) {
         spelling_offer(&guess, "output");
         for (const job_mode *const *mode = p->command->operation->modes; *mode; mode++)
@@ -143,7 +145,8 @@ static surf_status read_short(parser *p, const char *word) {
         if (!flag)
             return MISUSE(p, "`%s` has no option -%s; see `surftool %s --help`", p->command->name,
                           word, p->command->name);
-        if (flag->type != FLAG_SWITCH) return set_flag(p, flag, at[1] ? at + 1 : NULL);
+        if (flag->type != FLAG_SWITCH)
+            return set_flag(p, flag, at[1] ? at + 1 + (at[1] == '=') : NULL);
         SURF_TRY(set_flag(p, flag, NULL));
     }
     return SURF_OK;

@@ -86,6 +86,7 @@ void batch_destroy(batch *b) {
     surf_table_free(&b->sources);
     surf_table_free(&b->claims);
     surf_table_free(&b->seen_paths);
+    surf_table_free(&b->folders);
     free(b->seen.items);
     free(b->recipes.items);
     free(b->tasks.items);

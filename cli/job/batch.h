@@ -47,6 +47,7 @@ typedef struct batch_job {
     bool in_shard;
     /* After the run: */
     bool ran, cached; /* a job that did not run may still have an error, which says why */
+    bool reused;      /* from the last bake of --watch, so its files were left as they were */
     const surf_error *error; /* NULL unless it failed */
     double seconds;
     fnv_line *lines;
@@ -80,7 +81,7 @@ typedef struct batch_request {
     const char *const *paths;               /* recipes and folders; a one-off has its INPUT here */
     size_t path_count;
     bool one_off;
-    bool only_looks; /* its jobs have no outputs, so they use no cache */
+    bool only_looks;      /* its jobs have no outputs, so they use no cache */
     const doc_node *keys; /* optional: a map that overrides every job's keys */
     /* Optional: with no `out`, outputs go to a folder of this name beside each recipe. */
     const char *out_beside;
@@ -95,6 +96,9 @@ typedef struct batch batch;
 /* *out is set even on failure, unless memory ran out, and is the caller's to destroy. It borrows
  * what the request points to. Every recipe is read and checked, and nothing runs. */
 surf_status batch_plan(const batch_request *request, batch **out, surf_error *err);
+/* Between planning and running: jobs that are as they were in `earlier`, which has run with
+ * --watch, take over their results and will not run. */
+surf_status batch_reuse(batch *b, batch *earlier, surf_error *err);
 /* Runs the jobs, and then writes the depfile and the .fnv files. A job's failure is recorded in the
  * job; the status here is of those last files. */
 surf_status batch_run(batch *b, surf_error *err);
@@ -113,6 +117,9 @@ int batch_exit_status(const batch *b);
 const char *batch_full_name(surf_arena *arena, const batch_recipe *recipe, const char *name);
 /* Whether any file or folder that the batch looked for has changed since. */
 bool batch_is_stale(const batch *b);
+/* Whether planning again gives other jobs. A file that came while the batch was writing to the same
+ * folder shows in no other way. */
+bool batch_has_other_jobs_now(batch *b);
 /* False if it failed before it looked at any. */
 bool batch_can_go_stale(const batch *b);
 

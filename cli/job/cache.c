@@ -1,5 +1,6 @@
 /* A job's cache key, and its outcome going into and coming out of the cache. Side files are known
- * only once a job has run, so they are listed in the entry and looked at again before it is used. */
+ * only once a job has run, so they are listed in the entry and looked at again before it is used.
+ */
 #include "job/running.h"
 
 #include "base/hash.h"
@@ -50,16 +51,25 @@ static bool put_option(void *user, const surf_option *option, size_t base) {
     return true;
 }
 
+/* A file that is no picture may name the others, by the way that leads there through any links. */
+static void put_links(job *job, const job_output *from, surf_buffer *out) {
+    for (const job_port *port = job->task->mode->outputs; port->name; port++) {
+        const char *link = NULL;
+        if (job_wants(job, port->name) &&
+            job_output_link(job, from->port->name, port->name, JOB_ONLY, &link, NULL))
+            out->failed = true;
+        put_text(out, link);
+    }
+}
+
 static void put_outputs(job *job, surf_buffer *out) {
-    bool has_links = false;
-    for (size_t i = 0; i < job->output_count; i++) has_links |= !!job->outputs[i].port->extension;
     for (const job_port *port = job->task->mode->outputs; port->name; port++) {
         const job_output *output = job_find_output(job, port->name);
         put_text(out, output ? port->name : NULL);
         if (!output) continue;
         surf_put_u32(out, template_placeholders(output->name));
         surf_put_u8(out, output->is_default);
-        put_text(out, has_links ? output->name : NULL);
+        if (port->extension) put_links(job, output, out);
     }
 }
 
@@ -149,7 +159,10 @@ void job_cache_store(job *job, content_hash key, size_t own_warnings) {
         if (cache_write(b->settings.cache, key, surf_buffer_bytes(&entry), &err) == SURF_OK)
             b->cache_added += entry.size;
         else if (!atomic_exchange(&b->cache_failed, true))
-            surf_warn(&job->ctx, "results are not being cached: %s %s", err.file, err.message);
+            surf_warn(b->ctx,
+                      "results are not being cached, as %s cannot be written; give --cache a "
+                      "folder that can",
+                      err.file);
     }
     surf_buffer_free(&entry);
 }

@@ -11,7 +11,8 @@ bool batch_is_recipe(const char *path) {
 typedef struct search {
     batch *batch;
     const char *root, *skipped; /* the second is the output folder's identity, or NULL */
-    surf_table known;           /* recipes that were reached already */
+    size_t found;
+    surf_table known; /* recipes that were reached already */
 } search;
 
 static recipe *new_recipe(batch *b) {
@@ -30,7 +31,8 @@ static surf_status read_or_note(batch *b, recipe *r, surf_error *err) {
     task *t = SURF_NEW(&b->arena, task, 1);
     if (!t || !SURF_PUSH(b->tasks, t)) return surf_out_of_memory(err);
     t->recipe = r;
-    t->shown = (batch_job){.recipe = &r->shown, .name = r->shown.path, .error = batch_keep_error(b, err)};
+    t->shown =
+        (batch_job){.recipe = &r->shown, .name = r->shown.path, .error = batch_keep_error(b, err)};
     return SURF_OK;
 }
 
@@ -41,6 +43,7 @@ static surf_status add_recipe(search *s, const char *path, const char *place, su
     /* A build system may show a recipe through a link; it belongs where the link is. */
     const char *identity = path_join(arena, path_identity(arena, folder), path_name(path));
     void **known = surf_table_slot(&s->known, identity);
+    s->found++;
     if (known && *known) return SURF_OK;
     recipe *r = known ? new_recipe(b) : NULL;
     if (!r) return surf_out_of_memory(err);
@@ -52,8 +55,8 @@ static surf_status add_recipe(search *s, const char *path, const char *place, su
     r->shown.out = b->settings.out ? path_join(arena, b->settings.out, place)
                                    : path_join(arena, folder,
                                                b->request.out_beside ? b->request.out_beside : ".");
-    const char *name = b->settings.shard ? surf_arena_printf(arena, "%s.%u-of-%u.fnv", r->shown.stem,
-                                                             b->shard + 1, b->shards)
+    const char *name = b->settings.shard ? surf_arena_printf(arena, "%s.%u-of-%u.fnv",
+                                                             r->shown.stem, b->shard + 1, b->shards)
                                          : surf_arena_printf(arena, "%s.fnv", r->shown.stem);
     if (name) r->fnv_path = path_join(arena, r->shown.out, name);
     return arena->failed ? surf_out_of_memory(err) : read_or_note(b, r, err);
@@ -84,13 +87,13 @@ static surf_status search_folder(search *s, const char *place, surf_error *err) 
 static surf_status add_path(search *s, const char *given, surf_error *err) {
     batch *b = s->batch;
     const char *path = path_join(&b->arena, ".", given);
-    size_t before = b->recipes.count;
+    size_t before = s->found;
     if (b->arena.failed) return surf_out_of_memory(err);
     file_kind kind = file_look(path).kind;
     if (kind != FILE_FOLDER && batch_is_recipe(path)) return add_recipe(s, path, ".", err);
     s->root = path;
     if (kind == FILE_FOLDER) SURF_TRY(search_folder(s, ".", err));
-    if (kind == FILE_FOLDER && (b->recipes.count > before || before)) return SURF_OK;
+    if (kind == FILE_FOLDER && s->found > before) return SURF_OK;
     surf_error_set(err, SURF_E_ARGUMENT, 0, 0, "%s; a recipe's name ends in .yaml or .yml",
                    kind == FILE_FOLDER   ? "this folder holds no recipe"
                    : kind == FILE_ABSENT ? "there is no such folder or recipe"

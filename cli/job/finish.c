@@ -9,10 +9,10 @@ typedef struct task_span {
     task **first, **end;
 } task_span;
 
-static void withdraw(batch *b, recipe *r, task_span span) {
+static void withdraw(batch *b, recipe *r, task_span span, const char *because) {
     surf_error err;
-    surf_error_set(&err, SURF_E_ARGUMENT, 0, 0,
-                   "not written, because the recipe has `together` and not all of its jobs succeeded");
+    surf_error_set(&err, SURF_E_ARGUMENT, 0, 0, "not written, because %s", because);
+    r->shown.complete = false;
     stage_discard(&r->held);
     for (task **t = span.first; t < span.end; t++) {
         if (!(*t)->shown.ran || (*t)->shown.error) continue;
@@ -36,10 +36,14 @@ static surf_status gather_lines(batch *b, batch_recipe *r, task_span span, surf_
 static surf_status close_recipe(batch *b, recipe *r, task_span span, surf_error *err) {
     r->shown.complete = true;
     for (task **t = span.first; t < span.end; t++)
-        if ((*t)->shown.in_shard && (!(*t)->shown.ran || (*t)->shown.error)) r->shown.complete = false;
-    if (r->together && !r->shown.complete) withdraw(b, r, span);
-    SURF_TRY(stage_commit(&r->held, err));
-    return gather_lines(b, &r->shown, span, err);
+        if ((*t)->shown.in_shard && (!(*t)->shown.ran || (*t)->shown.error))
+            r->shown.complete = false;
+    if (r->together && !r->shown.complete)
+        withdraw(b, r, span, "the recipe has `together` and not all of its jobs succeeded");
+    surf_status status = stage_commit(&r->held, err);
+    if (status == SURF_OK) return gather_lines(b, &r->shown, span, err);
+    withdraw(b, r, span, "the recipe's files could not all be put in place");
+    return status;
 }
 
 static surf_status write_fnv(batch *b, const recipe *r, surf_error *err) {
@@ -80,11 +84,14 @@ surf_status batch_finish(batch *b, surf_error *err) {
         cache_trim(b->settings.cache, b->cache_added, mib << 20);
     }
     task_span span = {b->tasks.items, b->tasks.items};
+    surf_status status = SURF_OK;
     for (size_t i = 0; i < b->recipes.count; i++) {
         recipe *r = b->recipes.items[i];
         span.first = span.end;
         while (span.end < b->tasks.items + b->tasks.count && (*span.end)->recipe == r) span.end++;
-        SURF_TRY(close_recipe(b, r, span, err));
+        surf_status closed = close_recipe(b, r, span, status == SURF_OK ? err : NULL);
+        if (status == SURF_OK) status = closed;
     }
+    SURF_TRY(status);
     return b->request.sink || b->settings.list_outputs ? SURF_OK : write_own_files(b, err);
 }

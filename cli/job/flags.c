@@ -6,7 +6,8 @@
 
 const usage_flag batch_run_flags[] = {
     {"threads", 'j', FLAG_COUNT, AT(threads), "N",
-     .help = "Threads to use; by default, the CPUs that the process may use. Never changes a result.",
+     .help =
+         "Threads to use; by default, the CPUs that the process may use. Never changes a result.",
      .min = 1, .max = SURF_MAX_THREADS},
     {"quiet", 'q', FLAG_SWITCH, AT(quiet), .help = "Print no digest lines and no progress bar."},
     {"json", 0, FLAG_SWITCH, AT(json), .help = "Print one JSON report instead of digest lines."},
@@ -24,8 +25,9 @@ const usage_flag batch_run_flags[] = {
 
 const usage_flag batch_bake_flags[] = {
     {"out", 'o', FLAG_FILE, AT(out), "PATH",
-     .help = "The output folder, made if missing; by default the recipe's own. In a one-off, a path "
-             "that ends in `.png` names the main picture, and `.bsp`, `.lit` or `.glb` that output."},
+     .help =
+         "The output folder, made if missing; by default the recipe's own. In a one-off, a path "
+         "that ends in `.png` names the main picture, and `.bsp`, `.lit` or `.glb` that output."},
     {"compression", 0, FLAG_CHOICE, AT(compression), "fast|small",
      .help = "How hard PNG files are packed; `fast` by default. Never changes a digest.",
      .choices = SURF_CHOICES("fast", "small")},
@@ -44,6 +46,7 @@ const usage_flag batch_bake_flags[] = {
     {"keep-unchanged", 0, FLAG_SWITCH, AT(keep_unchanged),
      .help = "Leave a file untouched if it already holds the same bytes."},
     {"watch", 0, FLAG_SWITCH, AT(watch),
-     .help = "Bake again whenever a recipe or an input changes, until interrupted."},
+     .help = "Whenever a recipe or an input changes, bake the jobs that it touches, until "
+             "interrupted."},
     {0},
 };

@@ -35,7 +35,8 @@ typedef struct walk {
     path_list *matches;
 } walk;
 
-static surf_status match_in(const walk *w, const char *folder, const char *pattern, surf_error *err);
+static surf_status match_in(const walk *w, const char *folder, const char *pattern,
+                            surf_error *err);
 
 static surf_status match_entry(const walk *w, const char *folder, const folder_entry *entry,
                                const char *pattern, surf_error *err) {
@@ -46,13 +47,15 @@ static surf_status match_entry(const walk *w, const char *folder, const folder_e
         !name_matches(pattern, end, entry->name))
         return SURF_OK;
     const char *path = path_join(arena, folder, entry->name);
-    if (!*end) return !arena->failed && SURF_PUSH(*w->matches, path) ? SURF_OK : surf_out_of_memory(err);
+    if (!*end)
+        return !arena->failed && SURF_PUSH(*w->matches, path) ? SURF_OK : surf_out_of_memory(err);
     if (any_depth && (entry->is_link || strcmp(path_identity(arena, path), w->skipped) == 0))
         return SURF_OK;
     return match_in(w, path, any_depth ? pattern : end + 1, err);
 }
 
-static surf_status match_in(const walk *w, const char *folder, const char *pattern, surf_error *err) {
+static surf_status match_in(const walk *w, const char *folder, const char *pattern,
+                            surf_error *err) {
     surf_arena *arena = &w->batch->arena;
     const char *wild = pattern + strcspn(pattern, "*?"), *part = wild;
     while (part > pattern && part[-1] != '/') part--;
@@ -62,18 +65,25 @@ static surf_status match_in(const walk *w, const char *folder, const char *patte
     SURF_TRY(batch_see(w->batch, folder, err));
     if (file_look(folder).kind != FILE_FOLDER) return SURF_OK;
     if (strncmp(part, "**/", 3) == 0) SURF_TRY(match_in(w, folder, part + 3, err));
+    surf_arena scratch = {0};
     folder_listing listing;
-    SURF_TRY(folder_list(folder, arena, &listing, err));
-    for (size_t i = 0; i < listing.count; i++)
-        SURF_TRY(match_entry(w, folder, &listing.entries[i], part, err));
-    return SURF_OK;
+    surf_status status = folder_list(folder, &scratch, &listing, err);
+    for (size_t i = 0; i < listing.count && status == SURF_OK; i++)
+        status = match_entry(w, folder, &listing.entries[i], part, err);
+    surf_arena_free(&scratch);
+    return status;
 }
 
 surf_status plan_glob(batch *b, const char *folder, const char *pattern, path_list *matches,
                       surf_error *err) {
     const char *deep = strstr(pattern, "**/");
     if (deep && strstr(deep + 3, "**/"))
-        return surf_fail(err, SURF_E_LIMIT, "`%s` has `**` twice; once reaches every folder", pattern);
+        return surf_fail(err, SURF_E_LIMIT, "`%s` has `**` twice; once reaches every folder",
+                         pattern);
+    /* Each would multiply the folders to be searched by the number that are there. */
+    if (strstr(pattern + strcspn(pattern, "*?"), "/../"))
+        return surf_fail(err, SURF_E_LIMIT,
+                         "`%s` has `..` after a wildcard; name the folder itself", pattern);
     walk w = {b, b->settings.out ? path_identity(&b->arena, b->settings.out) : "", matches};
     return match_in(&w, folder, pattern, err);
 }

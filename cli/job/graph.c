@@ -16,13 +16,19 @@ static const char *shown_path(batch *b, const char *identity) {
     return template_show(&b->arena, strlen(near) < strlen(identity) ? near : identity);
 }
 
+/* Matches of a pattern are never outputs, so a run of one pattern has no use for numbered names. */
+static bool has_several_kinds_of_job(const batch *b) {
+    return b->tasks.count && b->tasks.items[0]->keys != b->tasks.items[b->tasks.count - 1]->keys;
+}
+
 static surf_status index_outputs(batch *b, surf_error *err) {
+    bool is_named_by_others = has_several_kinds_of_job(b);
     for (size_t i = 0; i < b->tasks.count; i++) {
         task *t = b->tasks.items[i];
         t->index = t->group = i;
         for (const planned_output *o = t->outputs; o && o < t->outputs + t->output_count; o++)
             if (!path_index_add(&b->by_identity, o->identity, o) ||
-                !path_index_add(&b->by_home, o->home, o))
+                !plan_index_output(&b->by_home, o->home, is_named_by_others ? o->may_gain : 0, o))
                 return surf_out_of_memory(err);
     }
     return SURF_OK;
@@ -35,67 +41,105 @@ static surf_status add_source(batch *b, const char *identity, surf_error *err) {
     return SURF_OK;
 }
 
-static surf_status need(task_list *needs, task *other, surf_error *err) {
-    if (needs->count && needs->items[needs->count - 1] == other) return SURF_OK;
-    return SURF_PUSH(*needs, other) ? SURF_OK : surf_out_of_memory(err);
+typedef struct linker {
+    batch *batch;
+    surf_table named; /* from a name to the first of its jobs, in the recipe at hand */
+    task_list needs;  /* of the job at hand */
+    size_t links;
+} linker;
+
+static surf_status need(linker *l, const task *t, task *other, surf_error *err) {
+    if (++l->links > BATCH_LINK_LIMIT)
+        return REFUSE(t, t->keys, err,
+                      "jobs wait for each other in more than %d pairs; use `after` less",
+                      BATCH_LINK_LIMIT);
+    if (l->needs.count && l->needs.items[l->needs.count - 1] == other) return SURF_OK;
+    return SURF_PUSH(l->needs, other) ? SURF_OK : surf_out_of_memory(err);
 }
 
-static surf_status need_by_name(batch *b, const task *t, const doc_node *name, task_list *needs,
-                                surf_error *err) {
+/* The matches of a pattern share a name, and follow each other. */
+static surf_status need_by_name(linker *l, const task *t, const doc_node *name, surf_error *err) {
+    const batch *b = l->batch;
     SURF_TRY(bind_expect_text(t->recipe->shown.path, "after", name, "the name of a job", err));
-    bool found = false;
-    for (size_t i = 0; i < b->tasks.count; i++) {
-        task *other = b->tasks.items[i];
-        if (other->recipe != t->recipe || !other->label || strcmp(other->label, name->text) != 0)
-            continue;
-        found = true;
-        SURF_TRY(need(needs, other, err));
-    }
-    return found ? SURF_OK
-                 : REFUSE(t, name, err, "this recipe has no job named `%s`; give that job a `name`",
-                          name->text);
+    const task *first = surf_table_get(&l->named, name->text);
+    if (!first)
+        return REFUSE(t, name, err, "this recipe has no job named `%s`; give that job a `name`",
+                      name->text);
+    for (size_t i = first->index; i < b->tasks.count && b->tasks.items[i]->keys == first->keys; i++)
+        SURF_TRY(need(l, t, b->tasks.items[i], err));
+    return SURF_OK;
 }
 
-static surf_status find_needs(batch *b, task *t, task_list *needs, surf_error *err) {
+static surf_status find_needs(linker *l, task *t, surf_error *err) {
     for (size_t i = 0; i < t->input_count; i++) {
         const char *identity = t->inputs[i].identity;
-        const planned_output *made = path_index_find(&b->by_home, identity, NULL);
-        SURF_TRY(made && made->task != t ? need(needs, made->task, err) : add_source(b, identity, err));
+        const planned_output *made = path_index_find(&l->batch->by_home, identity, NULL);
+        SURF_TRY(made && made->task != t ? need(l, t, made->task, err)
+                                         : add_source(l->batch, identity, err));
     }
     if (!t->after) return SURF_OK;
-    if (t->after->kind != DOC_LIST) return need_by_name(b, t, t->after, needs, err);
+    if (t->after->kind != DOC_LIST) return need_by_name(l, t, t->after, err);
     for (size_t i = 0; i < t->after->count; i++)
-        SURF_TRY(need_by_name(b, t, &t->after->items[i], needs, err));
+        SURF_TRY(need_by_name(l, t, &t->after->items[i], err));
+    return SURF_OK;
+}
+
+static surf_status index_names(linker *l, const task *first, surf_error *err) {
+    const batch *b = l->batch;
+    surf_table_free(&l->named);
+    for (size_t i = first->index; i < b->tasks.count && b->tasks.items[i]->recipe == first->recipe;
+         i++) {
+        task *t = b->tasks.items[i];
+        if (!t->label) continue;
+        void **slot = surf_table_slot(&l->named, t->label);
+        if (!slot) return surf_out_of_memory(err);
+        if (!*slot) *slot = t;
+    }
     return SURF_OK;
 }
 
 static surf_status link_tasks(batch *b, surf_error *err) {
-    task_list needs = {0};
+    linker l = {.batch = b};
     surf_status status = SURF_OK;
     for (size_t i = 0; i < b->tasks.count && status == SURF_OK; i++) {
         task *t = b->tasks.items[i];
-        needs.count = 0;
-        status = find_needs(b, t, &needs, err);
-        if (!needs.count) continue;
-        t->needs = surf_arena_copy(&b->arena, needs.items, needs.count * sizeof(task *));
-        t->need_count = t->needs ? needs.count : 0;
+        l.needs.count = 0;
+        if (!i || t->recipe != b->tasks.items[i - 1]->recipe) status = index_names(&l, t, err);
+        if (status == SURF_OK) status = find_needs(&l, t, err);
+        if (!l.needs.count) continue;
+        t->needs = surf_arena_copy(&b->arena, l.needs.items, l.needs.count * sizeof(task *));
+        t->need_count = t->needs ? l.needs.count : 0;
     }
-    free(needs.items);
+    surf_table_free(&l.named);
+    free(l.needs.items);
     return status == SURF_OK && b->arena.failed ? surf_out_of_memory(err) : status;
+}
+
+static surf_status refuse_twice(batch *b, const planned_output *output, const planned_output *other,
+                                surf_error *err) {
+    const task *t = output->task, *rival = other->task;
+    const char *path = shown_path(b, output->identity);
+    if (rival != t && rival->keys == t->keys)
+        return REFUSE(
+            t, output->node, err,
+            "%s and %s would both be written as %s; rename one, or give each folder a job",
+            rival->match, t->match, path);
+    if (!rival->recipe->shown.path || other->node->from_flag)
+        return REFUSE(t, output->node, err,
+                      "%s is also written as another output; give each a path of its own", path);
+    return REFUSE(t, output->node, err, "%s is also written by the job at %s:%u; rename one", path,
+                  rival->recipe->shown.path, other->node->line);
 }
 
 static surf_status check_output(batch *b, const planned_output *output, surf_error *err) {
     const task *t = output->task;
     const planned_output *other = path_index_find(&b->by_identity, output->identity, output);
-    if (other)
-        return REFUSE(t, output->node, err, "%s is also written by the job at %s:%u; rename one",
-                      shown_path(b, output->identity),
-                      other->task->recipe->shown.path ? other->task->recipe->shown.path : "argument",
-                      other->task->shown.line ? other->node->line : 1);
+    if (other) return refuse_twice(b, output, other, err);
     if (!b->request.sink && surf_table_get(&b->sources, output->identity))
-        return REFUSE(t, output->node, err,
-                      "%s is an input, and would be replaced; give the output another name or folder",
-                      shown_path(b, output->identity));
+        return REFUSE(
+            t, output->node, err,
+            "%s is an input, and would be replaced; give the output another name or folder",
+            shown_path(b, output->identity));
     return SURF_OK;
 }
 
@@ -106,7 +150,8 @@ static surf_status check_own_file(batch *b, const char *path, surf_table *taken,
     void **slot = b->arena.failed ? NULL : surf_table_slot(taken, identity);
     if (!slot) return surf_out_of_memory(err);
     if (surf_table_get(&b->sources, identity))
-        return surf_fail(err, SURF_E_ARGUMENT, "%s is an input, and would be replaced; use another name", path);
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "%s is an input, and would be replaced; use another name", path);
     if (*slot || path_index_find(&b->by_identity, identity, NULL))
         return surf_fail(err, SURF_E_ARGUMENT,
                          "%s would be written twice; rename a recipe, or use another folder", path);
@@ -181,6 +226,7 @@ surf_status plan_graph(batch *b, surf_error *err) {
     step *stack = SURF_NEW(&b->arena, step, b->tasks.count);
     if (b->arena.failed) return surf_out_of_memory(err);
     for (size_t i = 0; i < b->tasks.count; i++)
-        if (b->tasks.items[i]->visit == UNSEEN) SURF_TRY(place_from(b, b->tasks.items[i], stack, err));
+        if (b->tasks.items[i]->visit == UNSEEN)
+            SURF_TRY(place_from(b, b->tasks.items[i], stack, err));
     return SURF_OK;
 }

@@ -22,7 +22,8 @@ static void on_progress(void *user, const char *activity, size_t done, size_t to
 }
 
 surf_status job_open(job *job, batch *b, task *t, surf_error *err) {
-    *job = (struct job){.batch = b, .task = t, .recipe_path = t->recipe->shown.path, .ctx = *b->ctx};
+    *job =
+        (struct job){.batch = b, .task = t, .recipe_path = t->recipe->shown.path, .ctx = *b->ctx};
     pthread_mutex_init(&job->lock, NULL);
     job->ctx.on_warning = on_warning;
     job->ctx.on_progress = b->request.observer.on_progress ? on_progress : NULL;
@@ -36,10 +37,9 @@ surf_status job_open(job *job, batch *b, task *t, surf_error *err) {
     SURF_TRY(bind_keys(&job->bound, t->keys, err));
     SURF_TRY(job_resolve_inputs(job, err));
     SURF_TRY(job_bind_outputs(job, err));
-    if (!t->mode->check) return SURF_OK;
-    surf_status status = t->mode->check(job, job->bound.params, err);
+    surf_status status = t->mode->check ? t->mode->check(job, job->bound.params, err) : SURF_OK;
     if (status != SURF_OK && !err->file[0]) bind_locate(job->recipe_path, t->keys, err);
-    return status;
+    return status == SURF_OK ? job_identify_outputs(job, err) : status;
 }
 
 void job_close(job *job) {

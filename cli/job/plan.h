@@ -13,6 +13,7 @@
 #include <stdatomic.h>
 
 #define BATCH_JOB_LIMIT 1000000
+#define BATCH_LINK_LIMIT 10000000
 
 typedef struct recipe {
     batch_recipe shown;
@@ -32,7 +33,8 @@ typedef struct planned_output {
     const char *identity;
     const char *home; /* where it would be with no output folder, which is how other jobs name it */
     const doc_node *node;
-    bool may_extend; /* a default name, which gains a number if there are several pictures */
+    unsigned
+        may_gain; /* the placeholders that a default name gains if there are several pictures */
 } planned_output;
 
 /* A result that another job will read. */
@@ -41,6 +43,13 @@ typedef struct kept_file {
     surf_bytes bytes;
     char home[];
 } kept_file;
+
+/* Something that was looked for on disk. */
+typedef struct seen_file {
+    const char *path;
+    file_stamp stamp;
+    const struct seen_file *next; /* among one job's */
+} seen_file;
 
 typedef struct task {
     batch_job shown;
@@ -55,18 +64,14 @@ typedef struct task {
     struct task **needs;
     size_t input_count, output_count, need_count;
     size_t index, group; /* jobs that must share a shard end at the same `group` */
+    uint64_t signature;  /* these two only with --watch */
+    const seen_file *seen;
     uint8_t visit;
     /* Under the pool's lock: */
     bool done;
     size_t readers; /* jobs that need this one and have not ended */
     kept_file *kept;
 } task;
-
-/* Something that was looked for on disk. */
-typedef struct seen_file {
-    const char *path;
-    file_stamp stamp;
-} seen_file;
 
 struct batch {
     batch_request request;
@@ -85,6 +90,7 @@ struct batch {
     surf_table claims;  /* the identity of each output whose name was completed while running */
     SURF_ARRAY(seen_file) seen;
     surf_table seen_paths;
+    surf_table folders; /* from a folder's path to its identity */
 
     surf_context *ctx;
     uint64_t memory_budget, memory_used; /* under the pool's lock */
@@ -100,6 +106,9 @@ surf_status plan_recipe(batch *b, recipe *r, surf_error *err);
 surf_status plan_one_off(batch *b, recipe *r, surf_error *err);
 /* task.c: checks a job, and adds it, or a copy for each match of its pattern. */
 surf_status plan_task(batch *b, const task *model, surf_error *err);
+/* Adds the pattern of an output's path, and those that it becomes by gaining placeholders. */
+bool plan_index_output(path_index *index, const char *pattern, unsigned may_gain,
+                       const void *value);
 /* Drops the matches that are themselves outputs. */
 surf_status plan_drop_own_outputs(batch *b, surf_error *err);
 /* graph.c: finds which jobs need which, refuses clashes and cycles, and fills `order`. */
@@ -113,8 +122,12 @@ typedef SURF_ARRAY(const char *) path_list;
 surf_status plan_glob(batch *b, const char *folder, const char *pattern, path_list *matches,
                       surf_error *err);
 
+/* identity.c: path_identity, but quicker. Takes the lock. */
+const char *batch_identity(batch *b, surf_arena *arena, const char *path);
 /* seen.c: notes a path for the depfile and for --watch. Call it before reading. */
 surf_status batch_see(batch *b, const char *path, surf_error *err);
+/* The same for a path that job `t` (or NULL) has looked at. */
+surf_status batch_see_as(batch *b, task *t, const char *path, file_stamp stamp, surf_error *err);
 /* Stamps folders anew, so that the batch's own writes do not count as a change. */
 void batch_settle(batch *b);
 /* depfile.c */
@@ -122,6 +135,8 @@ surf_status depfile_check_name(const char *path, surf_error *err);
 surf_status depfile_write(batch *b, const char *target, surf_error *err);
 /* run.c: runs one job, and records how it went. */
 void task_run(batch *b, task *t);
+/* Copies the warnings and facts of `from` into the batch's arena, as the job's own. */
+void task_keep_remarks(batch *b, task *t, const batch_job *from);
 /* Frees the results that were kept for other jobs. */
 void task_release(task *t);
 /* A copy held by the batch, or a fixed one if memory has run out. Takes the lock. */

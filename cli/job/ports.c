@@ -50,15 +50,25 @@ static surf_status place_output(job *job, job_output *output, const char *path, 
     surf_arena *arena = &job->arena;
     const batch_recipe *r = &job->task->recipe->shown;
     output->path = path_join(arena, from_flag ? "." : r->out, path);
-    output->identity = output->home = path_identity(arena, output->path);
+    output->is_from_flag = from_flag;
     output->name = path_join(arena, ".", path);
     if (from_flag) {
         /* The name is the link's, not that of what an existing link leads to. */
         const char *folder = path_identity(arena, path_folder(arena, output->path));
         output->name = path_relative(arena, path_identity(arena, r->out),
                                      path_join(arena, folder, path_name(output->path)));
-    } else if (strcmp(r->out, r->folder) != 0) {
-        output->home = path_identity(arena, path_join(arena, r->folder, path));
+    }
+    return arena->failed ? surf_out_of_memory(err) : SURF_OK;
+}
+
+surf_status job_identify_outputs(job *job, surf_error *err) {
+    surf_arena *arena = &job->arena;
+    const batch_recipe *r = &job->task->recipe->shown;
+    for (job_output *output = job->outputs; output < job->outputs + job->output_count; output++) {
+        output->identity = output->home = batch_identity(job->batch, arena, output->path);
+        if (!output->is_from_flag && strcmp(r->out, r->folder) != 0)
+            output->home =
+                batch_identity(job->batch, arena, path_join(arena, r->folder, output->name));
     }
     return arena->failed ? surf_out_of_memory(err) : SURF_OK;
 }
@@ -92,6 +102,22 @@ static surf_status add_defaults(job *job, surf_error *err) {
     return SURF_OK;
 }
 
+/* Refuses a kind of file that only another mode writes. */
+static surf_status check_kind(job *job, const doc_node *path, surf_error *err) {
+    const job_mode *other = NULL;
+    for (const job_mode *const *mode = job->task->shown.operation->modes; *mode; mode++)
+        for (const job_port *port = (*mode)->outputs; port->name; port++) {
+            if (!surf_ends_with(path->text, extension_of(port))) continue;
+            if (*mode == job->task->mode) return SURF_OK;
+            if (!other) other = *mode;
+        }
+    if (!other) return SURF_OK;
+    return REFUSE_NODE(job->recipe_path, path, err,
+                       "a %s file is written by %s, and this job is %s; change one of the two",
+                       path_extension(path->text), bind_describe_mode(other).text,
+                       job->task->mode->title);
+}
+
 static surf_status add_named(job *job, const job_port *port, const doc_node *node,
                              surf_error *err) {
     const char *path, *recipe_path = job->recipe_path;
@@ -103,6 +129,7 @@ static surf_status add_named(job *job, const job_port *port, const doc_node *nod
         template_parse(&job->arena, node->text, job->stem, port->placeholders, &path, err);
     if (status != SURF_OK) bind_locate(recipe_path, node, err);
     SURF_TRY(status);
+    if (!surf_ends_with(path, extension_of(port))) SURF_TRY(check_kind(job, node, err));
     if (!surf_ends_with(path, extension_of(port)))
         return REFUSE_NODE(recipe_path, node, err,
                            "the output `%s` is a %s file, but its path is `%s`; end it in %s%s",

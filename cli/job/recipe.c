@@ -33,14 +33,16 @@ static surf_status find_operation_key(const batch *b, const recipe *r, const doc
         const job_operation *own = *found ? find_operation(b, (*found)->text) : NULL;
         if (find_operation(b, key->text)) {
             if (own)
-                return REFUSE(r, key, err, "a job has one operation; list `%s` and `%s` under `jobs`",
-                              own->name, key->text);
+                return REFUSE(r, key, err,
+                              "a job has one operation; list `%s` and `%s` under `jobs`", own->name,
+                              key->text);
             *found = key;
             continue;
         }
         if (own && (strcmp(key->text, "output") == 0 ||
                     surf_options_find(bind_choose_mode(own, *found + 1)->options, key->text, NULL)))
-            return REFUSE(r, key, err, "`%s` is a key of `%s`; indent it further", key->text, own->name);
+            return REFUSE(r, key, err, "`%s` is a key of `%s`; indent it further", key->text,
+                          own->name);
         spelling guess = {.typed = key->text};
         spelling_offer_all(&guess, others);
         for (const job_operation *const *each = b->request.operations; *each; each++)
@@ -79,11 +81,13 @@ static surf_status read_name(const recipe *r, const doc_node *map, surf_table *n
 static surf_status read_job(batch *b, recipe *r, const doc_node *map, const doc_node *key,
                             surf_table *names, surf_error *err) {
     if (!key)
-        return REFUSE(r, map, err, "there is no operation here; add `wear`, `lightbake`, `wetsim` or `mesh`");
+        return REFUSE(r, map, err,
+                      "there is no operation here; add `wear`, `lightbake`, `wetsim` or `mesh`");
     task t = {.recipe = r, .after = doc_get(map, "after")};
     t.shown.operation = find_operation(b, key->text);
     if (b->request.only && b->request.only != t.shown.operation)
-        return REFUSE(r, key, err, "this is a `%s` job, not `%s`; run the recipe with `surftool build`",
+        return REFUSE(r, key, err,
+                      "this is a `%s` job, not `%s`; run the recipe with `surftool build`",
                       key->text, b->request.only->name);
     if (key[1].kind != DOC_MAP)
         return REFUSE(r, key, err, "`%s` takes a mapping; indent its keys beneath it", key->text);
@@ -98,7 +102,8 @@ static surf_status read_jobs(batch *b, recipe *r, const doc_node *root, surf_tab
                                      : SURF_CHOICES("version", "together", "jobs", "name");
     SURF_TRY(find_operation_key(b, r, root, beside, &key, err));
     if (!jobs) return read_job(b, r, root, key, names, err);
-    if (key) return REFUSE(r, key, err, "`%s` stands beside `jobs`; move it into that list", key->text);
+    if (key)
+        return REFUSE(r, key, err, "`%s` stands beside `jobs`; move it into that list", key->text);
     if (jobs->kind != DOC_LIST || !jobs->count)
         return REFUSE(r, jobs, err, "`jobs` takes a list; start each job with `- `");
     for (size_t i = 0; i < jobs->count; i++) {
@@ -124,7 +129,8 @@ static surf_status read_settings(recipe *r, const doc_node *root, surf_error *er
                       "this surftool reads recipes of version %d, not %u; use a newer surftool",
                       RECIPE_VERSION, number);
     static const surf_option together_option = {"together", .type = SURF_OPT_BOOL};
-    return together ? bind_plain(r->shown.path, &together_option, together, &r->together, err) : SURF_OK;
+    return together ? bind_plain(r->shown.path, &together_option, together, &r->together, err)
+                    : SURF_OK;
 }
 
 surf_status plan_recipe(batch *b, recipe *r, surf_error *err) {
@@ -179,21 +185,41 @@ static const char *folder_of_main_input(batch *b, const doc_node *keys) {
     return strpbrk(folder, "*?") ? "." : folder;
 }
 
+/* Nobody means a new folder by wall.jpg. */
+static surf_status check_out(const char *out, surf_error *err) {
+    const char *const *others =
+        SURF_CHOICES(".jpg", ".jpeg", ".tga", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".exr",
+                     ".dds", ".ktx", ".ktx2", ".obj", ".gltf");
+    if (!out || choice_index(others, path_extension(out)) < 0 || file_look(out).kind == FILE_FOLDER)
+        return SURF_OK;
+    return surf_fail(err, SURF_E_ARGUMENT,
+                     "%s files are not written; end %s in .png or .glb, or in / for a folder",
+                     path_extension(out), out);
+}
+
 surf_status plan_one_off(batch *b, recipe *r, surf_error *err) {
     const char *out = b->settings.out;
+    SURF_TRY(check_out(out, err));
     doc_node keys = {.kind = DOC_MAP, .from_flag = true};
     if (b->request.path_count) {
         const char *key;
         SURF_TRY(key_for_input(b->request.only, b->request.paths[0], &key, err));
+        const doc_node *again = doc_get(b->request.keys, key);
+        if (again && again->kind == DOC_TEXT)
+            return surf_fail(err, SURF_E_ARGUMENT,
+                             "both %s and --%s %s name the input; leave out one",
+                             b->request.paths[0], key, again->text);
         add_key(b, &keys, key, b->request.paths[0]);
     }
-    if (out && choice_index(SURF_CHOICES(".png", ".bsp", ".lit", ".glb"), path_extension(out)) >= 0) {
+    if (out &&
+        choice_index(SURF_CHOICES(".png", ".bsp", ".lit", ".glb"), path_extension(out)) >= 0) {
         add_key(b, &keys, "output", out);
         out = path_folder(&b->arena, out);
     }
     doc_node all = b->request.keys ? override_merge(&b->arena, &keys, b->request.keys) : keys;
     r->shown.stem = b->request.only->name;
-    r->shown.folder = r->shown.out = path_join(&b->arena, ".", out ? out : folder_of_main_input(b, &all));
+    r->shown.folder = r->shown.out =
+        path_join(&b->arena, ".", out ? out : folder_of_main_input(b, &all));
     task t = {.recipe = r, .shown.operation = b->request.only};
     return add_job(b, &t, &keys, &keys, err);
 }

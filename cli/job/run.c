@@ -60,7 +60,8 @@ static surf_status list(job *job, surf_error *err) {
     unsigned open = 0;
     for (size_t i = 0; i < job->output_count; i++) {
         const job_output *output = &job->outputs[i];
-        open |= output->is_default ? output->port->placeholders : template_placeholders(output->name);
+        open |=
+            output->is_default ? output->port->placeholders : template_placeholders(output->name);
     }
     job->only_lists = true;
     if (open && !job->task->need_count) {
@@ -99,18 +100,22 @@ static const job_result *first_result(const job *job) {
 
 static void add_line(batch_job *shown, surf_arena *arena, const char *name, const char *mark,
                      uint64_t digest) {
+    bool is_own = !*mark && strcmp(name, shown->name) == 0;
     shown->lines[shown->line_count++] =
-        (fnv_line){surf_arena_printf(arena, "%s%s", name, mark), digest};
+        (fnv_line){is_own ? shown->name : surf_arena_printf(arena, "%s%s", name, mark), digest};
 }
 
 static void keep_lines(const job *job, surf_arena *arena, batch_job *shown) {
     const job_outcome *outcome = &job->outcome;
-    shown->lines = SURF_NEW(arena, fnv_line, 2 * outcome->results.count + 1);
+    size_t count = outcome->results.count + outcome->has_state;
+    for (size_t i = 0; i < outcome->results.count; i++) count += outcome->results.items[i].indexed;
+    shown->lines = SURF_NEW(arena, fnv_line, count);
     if (!shown->lines) return;
     for (size_t i = 0; i < outcome->results.count; i++) {
         const job_result *result = &outcome->results.items[i];
         add_line(shown, arena, result->name, "", result->digest);
-        if (result->indexed) add_line(shown, arena, result->name, FNV_INDICES, result->index_digest);
+        if (result->indexed)
+            add_line(shown, arena, result->name, FNV_INDICES, result->index_digest);
     }
     const job_result *first = outcome->has_state && !job->only_lists ? first_result(job) : NULL;
     if (first) add_line(shown, arena, first->name, FNV_STATE, outcome->state);
@@ -121,19 +126,24 @@ static const char *keep_text(surf_arena *arena, const char *text) {
     return surf_arena_copy(arena, text, strlen(text));
 }
 
-static void keep_remarks(const job_outcome *outcome, surf_arena *arena, batch_job *shown) {
-    shown->warnings = SURF_NEW(arena, const char *, outcome->warnings.count);
-    shown->facts = SURF_NEW(arena, batch_fact, outcome->facts.count);
-    for (size_t i = 0; !arena->failed && i < outcome->warnings.count; i++)
-        shown->warnings[i] = keep_text(arena, outcome->warnings.items[i]);
-    for (size_t i = 0; !arena->failed && i < outcome->facts.count; i++) {
-        shown->facts[i] = outcome->facts.items[i];
-        shown->facts[i].name = keep_text(arena, shown->facts[i].name);
-        shown->facts[i].text = keep_text(arena, shown->facts[i].text);
+void task_keep_remarks(batch *b, task *t, const batch_job *from) {
+    surf_arena *arena = &b->arena;
+    /* Facts would be most of what a large batch holds, and only these reports show them. */
+    size_t fact_count = b->settings.json || b->request.only_looks ? from->fact_count : 0;
+    const char **warnings = SURF_NEW(arena, const char *, from->warning_count);
+    batch_fact *facts = SURF_NEW(arena, batch_fact, fact_count);
+    for (size_t i = 0; !arena->failed && i < from->warning_count; i++)
+        warnings[i] = keep_text(arena, from->warnings[i]);
+    for (size_t i = 0; !arena->failed && i < fact_count; i++) {
+        facts[i] = from->facts[i];
+        facts[i].name = keep_text(arena, facts[i].name);
+        facts[i].text = keep_text(arena, facts[i].text);
     }
     if (arena->failed) return;
-    shown->warning_count = outcome->warnings.count;
-    shown->fact_count = outcome->facts.count;
+    t->shown.warnings = warnings;
+    t->shown.warning_count = from->warning_count;
+    t->shown.facts = facts;
+    t->shown.fact_count = fact_count;
 }
 
 /* Everything that can fail comes before the renames. */
@@ -144,7 +154,11 @@ static surf_status conclude(job *job, surf_status status, surf_error *err) {
         status = surf_fail(err, SURF_E_ARGUMENT,
                            "the job has a warning, and --strict is set; mend its cause");
     pthread_mutex_lock(&b->lock);
-    keep_remarks(&job->outcome, &b->arena, &t->shown);
+    task_keep_remarks(b, t,
+                      &(batch_job){.warnings = job->outcome.warnings.items,
+                                   .warning_count = job->outcome.warnings.count,
+                                   .facts = job->outcome.facts.items,
+                                   .fact_count = job->outcome.facts.count});
     if (status == SURF_OK) keep_lines(job, &b->arena, &t->shown);
     if (status == SURF_OK && b->arena.failed) status = surf_out_of_memory(err);
     if (status == SURF_OK && t->recipe->together) stage_move(&t->recipe->held, &job->staged);
@@ -163,6 +177,7 @@ void task_release(task *t) {
 typedef struct turn {
     batch *batch;
     task *task;
+    size_t needs_done;
     bool is_read;
     uint64_t memory_held;
 } turn;
@@ -170,8 +185,8 @@ typedef struct turn {
 static bool needs_are_done(void *user) {
     turn *now = user;
     now->is_read = now->task->readers;
-    for (size_t i = 0; i < now->task->need_count; i++)
-        if (!now->task->needs[i]->done) return false;
+    for (; now->needs_done < now->task->need_count; now->needs_done++)
+        if (!now->task->needs[now->needs_done]->done) return false;
     return true;
 }
 
@@ -179,6 +194,7 @@ static void end_turn(void *user) {
     const turn *now = user;
     now->task->done = true;
     now->batch->memory_used -= now->memory_held;
+    if (now->batch->settings.watch) return; /* the next bake may read the same results */
     for (size_t i = 0; i < now->task->need_count; i++)
         if (!--now->task->needs[i]->readers) task_release(now->task->needs[i]);
 }
@@ -206,15 +222,15 @@ static surf_status check_needs(const task *t, surf_error *err) {
     for (size_t i = 0; i < t->need_count; i++)
         if (t->needs[i]->shown.error)
             return REFUSE_NODE(t->recipe->shown.path, t->keys, err,
-                               "`%s` was not run, because it needs `%s`, which failed", t->shown.name,
-                               t->needs[i]->shown.name);
+                               "`%s` was not run, because it needs `%s`, which failed",
+                               t->shown.name, t->needs[i]->shown.name);
     return SURF_OK;
 }
 
 void task_run(batch *b, task *t) {
     turn now = {.batch = b, .task = t};
     surf_parallel_wait(b->ctx, needs_are_done, &now);
-    if (!b->stopping && !t->shown.error) {
+    if (!b->stopping && !t->shown.error && !t->shown.reused) {
         surf_error err = {0};
         double start = host_seconds();
         surf_status status = check_needs(t, &err);

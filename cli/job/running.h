@@ -31,7 +31,7 @@ typedef struct job_output {
     const char *name; /* relative to the recipe's output folder */
     const char *path; /* as seen from the working directory */
     const char *identity, *home;
-    bool is_default;
+    bool is_default, is_from_flag;
     const job_place *places; /* once they are declared */
     size_t place_count;
 } job_output;
@@ -96,6 +96,8 @@ job_file_kind source_kind(surf_bytes start, const char *path);
 
 /* ports.c */
 surf_status job_bind_outputs(job *job, surf_error *err);
+/* Fills in `identity` and `home`, once the mode has dropped the outputs that do not apply. */
+surf_status job_identify_outputs(job *job, surf_error *err);
 job_output *job_find_output(const job *job, const char *port);
 surf_status job_extend_output(job *job, job_output *output, unsigned placeholders, surf_error *err);
 /* emit.c: stages a result whose digests and file are known, and records it. */

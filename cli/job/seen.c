@@ -1,21 +1,32 @@
 /* The files and folders that a batch has looked at. */
 #include "job/plan.h"
 
-surf_status batch_see(batch *b, const char *path, surf_error *err) {
-    if (!b->settings.depfile && !b->settings.watch) return SURF_OK;
-    seen_file seen = {.stamp = file_look(path)};
-    if (b->settings.depfile && seen.stamp.kind != FILE_ABSENT)
-        SURF_TRY(depfile_check_name(path, err));
-    bool ok = true;
-    pthread_mutex_lock(&b->lock);
-    if (!surf_table_get(&b->seen_paths, path)) {
-        seen.path = surf_arena_copy(&b->arena, path, strlen(path));
-        void **slot = seen.path ? surf_table_slot(&b->seen_paths, seen.path) : NULL;
-        ok = slot && SURF_PUSH(b->seen, seen);
-        if (ok) *slot = b;
+static bool note(batch *b, task *t, seen_file seen) {
+    char *known = surf_table_get(&b->seen_paths, seen.path);
+    char *path = known ? known : surf_arena_copy(&b->arena, seen.path, strlen(seen.path));
+    seen.path = path;
+    if (!known) {
+        void **slot = path ? surf_table_slot(&b->seen_paths, path) : NULL;
+        if (!slot || !SURF_PUSH(b->seen, seen)) return false;
+        *slot = path;
     }
+    if (!t || !b->settings.watch) return true;
+    seen.next = t->seen;
+    t->seen = surf_arena_copy(&b->arena, &seen, sizeof seen);
+    return t->seen;
+}
+
+surf_status batch_see_as(batch *b, task *t, const char *path, file_stamp stamp, surf_error *err) {
+    if (!b->settings.depfile && !b->settings.watch) return SURF_OK;
+    if (b->settings.depfile && stamp.kind != FILE_ABSENT) SURF_TRY(depfile_check_name(path, err));
+    pthread_mutex_lock(&b->lock);
+    bool ok = note(b, t, (seen_file){.path = path, .stamp = stamp});
     pthread_mutex_unlock(&b->lock);
     return ok ? SURF_OK : surf_out_of_memory(err);
+}
+
+surf_status batch_see(batch *b, const char *path, surf_error *err) {
+    return batch_see_as(b, NULL, path, file_look(path), err);
 }
 
 void batch_settle(batch *b) {

@@ -18,11 +18,12 @@ job_file_kind source_kind(surf_bytes start, const char *path) {
     static const struct {
         const char *magic;
         job_file_kind kind;
-    } magics[] = {{PNG_MAGIC, JOB_FILE_PNG}, {"\x1d\0\0\0", JOB_FILE_MAP}, {"\x1e\0\0\0", JOB_FILE_MAP},
-                  {"BSP2", JOB_FILE_MAP},    {"2PSB", JOB_FILE_MAP},       {"IBSP", JOB_FILE_MAP},
-                  {"QBSP", JOB_FILE_MAP},    {"VBSP", JOB_FILE_MAP},       {"WAD2", JOB_FILE_WAD},
-                  {"WAD3", JOB_FILE_WAD},    {"PACK", JOB_FILE_PAK},       {"glTF", JOB_FILE_MODEL},
-                  {"GIMP", JOB_FILE_PALETTE}};
+    } magics[] = {
+        {PNG_MAGIC, JOB_FILE_PNG}, {"\x1d\0\0\0", JOB_FILE_MAP}, {"\x1e\0\0\0", JOB_FILE_MAP},
+        {"BSP2", JOB_FILE_MAP},    {"2PSB", JOB_FILE_MAP},       {"IBSP", JOB_FILE_MAP},
+        {"QBSP", JOB_FILE_MAP},    {"VBSP", JOB_FILE_MAP},       {"WAD2", JOB_FILE_WAD},
+        {"WAD3", JOB_FILE_WAD},    {"PACK", JOB_FILE_PAK},       {"glTF", JOB_FILE_MODEL},
+        {"GIMP", JOB_FILE_PALETTE}};
     const char *extension = path_extension(path);
     /* A .lmp is raw colours, which may spell anything. */
     if (choice_index(SURF_CHOICES(".lmp", ".gpl", ".hex"), extension) >= 0) return JOB_FILE_PALETTE;
@@ -32,8 +33,8 @@ job_file_kind source_kind(surf_bytes start, const char *path) {
     int index = choice_index(SURF_CHOICES(".png", ".bsp", ".wad", ".pak"), extension);
     if (index >= 0) return named[index];
     /* Those that are not read count too, so that the model reader can refuse them by name. */
-    const char *const *models = SURF_CHOICES(".obj", ".gltf", ".glb", ".fbx", ".dae", ".blend", ".stl",
-                                             ".ply", ".3ds", ".usd", ".usdz", ".drc");
+    const char *const *models = SURF_CHOICES(".obj", ".gltf", ".glb", ".fbx", ".dae", ".blend",
+                                             ".stl", ".ply", ".3ds", ".usd", ".usdz", ".drc");
     return choice_index(models, extension) >= 0 || looks_like_a_text_model(start) ? JOB_FILE_MODEL
                                                                                   : JOB_FILE_OTHER;
 }
@@ -70,10 +71,11 @@ static surf_status check_side(job *job, const job_input *input, const char *iden
                            "`name`, and list it in this one's `after`",
                            input->path, made->task->shown.name);
     if (exists && !b->request.sink && path_index_find(&b->by_identity, identity, NULL))
-        return REFUSE_NODE(job->recipe_path, input->node, err,
-                           "this input refers to %s, which an output would replace; give the output "
-                           "another name or folder",
-                           input->path);
+        return REFUSE_NODE(
+            job->recipe_path, input->node, err,
+            "this input refers to %s, which an output would replace; give the output "
+            "another name or folder",
+            input->path);
     return SURF_OK;
 }
 
@@ -91,18 +93,19 @@ static surf_status read_from_pak(job *job, const job_input *input, const char *p
 static surf_status load(job *job, const job_input *input, job_file *file, surf_error *err) {
     const char *identity = input->option && !job->task->need_count
                                ? NULL
-                               : path_identity(&job->arena, input->path);
+                               : batch_identity(job->batch, &job->arena, input->path);
     const kept_file *result = identity ? find_result(job->task, identity) : NULL;
     if (result) {
         file->bytes = result->bytes;
         return SURF_OK;
     }
-    file_kind kind = file_look(input->path).kind;
+    file_stamp stamp = file_look(input->path);
+    file_kind kind = stamp.kind;
     const char *pak = kind == FILE_ABSENT ? source_pak_of(&job->arena, input->path) : NULL;
     if (job->arena.failed) return surf_out_of_memory(err);
     if (pak) return read_from_pak(job, input, pak, file, err);
     if (!input->option) SURF_TRY(check_side(job, input, identity, kind != FILE_ABSENT, err));
-    SURF_TRY(batch_see(job->batch, input->path, err));
+    SURF_TRY(batch_see_as(job->batch, job->task, input->path, stamp, err));
     file->absent = kind == FILE_ABSENT;
     if (kind == FILE_FOLDER) file->kind = JOB_FILE_FOLDER;
     if (file->absent || kind == FILE_FOLDER) return SURF_OK;

@@ -12,7 +12,8 @@ static const char *keep(batch *b, const char *text) {
 
 static const char *name_of(job *job) {
     const task *t = job->task;
-    if (t->label && t->match) return surf_arena_printf(&job->batch->arena, "%s/%s", t->label, job->stem);
+    if (t->label && t->match)
+        return surf_arena_printf(&job->batch->arena, "%s/%s", t->label, job->stem);
     if (t->label) return t->label;
     return keep(job->batch,
                 job->output_count ? template_show(&job->arena, job->outputs[0].name) : job->stem);
@@ -28,23 +29,23 @@ static surf_status summarise(job *job, surf_error *err) {
     for (; t->input_count < job->named_count; t->input_count++) {
         const job_input *input = job->inputs.items[t->input_count];
         t->inputs[t->input_count] = (planned_input){
-            .identity = keep(b, path_identity(&job->arena, input->path)), .node = input->node};
+            .identity = keep(b, batch_identity(b, &job->arena, input->path)), .node = input->node};
     }
     for (; t->output_count < job->output_count; t->output_count++) {
         const job_output *output = &job->outputs[t->output_count];
         const char *identity = keep(b, output->identity);
         t->outputs[t->output_count] = (planned_output){
             t, identity, output->home == output->identity ? identity : keep(b, output->home),
-            output->node, output->is_default && output->port->placeholders};
+            output->node, output->is_default ? output->port->placeholders : 0};
     }
     bool ok = !job->arena.failed && !b->arena.failed && SURF_PUSH(b->tasks, t);
     return ok ? SURF_OK : surf_out_of_memory(err);
 }
 
 static surf_status refuse_no_match(const task *t, const doc_node *node, surf_error *err) {
-    return REFUSE_NODE(t->recipe->shown.path, node, err,
-                       "no file matches `%s`, not counting outputs; check the folder and the ending",
-                       node->text);
+    return REFUSE_NODE(
+        t->recipe->shown.path, node, err,
+        "no file matches `%s`, not counting outputs; check the folder and the ending", node->text);
 }
 
 static surf_status plan_matches(job *job, const task *model, surf_error *err) {
@@ -70,27 +71,36 @@ surf_status plan_task(batch *b, const task *model, surf_error *err) {
     if (!t) return surf_out_of_memory(err);
     job job;
     surf_status status = job_open(&job, b, t, err);
-    if (status == SURF_OK) status = job.pattern ? plan_matches(&job, model, err) : summarise(&job, err);
+    if (status == SURF_OK)
+        status = job.pattern ? plan_matches(&job, model, err) : summarise(&job, err);
     job_close(&job);
     return status;
 }
 
+/* A placeholder matches any number, so only how many are gained matters. */
+bool plan_index_output(path_index *index, const char *pattern, unsigned may_gain,
+                       const void *value) {
+    if (!path_index_add(index, pattern, value)) return false;
+    for (; may_gain; may_gain &= may_gain - 1)
+        if (!path_index_add(index, template_extend(&index->arena, pattern, may_gain), value))
+            return false;
+    return !index->arena.failed;
+}
+
 static bool index_outputs(const task *t, path_index *made) {
     for (size_t i = 0; i < t->output_count; i++) {
-        const char *paths[] = {t->outputs[i].identity, t->outputs[i].home};
-        for (size_t n = 0; n < (paths[0] == paths[1] ? 1 : 2); n++) {
-            if (!path_index_add(made, paths[n], t)) return false;
-            if (t->outputs[i].may_extend &&
-                !path_index_add(made, template_extend(&made->arena, paths[n], JOB_VARIANT), t))
-                return false;
-        }
+        const planned_output *o = &t->outputs[i];
+        if (!plan_index_output(made, o->identity, o->may_gain, t) ||
+            (o->home != o->identity && !plan_index_output(made, o->home, o->may_gain, t)))
+            return false;
     }
-    return !made->arena.failed;
+    return true;
 }
 
 static bool matches_an_output(const task *t, const path_index *made) {
     for (size_t i = 0; t->match && i < t->input_count; i++)
-        if (t->inputs[i].node == t->match_node) return path_index_find(made, t->inputs[i].identity, t);
+        if (t->inputs[i].node == t->match_node)
+            return path_index_find(made, t->inputs[i].identity, t);
     return false;
 }
 

@@ -66,7 +66,7 @@ static void erase_bar(console *c) {
 
 static void on_job_end(void *user, const batch_job *job) {
     console *c = user;
-    if (!job->warning_count && !job->error) return;
+    if (job->reused || (!job->warning_count && !job->error)) return;
     pthread_mutex_lock(&c->lock);
     erase_bar(c);
     for (size_t i = 0; i < job->warning_count; i++)
@@ -76,8 +76,11 @@ static void on_job_end(void *user, const batch_job *job) {
 }
 
 static void on_warning(void *user, const char *message) {
-    erase_bar(user);
+    console *c = user;
+    pthread_mutex_lock(&c->lock);
+    erase_bar(c);
     console_warning(NULL, 0, 0, message);
+    pthread_mutex_unlock(&c->lock);
 }
 
 static void on_progress(void *user, const batch_job *job, const char *stage, double share) {

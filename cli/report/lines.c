@@ -5,23 +5,38 @@
 
 #include <stdio.h>
 
+/* Lines are printed in runs of about this many bytes. */
+#define PRINT_BYTES 16384
+
+static size_t gather(const batch *b, bool as_paths, surf_arena *arena, fnv_line *lines) {
+    size_t count = 0;
+    for (size_t i = 0; i < batch_job_count(b); i++) {
+        const batch_job *job = batch_job_at(b, i);
+        const char *folder = as_paths ? job->recipe->out : job->recipe->place;
+        for (size_t n = 0; !job->reused && n < job->line_count; n++) {
+            lines[count] = job->lines[n];
+            if (strcmp(folder, ".") != 0)
+                lines[count].name = path_join(arena, folder, job->lines[n].name);
+            count++;
+        }
+    }
+    return count;
+}
+
 static int print_sorted(const batch *b, bool as_paths) {
     size_t count = 0;
-    for (size_t i = 0; i < batch_recipe_count(b); i++) count += batch_recipe_at(b, i)->line_count;
+    for (size_t i = 0; i < batch_job_count(b); i++) count += batch_job_at(b, i)->line_count;
     surf_arena arena = {0};
-    fnv_line *lines = SURF_NEW(&arena, fnv_line, count), *line = lines;
-    for (size_t i = 0; lines && i < batch_recipe_count(b); i++) {
-        const batch_recipe *r = batch_recipe_at(b, i);
-        for (size_t n = 0; n < r->line_count; n++)
-            *line++ = (fnv_line){as_paths ? path_join(&arena, r->out, r->lines[n].name)
-                                          : batch_full_name(&arena, r, r->lines[n].name),
-                                 r->lines[n].digest};
-    }
+    fnv_line *lines = SURF_NEW(&arena, fnv_line, count);
+    count = lines ? gather(b, as_paths, &arena, lines) : 0;
+    fnv_sort(lines, count);
     surf_buffer out = {.failed = arena.failed};
-    if (!out.failed) {
-        fnv_sort(lines, count);
-        if (!as_paths) fnv_encode(lines, count, &out);
-        for (size_t i = 0; as_paths && i < count; i++) surf_put_format(&out, "%s\n", lines[i].name);
+    for (size_t i = 0; i < count && !out.failed; i++) {
+        if (as_paths)
+            surf_put_format(&out, "%s\n", lines[i].name);
+        else
+            fnv_encode(&lines[i], 1, &out);
+        if (out.size >= PRINT_BYTES && !out.failed) console_print(&out);
     }
     surf_arena_free(&arena);
     return console_print(&out);
@@ -44,7 +59,8 @@ void lines_print_failures(const batch *b) {
         if (!job->in_shard) continue;
         total++;
         left += !job->ran && !job->error;
-        if (job->error && failed++ < NAMED) surf_put_format(&names, "%s%s", failed > 1 ? ", " : "", job->name);
+        if (job->error && failed++ < NAMED)
+            surf_put_format(&names, "%s%s", failed > 1 ? ", " : "", job->name);
     }
     if (failed > NAMED) surf_put_text(&names, ", ...");
     if (left) surf_put_format(&names, "; %zu not started, which --keep-going would run", left);

@@ -27,6 +27,11 @@ file_stamp file_look(const char *path) {
     return stat(path, &status) == 0 ? stamp_of(&status) : (file_stamp){FILE_ABSENT, 0, 0, 0};
 }
 
+bool file_is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 bool file_stamps_equal(file_stamp a, file_stamp b) {
     return a.kind == b.kind && a.size == b.size && a.inode == b.inode &&
            a.modified_ns == b.modified_ns;

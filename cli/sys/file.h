@@ -17,6 +17,7 @@ typedef struct file_stamp {
 } file_stamp;
 
 file_stamp file_look(const char *path);
+bool file_is_link(const char *path);
 bool file_stamps_equal(file_stamp a, file_stamp b);
 
 /* The whole of a plain file of at most `limit` bytes, followed by a NUL. Errors name the file. */

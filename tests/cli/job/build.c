@@ -135,13 +135,36 @@ Test(job_build, files_are_the_same_bytes_at_any_thread_count_and_place) {
                      test_shell_ok("cd 1 && surftool digest a_worn.png").out);
 }
 
-Test(job_build, watch_bakes_again_after_a_change_and_outlives_a_mistake) {
+Test(job_build, a_job_waits_for_a_default_name_that_gains_a_number) {
     write_texture("a.png", 8, 1);
-    test_shell_ok("save() { echo \"{version: 1, wear: {input: a.png, $1}}\" > t && mv t r.yaml; }\n"
-                  "await() { for i in $(seq 600); do grep -q \"$1\" log && return; sleep 0.05; "
-                  "done; kill $!; exit 1; }\n"
-                  "save 'output: one.png'; : > log; surftool build r.yaml --watch > log 2>&1 &\n"
-                  "await one.png; save 'sede: 1'; await sede; save 'output: two.png'; await "
-                  "two.png; kill $!");
-    cr_expect(test_exists("two.png"));
+    write_texture("a_worn_1.png", 8, 2);
+    write_jobs("r.yaml",
+               "- wear: {input: a_worn_1.png, output: z.png}\n- wear: {input: a.png, variants: 2}");
+    const char *all = test_shell_ok("surftool build r.yaml -o out").out;
+    cr_expect(strstr(all, test_shell_ok("surftool wear out/a_worn_1.png -o z.png").out));
+}
+
+Test(job_build, a_small_recipe_cannot_ask_for_endless_planning) {
+    test_shell_refuses("`..` after a wildcard", "surftool wear '*/../*/../*.png'");
+    test_shell_ok("for i in $(seq 200); do : > $i.png; done\n"
+                  "{ echo \"version: 1\nx-a: &a $(printf %%0256000d 0)\nx-b:\"; yes -- '- *a' | "
+                  "head -n 1001; } > long.yaml\n"
+                  "{ echo \"version: 1\njobs:\n- {name: a, wear: {input: '*.png'}}\n"
+                  "- wear: {input: '*.png', output: o/<stem>.png}\n  after:\"; yes '  - a' | head "
+                  "-n 251; } > r.yaml");
+    test_shell_refuses("aliases add more", "surftool build long.yaml");
+    test_shell_refuses("10000000 pairs", "surftool build r.yaml");
+}
+
+Test(job_build, slips_on_the_command_line_are_named) {
+    write_texture("x/a.png", 8, 1);
+    write_texture("y/a.png", 8, 2);
+    write_jobs("r.yaml", "- wear: {input: x/a.png}");
+    test_shell_refuses("x/a.png and y/a.png would both", "surftool wear '*/a.png'");
+    test_shell_refuses(".jpg files are not written", "surftool wear x/a.png -o b.jpg");
+    test_shell_refuses("leave out one", "surftool wear x/a.png --input y/a.png");
+    test_shell_refuses("holds no recipe", "surftool build r.yaml x");
+    test_shell_refuses("a .lit file is written by",
+                       "surftool lightbake $SOURCE/fixtures/chapel.bsp -o x.lit");
+    test_shell_ok("surftool build r.yaml . -o=out && test -f out/a_worn.png");
 }

@@ -95,3 +95,25 @@ Test(job_cache, processes_share_it_and_it_stays_within_its_bound) {
         "test $(cat out1/* | wc -c) -gt 131072 && test $(cat cache/*/*.entry | wc -c) -le 1048576");
     cr_expect(test_exists("cache/0/mine.txt") && hits("wear a.png --seed 8"));
 }
+
+Test(job_cache, a_model_s_way_to_its_pictures_is_in_the_key) {
+    static const char job[] =
+        "lightbake $SOURCE/fixtures/chapel.bsp --palette $SOURCE/fixtures/chapel.lmp --faces 0 -o "
+        ". --output.model m.glb --output.atlas pictures/a.png";
+    test_shell_ok("mkdir pictures");
+    cr_expect(!hits(job));
+    cr_expect(hits(job));
+    test_write_text("r.yaml",
+                    "version: 1\nlightbake: {output: {model: m.glb, atlas: pictures/a.png}}");
+    static const char recipe[] = "lightbake r.yaml --map $SOURCE/fixtures/chapel.bsp --palette "
+                                 "$SOURCE/fixtures/chapel.lmp --faces 0";
+    cr_expect(hits(recipe));
+    test_shell_ok("mv pictures elsewhere && ln -s elsewhere pictures");
+    cr_expect(!hits(recipe));
+}
+
+Test(job_cache, one_that_cannot_be_written_fails_no_job) {
+    write_texture("a.png", 8, 1);
+    cr_expect(strstr(test_shell_ok("surftool wear a.png --cache a.png --strict").err,
+                     "not being cached"));
+}
