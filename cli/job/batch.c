@@ -63,13 +63,13 @@ surf_status batch_plan(const batch_request *request, batch **out, surf_error *er
     return plan_graph(b, err);
 }
 
-static void run_in_order(void *user, surf_chunk chunk) {
-    batch *b = user;
-    task_run(b, b->order[chunk.index]);
+static void run_one(void *user, surf_chunk chunk) {
+    (void)chunk;
+    task_run_next(user);
 }
 
 surf_status batch_run(batch *b, surf_error *err) {
-    surf_parallel_tasks(b->ctx, b->order_count, run_in_order, b);
+    surf_parallel_tasks(b->ctx, b->order_count, run_one, b);
     surf_status status = batch_finish(b, err);
     for (size_t i = 0; i < b->recipes.count; i++) stage_discard(&b->recipes.items[i]->held);
     stage_tidy();
@@ -114,16 +114,10 @@ const batch_job *batch_job_at(const batch *b, size_t index) {
 const batch_job *batch_writer_of(const batch *b, const batch_recipe *recipe, const char *name) {
     surf_arena arena = {0};
     char *file = surf_arena_copy(&arena, name, fnv_file_length(name));
-    const planned_output *output = NULL;
-    while (file && !output) {
-        const char *identity = path_identity(&arena, path_join(&arena, recipe->out, file));
-        output = path_index_find(&b->by_identity, identity, NULL);
-        /* A default name may have gained numbers: try again without the last. */
-        char *extension = file + (path_extension(file) - file), *digits = extension;
-        while (digits > file && strchr("0123456789", digits[-1])) digits--;
-        if (digits == extension || digits == file || digits[-1] != '_') break;
-        memmove(digits - 1, extension, strlen(extension) + 1);
-    }
+    const planned_output *output =
+        file ? plan_find_output(&b->by_identity,
+                                path_identity(&arena, path_join(&arena, recipe->out, file)))
+             : NULL;
     surf_arena_free(&arena);
     return output ? &output->task->shown : NULL;
 }

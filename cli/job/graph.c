@@ -16,19 +16,14 @@ static const char *shown_path(batch *b, const char *identity) {
     return template_show(&b->arena, strlen(near) < strlen(identity) ? near : identity);
 }
 
-/* Matches of a pattern are never outputs, so a run of one pattern has no use for numbered names. */
-static bool has_several_kinds_of_job(const batch *b) {
-    return b->tasks.count && b->tasks.items[0]->keys != b->tasks.items[b->tasks.count - 1]->keys;
-}
-
 static surf_status index_outputs(batch *b, surf_error *err) {
-    bool is_named_by_others = has_several_kinds_of_job(b);
+
     for (size_t i = 0; i < b->tasks.count; i++) {
         task *t = b->tasks.items[i];
         t->index = t->group = i;
         for (const planned_output *o = t->outputs; o && o < t->outputs + t->output_count; o++)
             if (!path_index_add(&b->by_identity, o->identity, o) ||
-                !plan_index_output(&b->by_home, o->home, is_named_by_others ? o->may_gain : 0, o))
+                !path_index_add(&b->by_home, o->home, o))
                 return surf_out_of_memory(err);
     }
     return SURF_OK;
@@ -73,7 +68,7 @@ static surf_status need_by_name(linker *l, const task *t, const doc_node *name, 
 static surf_status find_needs(linker *l, task *t, surf_error *err) {
     for (size_t i = 0; i < t->input_count; i++) {
         const char *identity = t->inputs[i].identity;
-        const planned_output *made = path_index_find(&l->batch->by_home, identity, NULL);
+        const planned_output *made = plan_find_output(&l->batch->by_home, identity);
         SURF_TRY(made && made->task != t ? need(l, t, made->task, err)
                                          : add_source(l->batch, identity, err));
     }
@@ -173,7 +168,7 @@ static surf_status check_clashes(batch *b, surf_table *taken, surf_error *err) {
 
 static surf_status refuse_cycle(batch *b, const task *t, const task *needed, surf_error *err) {
     for (size_t i = 0; i < t->input_count; i++) {
-        const planned_output *made = path_index_find(&b->by_home, t->inputs[i].identity, NULL);
+        const planned_output *made = plan_find_output(&b->by_home, t->inputs[i].identity);
         if (made && made->task == needed)
             return REFUSE(t, t->inputs[i].node, err,
                           "%s is made by a job that needs this one in turn; break the cycle",

@@ -69,7 +69,8 @@ typedef struct task {
     uint8_t visit;
     /* Under the pool's lock: */
     bool done;
-    size_t readers; /* jobs that need this one and have not ended */
+    uint32_t needs_done; /* so many of the first are known to be */
+    size_t readers;      /* jobs that need this one and have not ended */
     kept_file *kept;
 } task;
 
@@ -93,6 +94,7 @@ struct batch {
     surf_table folders; /* from a folder's path to its identity */
 
     surf_context *ctx;
+    size_t started;                      /* of `order`; under the pool's lock */
     uint64_t memory_budget, memory_used; /* under the pool's lock */
     atomic_size_t ended;
     atomic_bool stopping, cache_failed;
@@ -106,9 +108,9 @@ surf_status plan_recipe(batch *b, recipe *r, surf_error *err);
 surf_status plan_one_off(batch *b, recipe *r, surf_error *err);
 /* task.c: checks a job, and adds it, or a copy for each match of its pattern. */
 surf_status plan_task(batch *b, const task *model, surf_error *err);
-/* Adds the pattern of an output's path, and those that it becomes by gaining placeholders. */
-bool plan_index_output(path_index *index, const char *pattern, unsigned may_gain,
-                       const void *value);
+/* In an index of planned outputs: the one that may be written to `path`, even by gaining numbers.
+ */
+const planned_output *plan_find_output(const path_index *index, const char *path);
 /* Drops the matches that are themselves outputs. */
 surf_status plan_drop_own_outputs(batch *b, surf_error *err);
 /* graph.c: finds which jobs need which, refuses clashes and cycles, and fills `order`. */
@@ -133,8 +135,8 @@ void batch_settle(batch *b);
 /* depfile.c */
 surf_status depfile_check_name(const char *path, surf_error *err);
 surf_status depfile_write(batch *b, const char *target, surf_error *err);
-/* run.c: runs one job, and records how it went. */
-void task_run(batch *b, task *t);
+/* run.c: runs the next job that is ready, and records how it went. */
+void task_run_next(batch *b);
 /* Copies the warnings and facts of `from` into the batch's arena, as the job's own. */
 void task_keep_remarks(batch *b, task *t, const batch_job *from);
 /* Frees the results that were kept for other jobs. */

@@ -11,6 +11,8 @@
 
 /* For maps and models, whose needs go roughly with the size of the file. */
 #define BYTES_PER_FILE_BYTE 32
+/* Bounds the search for a job that is ready, and the results that are kept meanwhile. */
+#define LOOK_AHEAD 256
 
 static uint64_t expected_memory(const job *job) {
     const job_mode *mode = job->task->mode;
@@ -177,17 +179,29 @@ void task_release(task *t) {
 typedef struct turn {
     batch *batch;
     task *task;
-    size_t needs_done;
     bool is_read;
     uint64_t memory_held;
 } turn;
 
-static bool needs_are_done(void *user) {
+static bool is_ready(task *t) {
+    while (t->needs_done < t->need_count && t->needs[t->needs_done]->done) t->needs_done++;
+    return t->needs_done == t->need_count;
+}
+
+/* A job that must wait lets later ones go first, so that chains run side by side. */
+static bool take_task(void *user) {
     turn *now = user;
-    now->is_read = now->task->readers;
-    for (; now->needs_done < now->task->need_count; now->needs_done++)
-        if (!now->task->needs[now->needs_done]->done) return false;
-    return true;
+    batch *b = now->batch;
+    task **waiting = b->order + b->started;
+    for (size_t i = 0; i < SURF_MIN(b->order_count - b->started, LOOK_AHEAD); i++) {
+        if (!is_ready(waiting[i])) continue;
+        now->task = waiting[i];
+        now->is_read = now->task->readers;
+        memmove(waiting + 1, waiting, i * sizeof(task *));
+        b->order[b->started++] = now->task;
+        return true;
+    }
+    return false;
 }
 
 static void end_turn(void *user) {
@@ -227,9 +241,10 @@ static surf_status check_needs(const task *t, surf_error *err) {
     return SURF_OK;
 }
 
-void task_run(batch *b, task *t) {
-    turn now = {.batch = b, .task = t};
-    surf_parallel_wait(b->ctx, needs_are_done, &now);
+void task_run_next(batch *b) {
+    turn now = {.batch = b};
+    surf_parallel_wait(b->ctx, take_task, &now);
+    task *t = now.task;
     if (!b->stopping && !t->shown.error && !t->shown.reused) {
         surf_error err = {0};
         double start = host_seconds();

@@ -64,7 +64,7 @@ static bool needs(const task *t, const task *other) {
 static surf_status check_side(job *job, const job_input *input, const char *identity, bool exists,
                               surf_error *err) {
     const batch *b = job->batch;
-    const planned_output *made = path_index_find(&b->by_home, identity, NULL);
+    const planned_output *made = plan_find_output(&b->by_home, identity);
     if (made && made->task != job->task && !needs(job->task, made->task))
         return REFUSE_NODE(job->recipe_path, input->node, err,
                            "this input refers to %s, which the job `%s` makes; give that job a "

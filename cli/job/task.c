@@ -4,6 +4,7 @@
 #include "job/template.h"
 #include "sys/path.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 static const char *keep(batch *b, const char *text) {
@@ -77,30 +78,38 @@ surf_status plan_task(batch *b, const task *model, surf_error *err) {
     return status;
 }
 
-/* A placeholder matches any number, so only how many are gained matters. */
-bool plan_index_output(path_index *index, const char *pattern, unsigned may_gain,
-                       const void *value) {
-    if (!path_index_add(index, pattern, value)) return false;
-    for (; may_gain; may_gain &= may_gain - 1)
-        if (!path_index_add(index, template_extend(&index->arena, pattern, may_gain), value))
-            return false;
-    return !index->arena.failed;
+const planned_output *plan_find_output(const path_index *index, const char *path) {
+    const planned_output *found = path_index_find(index, path, NULL);
+    char name[PATH_MAX];
+    if (found || strlen(path) >= sizeof name) return found;
+    memcpy(name, path, strlen(path) + 1);
+    for (int gained = 1; gained <= PLACEHOLDER_COUNT; gained++) {
+        char *extension = name + (path_extension(name) - name), *digits = extension;
+        while (digits > name && strchr("0123456789", digits[-1])) digits--;
+        if (digits == extension || digits == name || digits[-1] != '_') break;
+        memmove(digits - 1, extension, strlen(extension) + 1);
+        found = path_index_find(index, name, NULL);
+        if (found && __builtin_popcount(found->may_gain) >= gained) return found;
+    }
+    return NULL;
 }
 
 static bool index_outputs(const task *t, path_index *made) {
     for (size_t i = 0; i < t->output_count; i++) {
         const planned_output *o = &t->outputs[i];
-        if (!plan_index_output(made, o->identity, o->may_gain, t) ||
-            (o->home != o->identity && !plan_index_output(made, o->home, o->may_gain, t)))
+        if (!path_index_add(made, o->identity, o) ||
+            (o->home != o->identity && !path_index_add(made, o->home, o)))
             return false;
     }
     return true;
 }
 
 static bool matches_an_output(const task *t, const path_index *made) {
-    for (size_t i = 0; t->match && i < t->input_count; i++)
-        if (t->inputs[i].node == t->match_node)
-            return path_index_find(made, t->inputs[i].identity, t);
+    for (size_t i = 0; t->match && i < t->input_count; i++) {
+        if (t->inputs[i].node != t->match_node) continue;
+        const planned_output *output = plan_find_output(made, t->inputs[i].identity);
+        return output && output->task != t;
+    }
     return false;
 }
 

@@ -9,7 +9,6 @@
 #define FIRST_DRAW_SECONDS 0.2
 #define REDRAW_SECONDS 0.05
 #define BAR_CELLS 24
-#define CLEAR_LINE "\r\033[K"
 
 /* Names come from files, and must not steer the terminal. */
 static void make_printable(char *text) {
@@ -60,7 +59,7 @@ int console_print(surf_buffer *text) {
 }
 
 static void erase_bar(console *c) {
-    if (c->drawn) fputs(CLEAR_LINE, stderr);
+    if (c->drawn) fputs(HOST_CLEAR_LINE, stderr);
     c->drawn = false;
 }
 
@@ -93,7 +92,7 @@ static void on_progress(void *user, const batch_job *job, const char *stage, dou
         snprintf(line, sizeof line, "[%s] %3.0f%%  %.120s%s%.60s", bar, share * 100, job->name,
                  stage ? ": " : "", stage ? stage : "");
         make_printable(line);
-        fprintf(stderr, CLEAR_LINE "%.*s", (int)c->columns - 1, line);
+        fprintf(stderr, HOST_CLEAR_LINE "%.*s", (int)c->columns - 1, line);
         c->drawn = true;
         c->next_draw = now + REDRAW_SECONDS;
     }

@@ -19,6 +19,7 @@ void host_sleep(double seconds);
 /* Of stderr. Columns are 0 when it is not a terminal. */
 unsigned host_terminal_columns(void);
 bool host_wants_color(void);
+#define HOST_CLEAR_LINE "\r\033[K"
 
 /* Takes a lock that other processes respect, waiting for it. Negative if it cannot be had. */
 int host_lock(const char *path);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/table.h"
 #include "sys/file.h"
+#include "sys/host.h"
 #include "sys/path.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@
 typedef struct staged_file {
     struct staged_file *next;            /* in its stage */
     struct staged_file *earlier, *later; /* among all that are staged */
-    char *temporary;
+    char *temporary; /* NULL if the target holds the bytes already, and is only to be touched */
     char target[];
 } staged_file;
 
@@ -62,8 +63,10 @@ static void *await_interrupt(void *unused) {
     while (sigwait(&set, &number)) continue;
     pthread_rwlock_wrlock(&all.gate);
     pthread_mutex_lock(&all.lock);
-    for (const staged_file *file = all.latest; file; file = file->earlier) unlink(file->temporary);
+    for (const staged_file *file = all.latest; file; file = file->earlier)
+        if (file->temporary) unlink(file->temporary);
     remove_made_folders();
+    if (host_terminal_columns()) fputs(HOST_CLEAR_LINE, stderr); /* of a progress bar */
     pthread_sigmask(SIG_UNBLOCK, &set, NULL);
     raise(number);
     return unused;
@@ -188,9 +191,25 @@ static bool holds(const char *path, surf_bytes bytes, surf_arena *scratch) {
            (!old.size || memcmp(old.data, bytes.data, old.size) == 0);
 }
 
+/* Renaming over a file makes some file systems write the new one out at once, which would be most
+ * of the time of a run from the cache. */
+static int touch_later(stage *s, const char *target) {
+    staged_file *file = NULL;
+    pthread_mutex_lock(&all.lock);
+    int cause = enlist(s, target, &file);
+    if (!cause) file->temporary = NULL;
+    pthread_mutex_unlock(&all.lock);
+    return cause;
+}
+
 static int write_to(stage *s, const char *path, surf_bytes bytes, surf_arena *scratch) {
     struct stat status;
-    if (lstat(path, &status) || S_ISREG(status.st_mode)) return write_temporary(s, path, bytes);
+    if (lstat(path, &status)) return write_temporary(s, path, bytes);
+    if (S_ISREG(status.st_mode)) {
+        bool is_own = status.st_nlink == 1 && status.st_uid == geteuid();
+        return is_own && holds(path, bytes, scratch) ? touch_later(s, path)
+                                                     : write_temporary(s, path, bytes);
+    }
     file_kind kind = file_look(path).kind;
     if (kind == FILE_FOLDER) return EISDIR;
     if (kind == FILE_SPECIAL) { /* such as /dev/stdout, which must not be replaced */
@@ -220,9 +239,14 @@ static void drop_first(stage *s) {
     free(file);
 }
 
+static bool put_in_place(const staged_file *file) {
+    return !(file->temporary ? rename(file->temporary, file->target)
+                             : utimensat(AT_FDCWD, file->target, NULL, 0));
+}
+
 surf_status stage_commit(stage *s, surf_error *err) {
     pthread_rwlock_rdlock(&all.gate);
-    while (s->files && rename(s->files->temporary, s->files->target) == 0) drop_first(s);
+    while (s->files && put_in_place(s->files)) drop_first(s);
     surf_status status = s->files ? cannot_write(s->files->target, errno, err) : SURF_OK;
     pthread_rwlock_unlock(&all.gate);
     stage_discard(s);
@@ -231,7 +255,7 @@ surf_status stage_commit(stage *s, surf_error *err) {
 
 void stage_discard(stage *s) {
     while (s->files) {
-        unlink(s->files->temporary);
+        if (s->files->temporary) unlink(s->files->temporary);
         drop_first(s);
     }
 }

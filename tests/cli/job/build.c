@@ -168,3 +168,27 @@ Test(job_build, slips_on_the_command_line_are_named) {
                        "surftool lightbake $SOURCE/fixtures/chapel.bsp -o x.lit");
     test_shell_ok("surftool build r.yaml . -o=out && test -f out/a_worn.png");
 }
+
+Test(job_build, a_file_that_is_right_already_is_dated_anew_only_if_its_job_succeeds) {
+    write_texture("a.png", 8, 1);
+    test_shell_ok("surftool wear a.png -o b.png && touch -d 2001-01-01 b.png stamp && ls -i b.png "
+                  "> before && mkdir m.png");
+    cr_expect_eq(test_shell("surftool wear a.png -o b.png --output.mask m.png -j 1").status, 3);
+    cr_expect_str_empty(test_shell_ok("find b.png -newer stamp").out);
+    cr_expect_str_eq(test_shell_ok("surftool wear a.png -o b.png -q && ls -i b.png | cmp - before "
+                                   "&& find b.png -newer stamp")
+                         .out,
+                     "b.png\n");
+}
+
+/* The first job cannot end until the pipe is read, which happens only once the third has run. */
+Test(job_build, a_job_that_waits_does_not_hold_up_those_behind_it) {
+    write_texture("a.png", 8, 1);
+    write_jobs(
+        "r.yaml",
+        "- wear: {input: a.png, output: pipe.png}\n- wear: {input: pipe.png, output: c.png}\n"
+        "- wear: {input: a.png, output: d.png}\n");
+    test_shell_ok("mkfifo pipe.png; surftool build r.yaml -j 2 &\n"
+                  "for i in $(seq 1500); do test -f d.png && break; sleep 0.02; done\n"
+                  "test -f d.png; ran=$?; cat pipe.png > b.png; wait $! && exit $ran");
+}
