@@ -41,10 +41,12 @@ enum { TEXT_SIZE = 8192, FAULTS_SHOWN = 5 };
 
 static unsigned long *made; /* shared with the parent */
 static unsigned long doomed;
-static bool counting, trapping;
+static bool trapping;
+/* Only the main thread's fail, so that the order is fixed and a sanitizer's own threads start. */
+static _Thread_local bool counting;
 
 EARLY static bool fails(void) {
-    if (!counting || __atomic_add_fetch(made, 1, __ATOMIC_RELAXED) != doomed) return false;
+    if (!counting || ++*made != doomed) return false;
     if (trapping) __builtin_trap();
     errno = ENOMEM;
     return true;
