@@ -3,7 +3,9 @@
 
 #include "base/text.h"
 
+#include <setjmp.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define CHUNK_JSON 0x4E4F534AU
 #define CHUNK_BIN 0x004E4942U
@@ -149,14 +151,42 @@ static surf_status split_glb(surf_bytes bytes, surf_bytes *json, surf_bytes *bin
     return SURF_OK;
 }
 
+/* Jansson's parser does not survive a failed allocation. So while it runs its memory comes from the
+ * file's arena, and running out jumps past it. */
+static _Thread_local struct {
+    surf_arena *arena; /* NULL outside the parser */
+    jmp_buf exhausted;
+} parsing;
+
+static void *json_allocate(size_t size) {
+    if (!parsing.arena) return malloc(size);
+    void *block = surf_arena_alloc(parsing.arena, size, 1);
+    if (!block) longjmp(parsing.exhausted, 1);
+    return block;
+}
+
+static void json_release(void *block) {
+    if (!parsing.arena) free(block);
+}
+
+__attribute__((constructor)) static void set_json_allocator(void) {
+    json_set_alloc_funcs(json_allocate, json_release);
+}
+
+static void load_json(surf_bytes text, gltf_file *file, json_error_t *fault) {
+    parsing.arena = &file->arena;
+    if (setjmp(parsing.exhausted) == 0)
+        file->root = json_loadb(text.size ? (const char *)text.data : "", text.size,
+                                JSON_DECODE_INT_AS_REAL, fault);
+    parsing.arena = NULL;
+}
+
 static surf_status parse_json(surf_bytes text, bool binary, gltf_file *file) {
     SURF_TRY(surf_text_decode(text, &file->arena, &text, file->err));
     json_error_t fault;
-    file->root = json_loadb(text.size ? (const char *)text.data : "", text.size,
-                            JSON_DECODE_INT_AS_REAL, &fault);
+    load_json(text, file, &fault);
     if (file->root) return SURF_OK;
-    if (!fault.text[0] || json_error_code(&fault) == json_error_out_of_memory)
-        return surf_out_of_memory(file->err);
+    if (file->arena.failed) return surf_out_of_memory(file->err);
     uint32_t line = binary ? 0 : (uint32_t)SURF_MAX(fault.line, 1);
     uint32_t column = binary ? 0 : (uint32_t)SURF_MAX(fault.column, 1);
     return surf_fail_at(file->err, SURF_E_FORMAT, line, column,
@@ -209,6 +239,5 @@ surf_status gltf_open(surf_bytes bytes, gltf_file *file) {
 }
 
 void gltf_close(gltf_file *file) {
-    json_decref(file->root);
     surf_arena_free(&file->arena);
 }
