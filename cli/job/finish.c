@@ -67,7 +67,9 @@ static const char *default_target(batch *b) {
 
 static surf_status write_own_files(batch *b, surf_error *err) {
     const batch_settings *s = &b->settings;
-    bool has_depfile = s->depfile && !batch_exit_status(b);
+    /* A one-off that falls in another shard has made nothing for a depfile to be about. */
+    bool has_target = s->depfile_target || b->recipes.items[0]->fnv_path || b->order_count;
+    bool has_depfile = s->depfile && has_target && !batch_exit_status(b);
     if (has_depfile)
         SURF_TRY(depfile_write(b, s->depfile_target ? s->depfile_target : default_target(b), err));
     for (size_t i = 0; i < b->recipes.count; i++)

@@ -35,3 +35,9 @@ Test(job_depfile, names_that_build_tools_misread_are_refused_or_warned_of) {
                      "Ninja"));
     cr_expect_str_eq((const char *)test_read("d").data, "t: \\\n  a&b.png\na&b.png:\n");
 }
+
+Test(job_depfile, a_one_off_in_another_shard_writes_none) {
+    write_texture("a.png", 8, 1);
+    test_shell_ok("surftool wear a.png --shard 2/2 --depfile a.d");
+    cr_expect(!test_exists("a.d"));
+}
