@@ -23,7 +23,8 @@ static void describe_alpha(job *job, const surf_image *image) {
 static void describe_indices(job *job, const surf_image *image) {
     bool used[256] = {0};
     int64_t count = 0;
-    for (size_t i = 0; i < surf_image_area(image); i++) used[((const uint8_t *)image->pixels)[i]] = true;
+    for (size_t i = 0; i < surf_image_area(image); i++)
+        used[((const uint8_t *)image->pixels)[i]] = true;
     for (size_t i = 0; i < SURF_COUNT(used); i++) count += used[i];
     job_fact_int(job, "palette_entries", image->palette.count);
     job_fact_int(job, "entries_used", count);

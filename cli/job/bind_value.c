@@ -18,7 +18,8 @@ void bind_locate(const char *recipe_path, const doc_node *node, surf_error *err)
 }
 
 int bind_truth(const char *text) {
-    int index = choice_index(SURF_CHOICES("false", "true", "no", "yes", "off", "on", "0", "1"), text);
+    int index =
+        choice_index(SURF_CHOICES("false", "true", "no", "yes", "off", "on", "0", "1"), text);
     return index < 0 ? -1 : index % 2;
 }
 
@@ -27,7 +28,8 @@ surf_status bind_refuse_key(const char *recipe_path, const doc_node *key, const 
     const char *text = key->text;
     if (strstr(text, "\xc2\xa0"))
         return REFUSE_NODE(recipe_path, key, err,
-                           "the key `%s` holds a non-breaking space (\\xa0); use plain spaces", text);
+                           "the key `%s` holds a non-breaking space (\\xa0); use plain spaces",
+                           text);
     if (strchr(text, ':'))
         return REFUSE_NODE(recipe_path, key, err, "unknown key `%s`; put a space after the colon",
                            text);
@@ -75,11 +77,10 @@ static surf_status read_number(const char *recipe_path, const surf_option *optio
                        : strchr(node->text, '%')          ? "; write 50% as 0.5"
                                                           : "";
     int digits = whole ? 10 : 6;
-    return REFUSE_NODE(recipe_path, node, err, "`%s` takes a %snumber from %.*g to %.*g%s%s, not `%s`%s",
-                       option->key, whole ? "whole " : "", digits, min, digits, max,
-                       option->choices ? " or " : "",
-                       option->choices ? choices_in_words(option->choices).text : "", node->text,
-                       hint);
+    return REFUSE_NODE(
+        recipe_path, node, err, "`%s` takes a %snumber from %.*g to %.*g%s%s, not `%s`%s",
+        option->key, whole ? "whole " : "", digits, min, digits, max, option->choices ? " or " : "",
+        option->choices ? choices_in_words(option->choices).text : "", node->text, hint);
 }
 
 static surf_status read_word(const char *recipe_path, const surf_option *option,
@@ -100,8 +101,8 @@ static surf_status read_scalar(const char *recipe_path, const surf_option *optio
         SURF_TRY(bind_expect_text(recipe_path, option->key, node, "true or false", err));
         *value = bind_truth(node->text);
         if (*value >= 0) return SURF_OK;
-        return REFUSE_NODE(recipe_path, node, err, "`%s` takes true or false, not `%s`", option->key,
-                           node->text);
+        return REFUSE_NODE(recipe_path, node, err, "`%s` takes true or false, not `%s`",
+                           option->key, node->text);
     }
     if (option->choices && option->type == SURF_OPT_UINT)
         return read_word(recipe_path, option, node, value, err);

@@ -77,7 +77,8 @@ static uint64_t evict(const char *folder, uint64_t bound, surf_arena *arena) {
     return total;
 }
 
-/* A running total spares most runs the listing. It may be too high, or missing; a listing mends it. */
+/* A running total spares most runs the listing. It may be too high, or missing; a listing mends it.
+ */
 void cache_trim(const char *folder, uint64_t added, uint64_t bound) {
     surf_arena arena = {0};
     const char *tally = path_join(&arena, folder, "surftool.size");

@@ -27,10 +27,11 @@ surf_status job_expect(job *job, const char *port, const job_place *places, size
     if (!lacking) return SURF_OK;
     if (output->is_default) return job_extend_output(job, output, lacking, err);
     const char *better = template_extend(&job->arena, output->name, lacking);
-    return REFUSE_NODE(job->recipe_path, output->node, err,
-                       "the output `%s` has %zu pictures, which its path cannot tell apart; name it "
-                       "like %s",
-                       port, count, template_show(&job->arena, better));
+    return REFUSE_NODE(
+        job->recipe_path, output->node, err,
+        "the output `%s` has %zu pictures, which its path cannot tell apart; name it "
+        "like %s",
+        port, count, template_show(&job->arena, better));
 }
 
 bool job_only_lists(const job *job) {
@@ -69,7 +70,8 @@ static surf_status claim(job *job, const job_output *output, const char *identit
     if (!slot) return surf_out_of_memory(err);
     if (!is_source && !taken) return SURF_OK;
     return REFUSE_NODE(job->recipe_path, output->node, err, "%s %s; give the output another name",
-                       path, is_source ? "is an input, and would be replaced" : "would be written twice");
+                       path,
+                       is_source ? "is an input, and would be replaced" : "would be written twice");
 }
 
 static surf_status keep_for_readers(job *job, const char *home, surf_bytes file, surf_error *err) {

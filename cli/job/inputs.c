@@ -50,7 +50,8 @@ surf_status job_resolve_inputs(job *job, surf_error *err) {
     job->stem = job->task->recipe->shown.stem;
     if (job->main_input) SURF_TRY(resolve(job, job->main_input, err));
     for (size_t i = 0; i < job->inputs.count; i++)
-        if (job->inputs.items[i] != job->main_input) SURF_TRY(resolve(job, job->inputs.items[i], err));
+        if (job->inputs.items[i] != job->main_input)
+            SURF_TRY(resolve(job, job->inputs.items[i], err));
     return job->arena.failed ? surf_out_of_memory(err) : SURF_OK;
 }
 
@@ -60,7 +61,8 @@ static surf_status refuse_absent(job *job, const job_input *input, surf_error *e
         return REFUSE_NODE(job->recipe_path, input->node, err,
                            "%s holds no %s; `surftool info` lists what it holds", pak,
                            path + strlen(pak) + 1);
-    const char *twin = file_find_any_case(&job->arena, *path == '/' ? "/" : ".", path + (*path == '/'));
+    const char *twin =
+        file_find_any_case(&job->arena, *path == '/' ? "/" : ".", path + (*path == '/'));
     if (file_look(twin).kind != FILE_ABSENT)
         return REFUSE_NODE(job->recipe_path, input->node, err,
                            "there is no file %s; mind the letter case of %s", path, twin);
@@ -90,7 +92,8 @@ static const char *side_path(job *job, const job_input *input, const char *name)
     if (!own) return "";
     for (char *c = own; (c = strchr(c, '\\'));) *c = '/';
     bool is_folder = input->file->kind == JOB_FILE_FOLDER;
-    return file_find_any_case(arena, is_folder ? input->path : path_folder(arena, input->path), own);
+    return file_find_any_case(arena, is_folder ? input->path : path_folder(arena, input->path),
+                              own);
 }
 
 surf_status job_side_input(job *job, const job_input *input, const char *name,
@@ -160,7 +163,8 @@ surf_status job_palette(job *job, const job_input *input, const surf_palette **o
         if (!palette) return surf_out_of_memory(err);
         size_t warnings = job->outcome.warnings.count;
         SURF_TRY(job_blame(
-            input, palette_decode(&job->ctx, job_bytes(input), path_name(input->path), palette, err),
+            input,
+            palette_decode(&job->ctx, job_bytes(input), path_name(input->path), palette, err),
             err));
         job->names_used |= job->outcome.warnings.count != warnings;
         input->file->palette = palette;

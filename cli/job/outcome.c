@@ -1,5 +1,5 @@
-/* An entry is its key, a body, and the hash of both. The key covers the build, so the layout is free
- * to change. */
+/* An entry is its key, a body, and the hash of both. The key covers the build, so the layout is
+ * free to change. */
 #include "job/outcome.h"
 
 #include "job/template.h"

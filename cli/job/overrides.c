@@ -34,7 +34,8 @@ doc_node override_merge(surf_arena *arena, const doc_node *under, const doc_node
     for (size_t i = 0; i < added.count; i++) {
         const doc_node *old = doc_get(&merged, doc_key(&added, i)->text);
         size_t at = old ? (size_t)(old - items) - 1 : 2 * (size_t)merged.count++;
-        items[at + 1] = old ? override_merge(arena, old, doc_value(&added, i)) : *doc_value(&added, i);
+        items[at + 1] =
+            old ? override_merge(arena, old, doc_value(&added, i)) : *doc_value(&added, i);
         items[at] = *doc_key(&added, i);
     }
     return merged;

@@ -29,8 +29,8 @@ const void *path_index_find(const path_index *index, const char *path, const voi
     const void *found = first_match(surf_table_get(&index->exact, path), path, but);
     if (!index->by_start.count) return found;
     for (const char *at = path; !found && (at = strpbrk(at, "0123456789" TEMPLATE_MARKS)); at++)
-        found = first_match(surf_table_get_prefix(&index->by_start, path, (size_t)(at - path)), path,
-                            but);
+        found = first_match(surf_table_get_prefix(&index->by_start, path, (size_t)(at - path)),
+                            path, but);
     return found;
 }
 

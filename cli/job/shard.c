@@ -13,7 +13,8 @@ surf_status plan_read_shard(batch *b, surf_error *err) {
     char *rest;
     unsigned long part = strtoul(text, &rest, 10);
     unsigned long parts = *rest == '/' ? strtoul(rest + 1, &rest, 10) : 0;
-    if (*rest || text[strspn(text, "0123456789/")] || part < 1 || part > parts || parts > MAX_SHARDS)
+    if (*rest || text[strspn(text, "0123456789/")] || part < 1 || part > parts ||
+        parts > MAX_SHARDS)
         return surf_fail(err, SURF_E_ARGUMENT,
                          "--shard takes I/N, with I from 1 to N and N at most %d, not `%s`",
                          MAX_SHARDS, text);

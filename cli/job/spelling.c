@@ -46,7 +46,10 @@ choice_list choices_in_words(const char *const *choices) {
     for (size_t i = 0; choices[i]; i++) {
         size_t length = strlen(list.text);
         snprintf(list.text + length, sizeof list.text - length, "%s%s",
-                 !i ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+                 !i               ? ""
+                 : choices[i + 1] ? ", "
+                                  : " or ",
+                 choices[i]);
     }
     return list;
 }

@@ -27,8 +27,9 @@ static surf_status refuse_placeholder(const char *name, unsigned allowed, surf_e
     const char *names[PLACEHOLDER_COUNT + 2] = {"stem"};
     for (size_t i = 0, count = 1; i < PLACEHOLDER_COUNT; i++)
         if (allowed >> i & 1) names[count++] = placeholder_names[i];
-    return surf_fail(err, SURF_E_ARGUMENT, "this path cannot hold <%s>; in angle brackets it takes %s",
-                     name, choices_in_words(names).text);
+    return surf_fail(err, SURF_E_ARGUMENT,
+                     "this path cannot hold <%s>; in angle brackets it takes %s", name,
+                     choices_in_words(names).text);
 }
 
 static surf_status put_placeholder(surf_buffer *out, const char *name, const char *stem,

@@ -7,7 +7,8 @@
 
 surf_status surf_pak_open(surf_bytes file, surf_pak *out, surf_error *err) {
     if (!surf_bytes_begin(file, "PACK", 4) || file.size < 12)
-        return surf_fail(err, SURF_E_FORMAT, "this is not a Quake PAK; unpack it with its own tool");
+        return surf_fail(err, SURF_E_FORMAT,
+                         "this is not a Quake PAK; unpack it with its own tool");
     uint32_t offset = surf_le32(file.data + 4), size = surf_le32(file.data + 8);
     if (size % ENTRY_SIZE || !surf_span_fits(offset, size, 1, file.size))
         return surf_fail(err, SURF_E_FORMAT,
@@ -29,7 +30,8 @@ surf_pak_entry surf_pak_at(const surf_pak *pak, size_t index) {
     const uint8_t *at = pak->table + index * ENTRY_SIZE;
     surf_pak_entry entry = {
         .bytes = {pak->file.data + surf_le32(at + NAME_SIZE), surf_le32(at + NAME_SIZE + 4)}};
-    for (size_t i = 0; i < NAME_SIZE && at[i]; i++) entry.name[i] = (char)(at[i] == '\\' ? '/' : at[i]);
+    for (size_t i = 0; i < NAME_SIZE && at[i]; i++)
+        entry.name[i] = (char)(at[i] == '\\' ? '/' : at[i]);
     return entry;
 }
 

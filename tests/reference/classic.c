@@ -105,7 +105,8 @@ void plain_canvas_tick(plain_canvas *canvas) {
 uint64_t plain_canvas_digest(const plain_canvas *canvas) {
     uint64_t hash = SURF_FNV_START;
     for (int p = 0; p < canvas->width * canvas->height; p++) {
-        uint8_t bytes[3] = {canvas->amount[p], (uint8_t)canvas->age[p], (uint8_t)(canvas->age[p] >> 8)};
+        uint8_t bytes[3] = {canvas->amount[p], (uint8_t)canvas->age[p],
+                            (uint8_t)(canvas->age[p] >> 8)};
         hash = surf_fnv(hash, bytes, 3);
     }
     return hash;
