@@ -30,8 +30,16 @@ static inline uint32_t surf_seed(uint32_t seed, const char *pass) {
     return seed;
 }
 
+#define SURF_HASH_COLUMN 0x9e3779b1U
+#define SURF_HASH_ROW 0x85ebca77U
+
+/* The part of surf_hash2 that a row shares. */
+static inline uint32_t surf_hash_row(uint32_t seed, uint32_t y) {
+    return surf_mix(seed + y * SURF_HASH_ROW);
+}
+
 static inline uint32_t surf_hash2(uint32_t seed, uint32_t x, uint32_t y) {
-    return surf_mix(surf_mix(seed + y * 0x85ebca77U) + x * 0x9e3779b1U);
+    return surf_mix(surf_hash_row(seed, y) + x * SURF_HASH_COLUMN);
 }
 
 static inline uint32_t surf_hash3(uint32_t seed, uint32_t x, uint32_t y, uint32_t z) {

@@ -6,8 +6,8 @@
 #ifndef SURF_OPS_WEAR_ENGINE_H
 #define SURF_OPS_WEAR_ENGINE_H
 
-#include "base/fractal.h"
 #include "base/maths.h"
+#include "base/noise.h"
 #include "ops/wear/common.h"
 #include "ops/wear/materials.h"
 

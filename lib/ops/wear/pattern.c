@@ -32,6 +32,8 @@ static const field_plan plans[FIELD_NOISES] = {
 static surf_fractal fractal_of(const surf_weathering *w, wear_field field, uint32_t seed) {
     const field_plan *plan = &plans[field];
     surf_fractal fractal = {.seed = surf_seed(seed, plan->name), .kind = plan->kind};
+    /* A surface cuts a lattice at any angle, and plain values would show it. */
+    if (w->shape && plan->kind == SURF_FRACTAL_VALUE) fractal.kind = SURF_FRACTAL_ROUND;
     bool grained = w->material.follows_grain && field >= FIELD_BITE && !w->shape;
     for (int i = 0; i < SURF_MAX_OCTAVES && plan->octaves[i].weight != 0; i++) {
         float size = SURF_MAX(w->span / plan->octaves[i].parts, plan->octaves[i].least);

@@ -2,8 +2,8 @@
 #ifndef SURF_OPS_WEAR_LEVELS_WORK_H
 #define SURF_OPS_WEAR_LEVELS_WORK_H
 
-#include "base/fractal.h"
 #include "base/maths.h"
+#include "base/noise.h"
 #include "image/image.h"
 
 typedef enum level_role {

@@ -1,6 +1,5 @@
-#include "base/fractal_kernel.h"
+#include "base/noise_kernel.h"
 
-#include "base/hash.h"
 #include "base/lanes.h"
 
 #define SLOPE 1.3F  /* the steepest slope at a lattice point, in values for each cell */
@@ -12,9 +11,14 @@ static inline u32v mix(u32v h) {
     return h ^ h >> 16;
 }
 
+/* surf_hash2, given surf_hash_row. */
+static inline u32v hash_at(u32v row, u32v column) {
+    return mix(row + column * SURF_HASH_COLUMN);
+}
+
 /* A number in -1..1, led by byte `which` of a hash. */
 static inline f32v draw(u32v hash, int which) {
-    return f32v_from_int((i32v)(hash << (8 * which))) * 0x1p-31F;
+    return f32v_from_int((i32v)(hash << (8 * which) ^ 0x80000000U)) * 0x1p-31F;
 }
 
 static inline f32v ease(f32v t) {
@@ -37,8 +41,8 @@ void KERNEL(surf_lattice_spread)(const surf_lattice_row *row, size_t count) {
         f32v t = place - f32v_from_int(cell), s = ease(t);
         cell -= (cell >= r.cells) & r.cells;
         i32v next = (cell + 1) & (cell + 1 != r.cells);
-        u32v left = mix((u32v)cell * 0x9e3779b1U + r.key);
-        u32v right = mix((u32v)next * 0x9e3779b1U + r.key);
+        u32v left = hash_at(u32v_splat(r.key), (u32v)cell);
+        u32v right = hash_at(u32v_splat(r.key), (u32v)next);
         if (r.kind == SURF_FRACTAL_FLAKES) {
             spread_flake(left, t, parts);
             spread_flake(right, t - 1, parts + 3 * LANES);
@@ -95,17 +99,22 @@ void KERNEL(surf_lattice_add)(const surf_lattice_row *above, const surf_lattice_
 }
 
 /* The eight lattice points around each lane's place. */
-static inline f32v cube_value(surf_fractal_kind kind, u32v base, const f32v t[3]) {
-    static const uint32_t strides[3] = {0x9e3779b1U, 0x85ebca77U, 0xc2b2ae3dU};
+static inline f32v cube_value(surf_fractal_kind kind, uint32_t key, const u32v cells[3],
+                              const f32v t[3]) {
+    u32v rows[4];
+    for (uint32_t z = 0; z < 2; z++) {
+        u32v layer = hash_at(u32v_splat(surf_hash_row(key, 0)), cells[2] + z);
+        for (uint32_t y = 0; y < 2; y++)
+            rows[2 * z + y] = mix(layer + (cells[1] + y) * SURF_HASH_ROW);
+    }
+    float slope = kind != SURF_FRACTAL_VALUE, gain = kind == SURF_FRACTAL_ROUND ? 1.15F : 1;
     f32v s[3] = {ease(t[0]), ease(t[1]), ease(t[2])}, value = {0}, least = f32v_splat(9);
     for (uint32_t corner = 0; corner < 8; corner++) {
-        uint32_t stride = 0;
-        for (int k = 0; k < 3; k++) stride += (corner >> k & 1) * strides[k];
-        u32v hash = mix(base + stride);
+        u32v hash = hash_at(rows[corner / 2], cells[0] + corner % 2);
         f32v own = draw(hash, 0), share = f32v_splat(1), distance = {0};
         for (int k = 0; k < 3; k++) {
             bool far = corner >> k & 1;
-            f32v offset = t[k] - (float)far, lean = draw(hash, k + 1);
+            f32v offset = t[k] - (float)far, lean = draw(hash, k + 1) * slope;
             own += offset * lean;
             share *= far ? s[k] : 1 - s[k];
             distance += (offset - lean * JITTER) * (offset - lean * JITTER);
@@ -113,7 +122,7 @@ static inline f32v cube_value(surf_fractal_kind kind, u32v base, const f32v t[3]
         if (kind == SURF_FRACTAL_FLAKES)
             value = f32v_select(distance < least, own, value);
         else
-            value += own * share * 1.15F;
+            value += own * share * gain;
         least = f32v_min(distance, least);
     }
     return value;
@@ -131,13 +140,12 @@ void KERNEL(surf_lattice_add_points)(surf_fractal_kind kind, uint32_t key, surf_
                          depth * upright - y * lean};
         u32v cells[3];
         for (uint32_t k = 0; k < 3; k++) {
-            f32v at = place[k] * scales[k] + surf_hash_unit(surf_mix(key + k));
+            f32v at = place[k] * scales[k] + surf_lattice_shift(key, k);
             i32v cell = i32v_from_float(at);
             cell += at < f32v_from_int(cell);
             t[k] = at - f32v_from_int(cell);
             cells[k] = (u32v)cell;
         }
-        u32v base = cells[0] * 0x9e3779b1U + cells[1] * 0x85ebca77U + cells[2] * 0xc2b2ae3dU + key;
-        f32v_store(sum + i, f32v_load(sum + i) + cube_value(kind, base, t) * octave.weight);
+        f32v_store(sum + i, f32v_load(sum + i) + cube_value(kind, key, cells, t) * octave.weight);
     }
 }

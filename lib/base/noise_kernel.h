@@ -1,8 +1,18 @@
-/* The vector work behind fractal.h. Counts are padded. */
-#ifndef SURF_BASE_FRACTAL_KERNEL_H
-#define SURF_BASE_FRACTAL_KERNEL_H
+/* The vector work behind noise.h. Counts are padded. */
+#ifndef SURF_BASE_NOISE_KERNEL_H
+#define SURF_BASE_NOISE_KERNEL_H
 
-#include "base/fractal.h"
+#include "base/hash.h"
+#include "base/noise.h"
+
+static inline uint32_t surf_octave_key(const surf_fractal *fractal, uint32_t octave) {
+    return surf_hash2(fractal->seed, octave, 0);
+}
+
+/* Where the origin lies in its cell along an axis, so that octaves share no lattice lines. */
+static inline float surf_lattice_shift(uint32_t key, uint32_t axis) {
+    return surf_hash_unit(surf_mix(key + axis));
+}
 
 /* One row of a lattice, spread over the picture's columns. */
 typedef struct surf_lattice_row {

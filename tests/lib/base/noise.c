@@ -1,11 +1,11 @@
-#include "base/fractal.h"
+#include "base/noise_kernel.h"
 #include "support/support.h"
 
 #include <math.h>
 
 enum { WIDTH = 53, HEIGHT = 47, PITCH = 64 };
 
-Test(fractal, rows_do_not_depend_on_order_or_kernels) {
+Test(noise, rows_do_not_depend_on_order_or_kernels) {
     for (surf_fractal_kind kind = 0; kind <= SURF_FRACTAL_FLAKES; kind++) {
         surf_fractal noise = {5, kind, {{9, 7, 1}, {1.5F, 2, 0.5F}, {99, 99, 1}}};
         surf_fractal_rows *plain =
@@ -22,7 +22,7 @@ Test(fractal, rows_do_not_depend_on_order_or_kernels) {
     }
 }
 
-Test(fractal, smooth_noise_has_no_step_anywhere_on_the_torus) {
+Test(noise, smooth_noise_has_no_step_anywhere_on_the_torus) {
     for (uint32_t seed = 0; seed < 40; seed++) {
         surf_fractal noise = {seed, seed % 2, {{17, 15, 1}}};
         surf_fractal_rows *rows =
@@ -39,7 +39,7 @@ Test(fractal, smooth_noise_has_no_step_anywhere_on_the_torus) {
     }
 }
 
-Test(fractal, noise_in_space_is_smooth_through_the_origin_and_averages_zero) {
+Test(noise, noise_in_space_is_smooth_through_the_origin_and_averages_zero) {
     enum { COUNT = 4096 };
     static float line[3][COUNT], plain[COUNT], wide[COUNT];
     for (int i = 0; i < 3 * COUNT; i++)
@@ -55,4 +55,46 @@ Test(fractal, noise_in_space_is_smooth_through_the_origin_and_averages_zero) {
         squares += plain[i] * plain[i];
     }
     cr_expect(fabs(sum / COUNT) < 0.12 && squares / COUNT > 0.1);
+}
+
+static int64_t fixed(double cells) {
+    return (int64_t)floor(cells * SURF_NOISE_CELL);
+}
+
+Test(noise, rows_agree_with_single_places_in_any_period) {
+    for (uint32_t seed = 0; seed < 8; seed++) {
+        surf_fractal noise = {seed, SURF_FRACTAL_VALUE, {{WIDTH / 6.0F, HEIGHT / 5.0F, 1}}};
+        uint32_t key = surf_octave_key(&noise, 0);
+        surf_fractal_rows *rows =
+            surf_fractal_rows_create(test_context(1, true), test_arena(), &noise, WIDTH, HEIGHT);
+        for (uint32_t y = 0; y < HEIGHT; y++) {
+            float row[PITCH];
+            surf_fractal_row(rows, y, row);
+            for (int x = 0; x < WIDTH; x++) {
+                double across = (x - WIDTH) * 6.0 / WIDTH + surf_lattice_shift(key, 0);
+                double down = (y + 2 * HEIGHT) * 5.0 / HEIGHT + surf_lattice_shift(key, 1);
+                uint16_t one = surf_noise2(key, fixed(across), fixed(down), 6, 5);
+                cr_assert_float_eq(row[x], one / 32768.0 - 1, 1e-3, "at %d, %u", x, y);
+            }
+        }
+    }
+}
+
+Test(noise, points_in_space_agree_with_single_places) {
+    float places[3][PITCH], values[PITCH];
+    uint32_t state = 1;
+    for (int i = 0; i < 3 * PITCH; i++) places[i % 3][i / 3] = test_random_unit(&state) * 80 - 40;
+    surf_fractal noise = {7, SURF_FRACTAL_VALUE, {{4, 9, 1}}};
+    uint32_t key = surf_octave_key(&noise, 0);
+    surf_fractal_points(test_context(1, true), &noise,
+                        (const float *[]){places[0], places[1], places[2]}, PITCH, values);
+    for (int i = 0; i < PITCH; i++) {
+        double x = places[0][i], y = places[1][i], z = places[2][i];
+        /* The lattice is turned about y. */
+        uint16_t one =
+            surf_noise3(key, fixed((x * 0.88 + z * 0.475) / 4 + surf_lattice_shift(key, 0)),
+                        fixed(y / 9 + surf_lattice_shift(key, 1)),
+                        fixed((z * 0.88 - x * 0.475) / 4 + surf_lattice_shift(key, 2)));
+        cr_assert_float_eq(values[i], one / 32768.0 - 1, 1e-3, "at %d", i);
+    }
 }
