@@ -80,6 +80,12 @@ static surf_vec3 light_surface(const render *r, const facet *f, const surf_previ
 
 /* The floor's shadow fades out before the frame, which so stays one colour all round. */
 static surf_vec3 backdrop(const render *r, surf_point pixel) {
+    if (r->scene->sky) {
+        surf_vec3 seen = r->scene->sky(r->scene->sky_user, surf_lens_ray(&r->lens, pixel));
+        const surf_srgb_tables *srgb = r->surfaces.srgb;
+        return (surf_vec3){surf_srgb_decode(srgb, seen.x), surf_srgb_decode(srgb, seen.y),
+                           surf_srgb_decode(srgb, seen.z)};
+    }
     if (!r->shadows || r->scene->background.a > 0) return r->background;
     float dark = surf_shadows_floor(r->shadows, &r->lens, pixel);
     if (dark <= 0) return r->background;

@@ -57,6 +57,9 @@ typedef struct surf_preview_scene {
     const uint32_t *triangle_materials; /* in place of the model's own, as for UDIM tiles */
     bool cull_back_faces;
     surf_color background; /* where alpha is 0: the studio's, with the model's shadow on it */
+    /* Optional: the sRGB colour that is seen in a direction, in place of the background. */
+    surf_vec3 (*sky)(const void *user, surf_vec3 direction);
+    const void *sky_user;
 } surf_preview_scene;
 
 /* A NULL view is the default one. */

@@ -97,6 +97,27 @@ static surf_status lay_out(map_work *work, surf_error *err) {
     return SURF_OK;
 }
 
+static uint64_t texels_of(const surf_atlas *atlas) {
+    uint64_t texels = 0;
+    for (size_t i = 0; i < atlas->page_count; i++)
+        texels += (uint64_t)atlas->pages[i].width * atlas->pages[i].height;
+    return texels;
+}
+
+/* Faces may share their light and their texture, so a small map can describe a great deal. */
+static surf_status check_effort(const map_work *work, surf_error *err) {
+    uint64_t light = texels_of(&work->light.atlas), surfaces = texels_of(&work->surfaces.atlas);
+    if (light > (uint64_t)1 << 28)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "the lightmap is past the limit of 2^28 texels; lower `padding`, or list "
+                         "fewer in `faces`");
+    if ((light + surfaces) * work->setup.frame_count <= (uint64_t)1 << 35) return SURF_OK;
+    return surf_fail(err, SURF_E_LIMIT,
+                     "%u frames of this map are past the limit of 2^35 texels; ask for fewer, "
+                     "raise `mip`, or use `texturing: tiling`",
+                     work->setup.frame_count);
+}
+
 static surf_status declare_pictures(const map_work *work, place_list textures, surf_error *err) {
     job *job = work->job;
     const surface_setup *setup = &work->setup;
@@ -128,7 +149,7 @@ static surf_status make_mesh(map_work *work, surf_error *err) {
                                work->keys->units_per_meter,
                                first->time,
                                surf_shading_is_indexed(work->setup.shading) ? 0 : first->scroll,
-                               .triggers = work->keys->face_count > 0};
+                               .unseen = work->keys->face_count > 0};
     SURF_TRY(job_blame(work->keys->map, surf_level_mesh_make(&source, &work->mesh, err), err));
     return job_defer(work->job, destroy_model, work->mesh.model, err);
 }
@@ -189,6 +210,7 @@ surf_status map_export(job *job, const map_keys *keys, surf_level *level, surf_e
     SURF_TRY(set_up_shading(work, level, err));
     SURF_TRY(job_blame(keys->map, list_textures(work, &textures, err), err));
     SURF_TRY(job_blame(keys->map, lay_out(work, err), err));
+    SURF_TRY(job_blame(keys->map, check_effort(work, err), err));
     SURF_TRY(declare_pictures(work, textures, err));
     if (job_only_lists(job)) return SURF_OK;
     SURF_TRY(map_warn(work, textures.items, textures.count, err));

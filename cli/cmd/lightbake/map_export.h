@@ -4,6 +4,7 @@
 
 #include "cmd/lightbake/map_steps.h"
 #include "ops/lightbake/level_mesh.h"
+#include "ops/lightbake/sky.h"
 
 typedef struct map_work {
     job *job;
@@ -18,6 +19,7 @@ typedef struct map_work {
     bool *in_view;         /* for each face of the set */
     surf_image **cuttings; /* likewise */
     surf_image **light_pages, **textures;
+    surf_sky sky; /* stands in for the sky's faces, which the model leaves out */
 } map_work;
 
 static inline bool map_work_is_tiling(const map_work *work) {

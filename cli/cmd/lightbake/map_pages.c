@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { FACES_PER_CHUNK = 16, MAX_OPEN_PAGES = 4 };
+enum { FACES_PER_CHUNK = 16, MAX_OPEN_PAGES = 4, MAX_OPEN_TEXELS = 1 << 25 };
 
 typedef struct surface_run {
     const map_work *work;
@@ -145,13 +145,22 @@ static surf_status draw_lane(void *user, surf_chunk chunk, surf_error *err) {
     return status;
 }
 
+/* How many pages may be drawn at once. */
+static size_t count_lanes(const map_work *work) {
+    const surf_atlas *atlas = &work->surfaces.atlas;
+    size_t largest = MAX_OPEN_TEXELS / MAX_OPEN_PAGES;
+    for (size_t i = 0; i < atlas->page_count; i++)
+        largest = SURF_MAX(largest, (size_t)atlas->pages[i].width * atlas->pages[i].height);
+    return SURF_CLAMP(MAX_OPEN_TEXELS / largest, (size_t)1,
+                      (size_t)job_context(work->job)->threads);
+}
+
 surf_status map_make_surfaces(map_work *work, surf_error *err) {
     bool emits = job_wants(work->job, "atlas") || job_wants(work->job, "faces");
     surface_run run = {.work = work, .frame_count = emits ? work->setup.frame_count : 1};
     run.sheet_count = work->surfaces.atlas.page_count * (emits ? work->setup.mip_count : 1);
     if (run.sheet_count == 0) return SURF_OK;
-    size_t threads = SURF_MIN(job_context(work->job)->threads, (uint32_t)MAX_OPEN_PAGES);
-    run.lanes = SURF_MIN(run.sheet_count, threads);
+    run.lanes = SURF_MIN(run.sheet_count, count_lanes(work));
     SURF_TRY(surf_parallel_try(job_context(work->job), NULL, run.lanes, 1, draw_lane, &run, err));
     job_fact_int(work->job, "built", (int64_t)run.built);
     job_fact_int(work->job, "reused", (int64_t)run.reused);

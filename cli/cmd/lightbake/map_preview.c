@@ -3,6 +3,8 @@
 #include "geom/preview.h"
 #include "ops/lightbake/shading.h"
 
+#define MAX_KEPT_TEXELS ((uint64_t)1 << 28)
+
 static void destroy_all(surf_image **images, size_t count) {
     for (size_t i = 0; images && i < count; i++) surf_image_destroy(images[i]);
 }
@@ -22,27 +24,11 @@ static surf_view view_of(const map_work *work) {
     return view;
 }
 
-/* The sky's faces are left out, so the mean colour of its far layer, the right half, stands in. */
-static surf_color sky_color(const map_work *work) {
-    const surf_level *level = work->set.level;
-    for (size_t i = 0; i < level->texture_count && level->format != SURF_BSP30; i++) {
-        const surf_level_texture *sky = &level->textures[i];
-        if (sky->kind != SURF_TEXTURE_SKY || sky->missing || sky->palette) continue;
-        uint64_t sum[3] = {0}, count = 0;
-        for (size_t y = 0; y < sky->height; y++)
-            for (size_t x = sky->width / 2; x < sky->width; x++, count++)
-                for (int c = 0; c < 3; c++)
-                    sum[c] += work->palette->rgba[sky->mips[0][y * sky->width + x]][c];
-        float full = 255.0F * (float)count;
-        return (surf_color){(float)sum[0] / full, (float)sum[1] / full, (float)sum[2] / full, 1};
-    }
-    return (surf_color){0.2F, 0.24F, 0.31F, 1};
-}
-
 static surf_preview_material material_like(const surf_model_material *exported) {
     surf_preview_material material = surf_preview_material_default();
     material.unlit = true;
-    material.alpha_cutoff = exported->alpha_mode == SURF_ALPHA_MASK ? exported->alpha_cutoff : 0;
+    material.alpha_cutoff = exported->alpha_mode == SURF_ALPHA_OPAQUE ? 0 : 0.5F;
+    material.hidden = exported->base_color.a < 0.5F;
     material.albedo_map.nearest = true;
     return material;
 }
@@ -68,13 +54,29 @@ static surf_status start_scene(const map_work *work, surf_preview_scene *scene, 
                                   .materials = materials,
                                   .material_count = model->material_count,
                                   .cull_back_faces = true,
-                                  .background = sky_color(work)};
+                                  .background = {0.2F, 0.24F, 0.31F, 1},
+                                  .sky = work->sky.texture ? surf_sky_color : NULL,
+                                  .sky_user = &work->sky};
     return SURF_OK;
+}
+
+static surf_status check_cuttings(const map_work *work, surf_error *err) {
+    const surf_atlas_cell *cells = work->surfaces.cells;
+    uint64_t texels = 0;
+    for (size_t i = 0; i < work->set.count; i++)
+        if (work->in_view[i]) texels += (uint64_t)cells[i].width * cells[i].height;
+    if (texels <= MAX_KEPT_TEXELS) return SURF_OK;
+    return job_blame(work->keys->map,
+                     surf_fail(err, SURF_E_LIMIT,
+                               "the faces in the preview are past the limit of 2^28 texels; raise "
+                               "`mip`, or use `texturing: tiling`"),
+                     err);
 }
 
 surf_status map_plan_preview(map_work *work, surf_error *err) {
     surf_arena *arena = job_arena(work->job);
     SURF_TRY(job_defer(work->job, destroy_kept, work, err));
+    work->sky = (surf_sky){surf_level_sky_texture(work->set.level), work->palette};
     if (map_work_is_tiling(work)) {
         work->light_pages = SURF_NEW(arena, surf_image *, work->light.atlas.page_count);
         work->textures = SURF_NEW(arena, surf_image *, work->set.level->texture_count);
@@ -90,7 +92,7 @@ surf_status map_plan_preview(map_work *work, surf_error *err) {
     surf_view view = view_of(work);
     SURF_TRY(surf_preview_visible(job_context(work->job), &scene, &view, seen, err));
     for (size_t i = 0; i < triangle_count; i++) work->in_view[work->mesh.face_of[i]] |= seen[i];
-    return SURF_OK;
+    return check_cuttings(work, err);
 }
 
 /* Gives each face in view a material with its cutting, and moves the model's UVs from the page to

@@ -72,6 +72,30 @@ static int32_t whole_value(const surf_entity *entity, const char *key) {
     return surf_floor_to_int(number);
 }
 
+static bool is_invisible_volume(const surf_level *level, const char *kind) {
+    static const char *const volumes[] = {"func_ladder",      "func_monsterclip",
+                                          "func_friction",    "func_buyzone",
+                                          "func_bomb_target", "func_hostage_rescue"};
+    for (size_t i = 0; level->format == SURF_BSP30 && i < SURF_COUNT(volumes); i++)
+        if (surf_same_word(kind, volumes[i])) return true;
+    return surf_starts_with(kind, "trigger_");
+}
+
+uint8_t surf_level_entity_opacity(const surf_level *level, const surf_entity *entity) {
+    enum { RENDER_NORMAL = 0, RENDER_CUT_OUT = 4 };
+    if (!entity || entity == level->entities.items) return 255;
+    if (is_invisible_volume(level, surf_entity_class(entity))) return 0;
+    if (level->format == SURF_BSP30) {
+        int32_t mode = whole_value(entity, "rendermode"), amount = whole_value(entity, "renderamt");
+        if (mode == RENDER_NORMAL || (mode == RENDER_CUT_OUT && amount > 0)) return 255;
+        return (uint8_t)SURF_CLAMP(amount, 0, 255);
+    }
+    /* Quake engines take an `alpha` of 0 for one that is not set. */
+    float alpha = 0;
+    surf_entity_numbers(surf_entity_value(entity, "alpha"), &alpha, 1);
+    return alpha == 0 ? 255 : surf_unit_to_u8(surf_saturate(alpha));
+}
+
 surf_status surf_level_patterns(const surf_level *level, surf_arena *arena, const surf_style **out,
                                 size_t *count, surf_error *err) {
     enum { STYLE_COUNT = 255 };

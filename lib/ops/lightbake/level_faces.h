@@ -18,6 +18,8 @@ static inline const surf_level_face *surf_face_set_at(const surf_face_set *set, 
 
 /* False for sky and tool textures. */
 bool surf_level_face_is_shown(const surf_level *level, const surf_level_face *face);
+/* How solidly the game draws a brush entity, which may be NULL: from 0, not at all, to 255. */
+uint8_t surf_level_entity_opacity(const surf_level *level, const surf_entity *entity);
 /* The number of the texture that a face shows at a time in seconds, or at -1 the one it names. */
 uint32_t surf_level_texture_at(const surf_level *level, const surf_level_face *face, double time);
 surf_face surf_level_lit_face(const surf_level *level, const surf_level_face *face, double time);

@@ -5,7 +5,10 @@
 typedef struct mesh_builder {
     const surf_mesh_source *source;
     surf_level_mesh *mesh;
+    const uint8_t *opacities; /* for each brush model */
     size_t triangle_count, material_count;
+    /* Materials that differ only in opacity form a chain. Both hold a number plus one, or 0. */
+    uint32_t *latest, *earlier;
 } mesh_builder;
 
 /* The subtraction from zero keeps -0 out of the file. */
@@ -39,11 +42,10 @@ static size_t fan_centre(const surf_level *level, const surf_level_face *face) {
     return count;
 }
 
-static bool is_drawn(const surf_mesh_source *source, const surf_level_face *face) {
-    if (face->corner_count < 3) return false;
-    if (source->triggers || face->model == UINT32_MAX) return true;
-    const surf_entity *entity = source->set->level->models[face->model].entity;
-    return !entity || !surf_starts_with(surf_entity_class(entity), "trigger_");
+/* 0 for a face that is left out. */
+static uint8_t opacity_of(const mesh_builder *build, const surf_level_face *face) {
+    if (face->corner_count < 3) return 0;
+    return face->model == UINT32_MAX ? 255 : build->opacities[face->model];
 }
 
 static size_t count_triangles(const surf_level *level, const surf_level_face *face) {
@@ -102,7 +104,7 @@ static void add_face(mesh_builder *build, uint32_t place, uint32_t material) {
     }
 }
 
-static void add_material(mesh_builder *build, surf_mesh_pictures pictures) {
+static void add_material(mesh_builder *build, surf_mesh_pictures pictures, uint8_t opacity) {
     surf_model *model = build->mesh->model;
     const surf_level_texture *texture = &build->source->set->level->textures[pictures.texture];
     bool masked = texture->kind == SURF_TEXTURE_MASKED;
@@ -124,27 +126,41 @@ static void add_material(mesh_builder *build, surf_mesh_pictures pictures) {
         material->textures[SURF_TEXTURE_BASE_COLOR] = page;
     }
     material->textures[SURF_TEXTURE_BASE_COLOR].nearest = true;
+    material->base_color.a = (float)opacity / 255;
+    if (opacity == 255 || !material->name) return;
+    material->alpha_mode = SURF_ALPHA_BLEND;
+    material->name = surf_arena_printf(&model->arena, "%s_alpha%d", material->name, opacity);
 }
 
-/* A page has a material for each texture when tiling, and otherwise a plain and a masked one. */
-static void add_pages(mesh_builder *build, uint32_t *next_after) {
+/* At each opacity, a page has a material for each texture when tiling, and otherwise a plain and a
+ * masked one. The page's own start at `first`. */
+static uint32_t find_material(mesh_builder *build, surf_mesh_pictures pictures, uint8_t opacity,
+                              size_t first) {
     const surf_mesh_source *source = build->source;
-    const surf_level *level = source->set->level;
+    uint32_t key = source->layout->params.light
+                       ? pictures.texture
+                       : source->set->level->textures[pictures.texture].kind == SURF_TEXTURE_MASKED;
+    for (uint32_t next = build->latest[key]; next > first; next = build->earlier[next - 1])
+        if (surf_unit_to_u8(build->mesh->model->materials[next - 1].base_color.a) == opacity)
+            return next - 1;
+    build->earlier[build->material_count] = build->latest[key];
+    add_material(build, pictures, opacity);
+    build->latest[key] = (uint32_t)build->material_count;
+    return build->latest[key] - 1;
+}
+
+static void add_pages(mesh_builder *build) {
+    const surf_mesh_source *source = build->source;
     for (uint32_t number = 0; number < source->layout->atlas.page_count; number++) {
         const surf_atlas_page *page = &source->layout->atlas.pages[number];
-        size_t first_material = build->material_count;
+        size_t first = build->material_count;
         for (size_t i = 0; i < page->cell_count; i++) {
             const surf_level_face *face = surf_face_set_at(source->set, page->cells[i]);
-            if (!is_drawn(source, face)) continue;
-            uint32_t texture = surf_level_texture_at(level, face, source->time);
-            uint32_t key = source->layout->params.light
-                               ? texture
-                               : level->textures[texture].kind == SURF_TEXTURE_MASKED;
-            if (next_after[key] <= first_material) {
-                add_material(build, (surf_mesh_pictures){number, texture});
-                next_after[key] = (uint32_t)build->material_count;
-            }
-            add_face(build, page->cells[i], next_after[key] - 1);
+            uint8_t opacity = opacity_of(build, face);
+            if (opacity == 0) continue;
+            surf_mesh_pictures pictures = {
+                number, surf_level_texture_at(source->set->level, face, source->time)};
+            add_face(build, page->cells[i], find_material(build, pictures, opacity, first));
         }
     }
     build->mesh->model->material_count = build->material_count;
@@ -164,38 +180,61 @@ static void name_objects(const surf_mesh_source *source, surf_level_mesh *mesh) 
     }
 }
 
-static surf_status fill_mesh(const surf_mesh_source *source, surf_level_mesh *mesh,
-                             surf_error *err) {
-    surf_model *model = mesh->model;
-    mesh->pictures = SURF_NEW(&model->arena, surf_mesh_pictures, model->material_count);
-    mesh->face_of = SURF_NEW(&model->arena, uint32_t, model->triangle_count);
-    mesh->pivots = SURF_NEW(&model->arena, surf_vec3, model->object_count);
-    uint32_t *next_after = SURF_NEW(&model->arena, uint32_t, source->set->level->texture_count + 2);
-    if (model->arena.failed) return surf_out_of_memory(err);
-    name_objects(source, mesh);
-    add_pages(&(mesh_builder){.source = source, .mesh = mesh}, next_after);
-    return model->arena.failed ? surf_out_of_memory(err) : surf_model_finish(model, err);
+static surf_model_shape measure(const mesh_builder *build) {
+    const surf_face_set *set = build->source->set;
+    const surf_layout *layout = build->source->layout;
+    size_t per_page = layout->params.light ? set->level->texture_count : 2;
+    surf_model_shape shape = {.materials = per_page * layout->atlas.page_count,
+                              .objects = set->level->model_count,
+                              .uv_sets = layout->params.light ? 2 : 1};
+    for (size_t i = 0; i < set->count; i++) {
+        uint8_t opacity = opacity_of(build, surf_face_set_at(set, i));
+        if (opacity == 0) continue;
+        shape.triangles += count_triangles(set->level, surf_face_set_at(set, i));
+        shape.materials += opacity < 255;
+    }
+    shape.materials = SURF_MIN(shape.materials, set->count);
+    return shape;
 }
 
-surf_status surf_level_mesh_make(const surf_mesh_source *source, surf_level_mesh *out,
-                                 surf_error *err) {
-    const surf_face_set *set = source->set;
-    bool tiling = source->layout->params.light;
-    size_t per_page = tiling ? set->level->texture_count : 2;
-    surf_model_shape shape = {.materials =
-                                  SURF_MIN(set->count, per_page * source->layout->atlas.page_count),
-                              .objects = set->level->model_count,
-                              .uv_sets = tiling ? 2 : 1};
-    for (size_t i = 0; i < set->count; i++)
-        if (is_drawn(source, surf_face_set_at(set, i)))
-            shape.triangles += count_triangles(set->level, surf_face_set_at(set, i));
-    *out = (surf_level_mesh){0};
+static surf_status build_mesh(mesh_builder *build, surf_arena *scratch, surf_error *err) {
+    surf_level_mesh *mesh = build->mesh;
+    surf_model_shape shape = measure(build);
     if (shape.triangles == 0)
         return surf_fail(
             err, SURF_E_ARGUMENT,
             "the game draws none of these faces, so there is no model; list others in `faces`");
-    SURF_TRY(surf_model_create(shape, &out->model, err));
-    surf_status status = fill_mesh(source, out, err);
+    SURF_TRY(surf_model_create(shape, &mesh->model, err));
+    surf_model *model = mesh->model;
+    mesh->pictures = SURF_NEW(&model->arena, surf_mesh_pictures, model->material_count);
+    mesh->face_of = SURF_NEW(&model->arena, uint32_t, model->triangle_count);
+    mesh->pivots = SURF_NEW(&model->arena, surf_vec3, model->object_count);
+    build->latest = SURF_NEW(scratch, uint32_t, build->source->set->level->texture_count + 2);
+    build->earlier = SURF_NEW(scratch, uint32_t, model->material_count);
+    if (model->arena.failed || scratch->failed) return surf_out_of_memory(err);
+    name_objects(build->source, mesh);
+    add_pages(build);
+    return model->arena.failed ? surf_out_of_memory(err) : surf_model_finish(model, err);
+}
+
+static const uint8_t *list_opacities(const surf_mesh_source *source, surf_arena *arena) {
+    const surf_level *level = source->set->level;
+    uint8_t *opacities = SURF_NEW(arena, uint8_t, level->model_count);
+    for (size_t i = 0; opacities && i < level->model_count; i++) {
+        opacities[i] = surf_level_entity_opacity(level, level->models[i].entity);
+        if (opacities[i] == 0 && source->unseen) opacities[i] = 255;
+    }
+    return opacities;
+}
+
+surf_status surf_level_mesh_make(const surf_mesh_source *source, surf_level_mesh *out,
+                                 surf_error *err) {
+    *out = (surf_level_mesh){0};
+    surf_arena scratch = {0};
+    mesh_builder build = {source, out, .opacities = list_opacities(source, &scratch)};
+    surf_status status =
+        build.opacities ? build_mesh(&build, &scratch, err) : surf_out_of_memory(err);
+    surf_arena_free(&scratch);
     if (status == SURF_OK) return SURF_OK;
     surf_model_destroy(out->model);
     *out = (surf_level_mesh){0};

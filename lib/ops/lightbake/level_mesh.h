@@ -13,7 +13,7 @@ typedef struct surf_mesh_source {
     float units_per_meter;
     double time;    /* picks the frames of tiling textures */
     int32_t scroll; /* moves them */
-    bool triggers;  /* keeps trigger entities, which the game never draws, whatever they wear */
+    bool unseen;    /* keeps the entities that the game does not draw, such as triggers */
 } surf_mesh_source;
 
 /* The pictures that a material needs. Its textures are set up but for their names. */

@@ -314,6 +314,7 @@ Test(lightbake_map, mistakes_are_refused_with_the_cure) {
         {"--gamma 2", "shade: gamma"},
         {"--time 2 --time-end 1", "before"},
         {"--time-end 1e6", "10000 frames"},
+        {"--time-end 990 --padding 64", "2^35"},
         {"--styles '{1: {pattern: az}}'", "`time`"},
         {"--size 64 --output a.png", "<page>"},
         {"--wads \"$SOURCE/fixtures/chapel.lit\"", "not a WAD"}};

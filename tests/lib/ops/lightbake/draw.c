@@ -44,8 +44,8 @@ static scene *random_scene(uint32_t seed, surf_surface_mode mode) {
     face->sample_size = below(&seed, 2) ? 3 : 1;
     face->style_count = 1 + below(&seed, 4);
     face->samples = random_bytes(&seed, samples * face->style_count * face->sample_size);
-    for (uint16_t i = 0; i < face->style_count; i++) {
-        face->styles[i] = i;
+    for (uint32_t i = 0; i < face->style_count; i++) {
+        face->styles[i] = (uint16_t)i;
         int32_t scale = (int32_t)below(&seed, below(&seed, 12) ? 550 / face->style_count : 65536);
         s->styles[i] = (surf_style){i, scale, {1, 0.5F, 0.25F, 1}, NULL};
     }

@@ -107,3 +107,44 @@ Test(level_mesh, a_trigger_is_not_drawn_whatever_it_wears) {
     cr_expect(triangles[1] == 0 && triangles[2] > 0);
     surf_model_destroy(out.mesh.model);
 }
+
+static export export_with(const char *entities, surf_level_format format, bool tiling) {
+    test_map map = test_chapel();
+    test_map_set_entities(&map, entities);
+    export out = export_of(
+        &map, (surf_layout_params){.light = tiling, .page_size = {2048, 2048}, .padding = 1});
+    surf_model_destroy(out.mesh.model);
+    ((surf_level *)out.set.level)->format = format;
+    MUST(surf_level_mesh_make(&(surf_mesh_source){&out.set, &out.layout, 32, -1, 0, false},
+                              &out.mesh, &err));
+    return out;
+}
+
+Test(level_mesh, an_entity_is_as_solid_as_its_game_draws_it) {
+    static const struct {
+        const char *keys;
+        surf_level_format format;
+        int opacity;
+    } cases[] = {{"rendermode 2 renderamt 100", SURF_BSP30, 100},
+                 {"rendermode 2", SURF_BSP30, 0},
+                 {"rendermode 4 renderamt 100", SURF_BSP30, 255},
+                 {"rendermode 0 renderamt 0", SURF_BSP30, 255},
+                 {"classname func_ladder", SURF_BSP30, 0},
+                 {"rendermode 2", SURF_BSP29, 255},
+                 {"alpha 0.4", SURF_BSP29, 102},
+                 {"alpha 0", SURF_BSP29, 255}};
+    for (size_t i = 0; i < SURF_COUNT(cases); i++) {
+        const char *text = surf_arena_printf(test_arena(), "{}{model *1 %s }", cases[i].keys);
+        surf_model *model = export_with(text, cases[i].format, i % 2).mesh.model;
+        size_t drawn = 0, wrong = 0;
+        for (size_t k = 0; k < model->triangle_count; k++) {
+            const surf_model_material *material = &model->materials[model->material_of[k]];
+            int wanted = model->object_of[k] == 1 ? cases[i].opacity : 255;
+            drawn += model->object_of[k] == 1;
+            wrong += surf_unit_to_u8(material->base_color.a) != wanted ||
+                     (material->alpha_mode == SURF_ALPHA_BLEND) != (wanted < 255);
+        }
+        cr_expect(wrong == 0 && (drawn > 0) == (cases[i].opacity > 0), "%s", cases[i].keys);
+        surf_model_destroy(model);
+    }
+}
