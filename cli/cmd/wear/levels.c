@@ -25,7 +25,7 @@ static const surf_option options[] = {
     {SURF_SPLICE(levels_params, keys, wear_keys_options)},
     {SURF_SPLICE(levels_params, levels, surf_levels_options)},
     {"palette", SURF_VALUE(levels_params, palette),
-     .help = "Snaps the picture to these colors first, for one that has lost its indices."},
+     .help = "Snaps the picture to these colours first, for one that has lost its indices."},
     {0},
 };
 

@@ -21,7 +21,7 @@ static const surf_option options[] = {
      .help = "The squares of a level, and the rule for which of them are worn."},
     {"seed", SURF_VALUE(plan_params, seed), .max = UINT32_MAX, .help = "Picks the squares."},
     {"input", SURF_VALUE(plan_params, input),
-     .help = "The preview's picture of a new square. Without it, squares are plain colors."},
+     .help = "The preview's picture of a new square. Without it, squares are plain colours."},
     {"worn", SURF_VALUE(plan_params, worn),
      .help = "Its picture of a worn square. Without it, `input` is worn by the next three keys."},
     {"material", SURF_VALUE(plan_params, material), .init_text = "generic",

@@ -40,7 +40,7 @@ static void warn_of_bent_stains(job *job, const wetsim_params *params) {
         if (stain->shape.major > params->ground.meters_per_uv && !JOB_GIVEN(job, stain->impact))
             surf_warn(ctx,
                       "stain %zu is shrunk to the canvas's width; lower its `major`, which is "
-                      "in meters, or raise `meters_per_uv`",
+                      "in metres, or raise `meters_per_uv`",
                       i + 1);
         if (stain->shape.satellites > stain->shape.spines)
             surf_warn(ctx,
@@ -50,10 +50,22 @@ static void warn_of_bent_stains(job *job, const wetsim_params *params) {
     }
 }
 
+/* Liquid that is conserved comes to rest, and idle ticks cost nothing. Other liquid need not. */
+static surf_status check_effort(job *job, const classic_params *params,
+                                const surf_wet_ground *ground, surf_error *err) {
+    uint64_t most = ((uint64_t)1 << 38) / SURF_MAX((uint64_t)ground->width * ground->height, 4096U);
+    if (surf_classic_conserves(&params->rules) || params->shared.ticks <= most) return SURF_OK;
+    return JOB_REFUSE(job, params->rules.spread_rate, err,
+                      "from a `spread_rate` of 2/3 up liquid may never rest, so the limit at this "
+                      "size is %llu ticks; lower `ticks` or the rate",
+                      (unsigned long long)most);
+}
+
 static surf_status run(job *job, const void *bound, surf_error *err) {
     const classic_params *params = bound;
     surf_wet_ground ground;
     SURF_TRY(wetsim_load(job, &params->shared, DEFAULT_SIDE, &ground, err));
+    SURF_TRY(check_effort(job, params, &ground, err));
     if (job_only_lists(job)) return SURF_OK;
     warn_of_bent_stains(job, &params->shared);
     surf_wet *canvas = NULL;

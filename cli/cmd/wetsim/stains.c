@@ -20,7 +20,7 @@ const surf_option wetsim_stain_options[] = {
     {"at", SURF_TUPLE(wetsim_stain, at), .min = -1e6, .max = 1e6,
      .help = "The texel that the mask's top left corner lands on."},
     {"uv", SURF_TUPLE(wetsim_stain, uv), .min = -1000, .max = 1000, .init_text = "none",
-     .help = "Where its center lands; `[0, 0]` is the top left."},
+     .help = "Where its centre lands; `[0, 0]` is the top left."},
     {"ray", SURF_GROUP(wetsim_stain, ray, ray_options),
      .help = "It lands where this ray first meets the `model`."},
     {SURF_SPLICE(wetsim_stain, shape, surf_stain_options)},

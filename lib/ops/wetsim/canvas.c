@@ -5,13 +5,13 @@ const surf_option surf_wet_ground_options[] = {
     {SURF_TAG(surf_wet_ground)},
     {"base_color", SURF_VALUE(surf_wet_ground, base_color), .max = 1,
      .inits = SURF_INITS(0.78, 0.66, 0.60, 1),
-     .help = "The color under the liquid, where `input` gives no albedo."},
+     .help = "The colour under the liquid, where `input` gives no albedo."},
     {"base_roughness", SURF_VALUE(surf_wet_ground, base_roughness), .init = 0.55, .max = 1,
      .help = "The roughness under the liquid, where `input` gives none."},
     {"base_metallic", SURF_VALUE(surf_wet_ground, base_metallic), .max = 1,
      .help = "How metallic the ground is, where `input` does not say."},
     {"meters_per_uv", SURF_VALUE(surf_wet_ground, meters_per_uv), .init = 1, .min = 0.001,
-     .max = 1000, .help = "The meters across the picture's width."},
+     .max = 1000, .help = "The metres across the picture's width."},
     {0},
 };
 

@@ -9,7 +9,7 @@ const surf_option surf_spray_options[] = {
     {"count", SURF_VALUE(surf_spray, count), .min = 1, .max = SURF_MAX_DROPS,
      .flags = SURF_REQUIRED, .help = "How many drops."},
     {"radius", SURF_VALUE(surf_spray, radius), .init = 0.25, .max = 1000,
-     .help = "With `uv`: the meters from it within which they land."},
+     .help = "With `uv`: the metres from it within which they land."},
     {"cone", SURF_VALUE(surf_spray, cone), .init = 15, .max = 89,
      .help = "With `ray`: the degrees by which they may stray from it."},
     {"smallest", SURF_VALUE(surf_spray, smallest), .init = 0.2, .min = 0.01, .max = 1,
@@ -40,7 +40,7 @@ static void stray_from_uv(surf_wet_drop *drop, const surf_wet_ground *ground, fl
     direction[1] = offset.y;
 }
 
-/* Drops crowd toward the middle, and those that fly furthest are the smallest. */
+/* Drops crowd towards the middle, and those that fly furthest are the smallest. */
 static surf_wet_drop spray_drop(const surf_wet *canvas, surf_wet_drop drop, const surf_spray *spray,
                                 uint32_t index) {
     uint32_t seed = surf_seed(drop.stain.seed, "spray");
@@ -62,22 +62,38 @@ static surf_wet_drop spray_drop(const surf_wet *canvas, surf_wet_drop drop, cons
     return drop;
 }
 
-static surf_status push(surf_schedule *schedule, surf_wet_drop drop, surf_error *err) {
+static double texels_under(const surf_wet *canvas, const surf_wet_drop *drop) {
+    if (drop->mask) return (double)surf_image_area(drop->mask);
+    surf_stain stain = drop->stain;
+    if (drop->impact.diameter > 0)
+        surf_wet_shape_impact(canvas, &drop->impact, surf_impact_sine(&drop->impact), &stain);
+    double side = surf_saturate(stain.major / canvas->ground.meters_per_uv);
+    side *= canvas->ground.width;
+    return side * side;
+}
+
+static surf_status push(surf_schedule *schedule, const surf_wet *canvas, surf_wet_drop drop,
+                        surf_error *err) {
     if (schedule->drops.count == SURF_MAX_DROPS)
         return surf_fail(err, SURF_E_LIMIT, "more than the limit of %d drops; spray fewer",
                          SURF_MAX_DROPS);
+    schedule->texels += texels_under(canvas, &drop);
+    if (schedule->texels > 0x1p33)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "the drops cover more than the limit of 2^33 texels between them; spray "
+                         "fewer or smaller ones, or lower `size`");
     drop.order = (uint32_t)schedule->drops.count;
     return SURF_PUSH(schedule->drops, drop) ? SURF_OK : surf_out_of_memory(err);
 }
 
 surf_status surf_schedule_add(surf_schedule *schedule, const surf_wet *canvas,
                               const surf_wet_drop *drop, const surf_spray *spray, surf_error *err) {
-    if (!spray || spray->count == 0) return push(schedule, *drop, err);
+    if (!spray || spray->count == 0) return push(schedule, canvas, *drop, err);
     for (uint32_t i = 0; i < spray->count; i++) {
         surf_wet_drop one = spray_drop(canvas, *drop, spray, i);
         bool outside = one.uv[0] < 0 || one.uv[0] > 1 || one.uv[1] < 0 || one.uv[1] > 1;
         one.missed = !one.by_ray && outside && canvas->method->clamps_uvs;
-        SURF_TRY(push(schedule, one, err));
+        SURF_TRY(push(schedule, canvas, one, err));
     }
     return SURF_OK;
 }

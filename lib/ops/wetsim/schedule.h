@@ -11,7 +11,7 @@
 typedef struct surf_spray {
     uint32_t count; /* 0 for no spray */
     uint32_t ticks; /* over which they land */
-    float radius;   /* meters around a UV */
+    float radius;   /* metres around a UV */
     float cone;     /* degrees around a ray */
     float smallest; /* drop, as a share of the entry's size */
 } surf_spray;
@@ -35,6 +35,7 @@ typedef struct surf_wet_drop {
 typedef struct surf_schedule {
     SURF_ARRAY(surf_wet_drop) drops;
     size_t played;
+    double texels; /* about how many the drops cover between them */
 } surf_schedule;
 
 /* Adds the drop, or the spray that it is the pattern of. All are added before any is played. */

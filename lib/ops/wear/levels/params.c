@@ -25,7 +25,7 @@ static const surf_option role_options[] = {
 static const surf_option figure_options[] = {
     {"grime_share", SURF_VALUE(surf_level_figures, grime_share), .max = 1, .init = -1,
      .init_text = "0.35, or 0.5 on a ceiling", .help = "The share of the picture under grime."},
-    {METERS(grime_scale, 32), .help = "The size of its patches, in meters."},
+    {METERS(grime_scale, 32), .help = "The size of its patches, in metres."},
     {FIGURE(grime_detail, 0.12), .min = 0.001, .max = 16,
      .help = "The size of their bays and capes."},
     {FIGURE(grime_seams, 1), .max = 2,
@@ -67,7 +67,7 @@ const surf_option surf_levels_options[] = {
     {"roles", SURF_GROUP(surf_levels_params, roles, role_options),
      .help = "Which palette index plays which role."},
     {"figures", SURF_GROUP(surf_levels_params, figures, figure_options),
-     .help = "The stages' figures at `amount: 0.5` and strength 1. Lengths are meters."},
+     .help = "The stages' figures at `amount: 0.5` and strength 1. Lengths are metres."},
     {"reserved", SURF_TUPLE_LIST(surf_levels_params, reserved, reserved_count), .max = 255,
      .max_count = 256,
      .help = "Ranges of palette indices, such as `[[224, 255]]`, that have no role and are left "

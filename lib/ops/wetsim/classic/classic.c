@@ -47,9 +47,26 @@ static surf_status paint(surf_wet *canvas, const surf_wet_spot *spot, const surf
     return status;
 }
 
+static uint64_t look(const surf_wet *canvas) {
+    return surf_classic_look(whole_field(canvas), &((const classic_canvas *)canvas)->curve);
+}
+
+/* Runs single ticks up to the first that shows, and returns how many it ran. */
+static uint32_t tick_until_changed(surf_wet *canvas, uint32_t count) {
+    uint64_t flushed = look(canvas);
+    uint32_t done = 0;
+    for (; done < count && !surf_field_is_dry(field_of(canvas)); done++) {
+        surf_field_run(field_of(canvas), 1);
+        if (look(canvas) == flushed) continue;
+        canvas->changed_since = canvas->tick + done;
+        return done + 1;
+    }
+    return done;
+}
+
 static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
     (void)err;
-    surf_wet_touch(canvas);
+    if (canvas->changed_since == SURF_WET_UNCHANGED) count -= tick_until_changed(canvas, count);
     surf_field_run(field_of(canvas), count);
     return SURF_OK;
 }
@@ -131,7 +148,7 @@ static surf_status set_up(classic_canvas *made, surf_context *ctx, const surf_we
     surf_classic_params full = {0};
     SURF_TRY(surf_wet_begin(&made->canvas, &classic_method, ctx, ground, err));
     SURF_TRY(surf_params_adopt(surf_classic_options, params, &full, sizeof full, err));
-    if (full.spread_rate >= 2.0F / 3)
+    if (!surf_classic_conserves(&full))
         surf_warn(ctx, "from a spread_rate of 2/3 up, liquid is no longer conserved and may never "
                        "dry; use 0.66 or less");
     SURF_TRY(surf_classic_curve(full.liquid, &made->curve, err));

@@ -167,7 +167,7 @@ static void step_some(void *user, surf_chunk chunk) {
     }
 }
 
-/* Wakes those of a tile and its two neighbors in the row whose bits are set. */
+/* Wakes those of a tile and its two neighbours in the row whose bits are set. */
 static void wake(surf_field *field, int column, int row, uint32_t bits, uint64_t tick) {
     if (bits == 0 || row < 0 || row >= field->rows) return;
     tile *left = tile_at(field, column - 1, row);

@@ -1,6 +1,6 @@
 /* The classic state, in tiles that are stepped only while liquid moves in them.
  *
- * A tile that merely ages is left behind, and brought up to date in one go when a neighbor or a
+ * A tile that merely ages is left behind, and brought up to date in one go when a neighbour or a
  * reader needs it. There are two sides, each a pair of planes: a tick reads one and writes the
  * other, and each tile knows which of them holds it. */
 #ifndef SURF_OPS_WETSIM_CLASSIC_FIELD_H
@@ -20,7 +20,7 @@ typedef struct surf_field {
     surf_planes sides[2];
     uint8_t side; /* the one that is read */
     uint64_t now;
-    struct surf_field_tile *tiles; /* with a rim of idle ones, so that each has eight neighbors */
+    struct surf_field_tile *tiles; /* with a rim of idle ones, so that each has eight neighbours */
     uint64_t *row_wakes;           /* no tile of the row wakes earlier */
     struct surf_field_run *runs;   /* this tick's work */
     struct surf_field_tile **stale;

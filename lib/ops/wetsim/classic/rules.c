@@ -11,14 +11,14 @@ const surf_option surf_classic_options[] = {
     {"drip_rate", SURF_VALUE(surf_classic_params, drip_rate), .init = 0.35, .max = 1,
      .help = "The share of a full texel that stays put while the rest runs downhill."},
     {"spread_rate", SURF_VALUE(surf_classic_params, spread_rate), .init = 0.08, .max = 1,
-     .help = "How fast liquid evens out between neighbors. From 2/3 up it is not conserved."},
+     .help = "How fast liquid evens out between neighbours. From 2/3 up it is not conserved."},
     {"dry_ticks", SURF_VALUE(surf_classic_params, dry_ticks), .init = 1800, .min = 1, .max = 65535,
      .help = "The age at which a texel is dry."},
     {"absorbency", SURF_VALUE(surf_classic_params, absorbency), .init = 0.15, .max = 1,
      .help = "The share of a full texel that the ground drinks while it dries."},
     {"liquid", SURF_VALUE(surf_classic_params, liquid),
      .choices = SURF_CHOICES("blood", "water", "oil", "mud", "slime", "paint", "rust_water"),
-     .help = "Its colors and gloss. All liquids move alike."},
+     .help = "Its colours and gloss. All liquids move alike."},
     {0},
 };
 

@@ -24,6 +24,10 @@ typedef struct surf_classic_rules {
     uint32_t soak_q32;
 } surf_classic_rules;
 
+static inline bool surf_classic_conserves(const surf_classic_params *params) {
+    return params->spread_rate < 2.0F / 3;
+}
+
 surf_classic_rules surf_classic_derive(const surf_classic_params *params);
 /* The nearest of 0..255 to 255 times a number in 0..1. */
 uint8_t surf_classic_byte(float unit);

@@ -1,11 +1,13 @@
 #include "ops/wetsim/classic/shade.h"
 
+#include "base/bytes.h"
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "ops/wetsim/film/liquids.h"
 
 #include <string.h>
 
-/* Blood has the colors that games know. The others are the film method's. */
+/* Blood has the colours that games know. The others are the film method's. */
 static surf_status find_liquid(surf_liquid_kind kind, surf_liquid *out, surf_error *err) {
     *out = (surf_liquid){.color = {0.60F, 0.03F, 0.03F, 1},
                          .half_dry_color = {0.42F, 0.09F, 0.05F, 1},
@@ -124,6 +126,25 @@ static uint32_t mean_age(const surf_field *field) {
     return total > 0 ? (uint32_t)(weighted / total) : 0;
 }
 
+static uint64_t with_liquid(uint64_t hash, uint64_t place, const uint8_t liquid[4]) {
+    hash = (hash ^ place) * SURF_FNV_PRIME;
+    hash = (hash ^ hash >> 32 ^ surf_le32(liquid)) * SURF_FNV_PRIME;
+    return hash ^ hash >> 32;
+}
+
+uint64_t surf_classic_look(const surf_field *field, const surf_drying_curve *curve) {
+    shading s = {.field = field, .curve = curve};
+    uint64_t hash = SURF_FNV_START;
+    for (uint64_t y = 0; y < (uint64_t)field->height; y++) {
+        surf_planes row = surf_field_row(field, (size_t)y);
+        for (uint64_t x = 0; x < (uint64_t)field->width; x++)
+            if (row.amount[x])
+                hash =
+                    with_liquid(hash, y << 24 | x << 8 | row.amount[x], liquid_at(&s, row.age[x]));
+    }
+    return with_liquid(hash, 0, liquid_at(&s, mean_age(field)));
+}
+
 void surf_classic_shade(const surf_field *field, const surf_drying_curve *curve,
                         const surf_wet_ground *ground, surf_image *const layers[SURF_WET_LAYERS]) {
     surf_color base = ground->base_color;
@@ -136,7 +157,7 @@ void surf_classic_shade(const surf_field *field, const surf_drying_curve *curve,
                  {255, surf_classic_byte(ground->base_roughness),
                   surf_classic_byte(ground->base_metallic), 255},
                  {0}};
-    /* A decal's clear texels take the liquid's mean color, so that filtering leaves no fringe. */
+    /* A decal's clear texels take the liquid's mean colour, so that filtering leaves no fringe. */
     if (layers[SURF_WET_DECAL]) memcpy(s.clear, liquid_at(&s, mean_age(field)), 3);
     surf_parallel_for(field->ctx, (size_t)field->height, surf_ceil_div(65536, ground->width),
                       shade_rows, &s);

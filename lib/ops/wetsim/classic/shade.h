@@ -16,5 +16,7 @@ surf_status surf_classic_curve(surf_liquid_kind kind, surf_drying_curve *curve, 
 /* The whole field is up to date. */
 void surf_classic_shade(const surf_field *field, const surf_drying_curve *curve,
                         const surf_wet_ground *ground, surf_image *const layers[SURF_WET_LAYERS]);
+/* A digest of all that its layers depend on, which most ticks of ageing leave as it is. */
+uint64_t surf_classic_look(const surf_field *field, const surf_drying_curve *curve);
 
 #endif

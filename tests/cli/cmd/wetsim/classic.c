@@ -72,6 +72,8 @@ Test(wetsim_command, keys_that_would_be_ignored_or_contradict_are_refused) {
         {"`minor`", "--stains '[{uv: [0, 0], major: 0.1, minor: 0.2}]'"},
         {"`cone`", "--stains '[{uv: [0, 0], spray: {count: 3, cone: 5}}]'"},
         {"limit", "--stains '[{uv: [0, 0], spray: 1000000}, {uv: [0, 0]}]'"},
+        {"2^33", "--size 512 --stains '[{uv: [0, 0], major: 9, spray: 100000}]'"},
+        {"never rest", "--spread-rate 0.9 --ticks 1000000000"},
         {"rising", "--frames '[5, 5]'"},
         {"raise `ticks`", "--frames '[5, 9]' --ticks 8"},
         {"`flipbook`", "--flipbook true"},

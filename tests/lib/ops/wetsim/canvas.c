@@ -1,3 +1,4 @@
+#include "base/maths.h"
 #include "support/classic.h"
 
 static uint64_t flush(surf_wet *canvas, surf_image *amount) {
@@ -19,9 +20,35 @@ Test(wet_canvas, a_flush_copies_only_changes_and_says_since_when) {
     MUST(surf_wet_paint_mask(canvas, solid_mask(8, 8, 80), 0, 0, &err));
     MUST(surf_wet_tick(canvas, 3, &err));
     cr_expect(flush(canvas, amount) == 5 && pixels[0] == 80);
-    MUST(surf_wet_tick(canvas, 3, &err));
-    cr_expect_eq(flush(canvas, amount), 8);
     surf_wet_destroy(canvas);
+}
+
+Test(wet_canvas, ageing_asks_for_a_flush_only_from_the_tick_that_changes_a_pixel) {
+    surf_wet *canvases[2];
+    surf_image *drawn[2] = {test_image(8, 8, SURF_RGBA8), test_image(8, 8, SURF_RGBA8)};
+    surf_image *amount = solid_mask(8, 8, 0);
+    for (size_t i = 0; i < 2; i++) {
+        canvases[i] = classic_canvas(ground_of_size(8, 8), NULL);
+        MUST(surf_wet_paint_mask(canvases[i], solid_mask(8, 8, 80), 0, 0, &err));
+        flush(canvases[i], amount);
+    }
+    uint64_t first = SURF_WET_UNCHANGED, flushes = 0;
+    MUST(surf_wet_draw(canvases[0], &(surf_wet_target){drawn[1], SURF_WET_DECAL, 0}, 1, &err));
+    for (uint64_t tick = 0; tick < 300; tick++) {
+        MUST(surf_wet_tick(canvases[0], 1, &err));
+        MUST(surf_wet_draw(canvases[0], &(surf_wet_target){drawn[tick % 2], SURF_WET_DECAL, 0}, 1,
+                           &err));
+        bool changed = memcmp(drawn[0]->pixels, drawn[1]->pixels, 8 * drawn[0]->row_size) != 0;
+        uint64_t since = flush(canvases[0], amount);
+        if (changed) cr_expect_eq(since, tick);
+        flushes += since != SURF_WET_UNCHANGED;
+        first = SURF_MIN(first, since);
+    }
+    cr_expect(first > 0 && flushes > 0 && flushes < 100);
+    MUST(surf_wet_tick(canvases[1], 300, &err));
+    cr_expect_eq(flush(canvases[1], amount), first);
+    cr_expect_eq(surf_wet_digest(canvases[0]), surf_wet_digest(canvases[1]));
+    for (size_t i = 0; i < 2; i++) surf_wet_destroy(canvases[i]);
 }
 
 Test(wet_canvas, a_dried_canvas_is_a_fixed_point_and_asks_for_no_flush) {
