@@ -1,6 +1,8 @@
 /* Builds the tree from the top, by the surface area heuristic over bins (Wald, 2007). */
 #include "geom/bvh_tree.h"
 
+#include "base/parallel.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,10 +25,22 @@ typedef struct span {
     uint32_t begin, count;
 } span;
 
-typedef struct builder {
+/* What hangs from one child of the root. It numbers its nodes and leaves from 0 until it is placed.
+ */
+typedef struct branch {
     box *items;
     SURF_ARRAY(bvh_node) nodes;
     SURF_ARRAY(span) leaves;
+    uint32_t top, first_node, first_leaf;
+    bool built;
+} branch;
+
+typedef struct builder {
+    surf_bvh *bvh;
+    const surf_vec3 *corners;
+    box *items;
+    range parts[BVH_WIDTH];
+    branch branches[BVH_WIDTH];
 } builder;
 
 /* Items whose centre falls in a bin below `bin` go to the left. */
@@ -154,30 +168,41 @@ static int split_wide(box *items, range whole, bool weigh, range parts[BVH_WIDTH
     return count;
 }
 
-static bool add_node(builder *build, range whole, int depth) {
-    range parts[BVH_WIDTH];
-    int count = split_wide(build->items, whole, depth < BVH_WEIGHED_DEPTH, parts);
-    size_t index = build->nodes.count;
+/* Unused children name leaf 0, which is empty, so that even a ray of NaNs ends. */
+static bvh_node node_over(const range *parts, int count) {
     bvh_node node = {.used_bits = (1U << count) - 1};
-    if (!SURF_PUSH(build->nodes, node)) return false;
     for (int i = 0; i < BVH_WIDTH; i++) {
         box bounds = i < count ? parts[i].bounds : EMPTY;
         for (int axis = 0; axis < 3; axis++) {
             node.planes[0][axis][i] = bounds.low[axis];
             node.planes[1][axis][i] = bounds.high[axis];
         }
-        if (i >= count) {
-            node.child[i] = BVH_LEAF;
-        } else if (parts[i].count > BVH_WIDTH) {
-            node.child[i] = (uint32_t)build->nodes.count;
-            if (!add_node(build, parts[i], depth + 1)) return false;
-        } else {
-            node.child[i] = BVH_LEAF | (uint32_t)build->leaves.count;
-            if (!SURF_PUSH(build->leaves, (span){parts[i].begin, parts[i].count})) return false;
-        }
+        node.child[i] = BVH_LEAF;
     }
-    build->nodes.items[index] = node;
+    return node;
+}
+
+static bool add_child(branch *own, range whole, int depth, uint32_t *child) {
+    if (whole.count <= BVH_WIDTH) {
+        *child = BVH_LEAF | (uint32_t)own->leaves.count;
+        return SURF_PUSH(own->leaves, (span){whole.begin, whole.count});
+    }
+    range parts[BVH_WIDTH];
+    int count = split_wide(own->items, whole, depth < BVH_WEIGHED_DEPTH, parts);
+    bvh_node node = node_over(parts, count);
+    *child = (uint32_t)own->nodes.count;
+    if (!SURF_PUSH(own->nodes, node)) return false;
+    for (int i = 0; i < count; i++)
+        if (!add_child(own, parts[i], depth + 1, &node.child[i])) return false;
+    own->nodes.items[*child] = node;
     return true;
+}
+
+static void grow_branch(void *user, surf_chunk chunk) {
+    builder *build = user;
+    branch own = {.items = build->items};
+    own.built = add_child(&own, build->parts[chunk.index], 1, &own.top);
+    build->branches[chunk.index] = own;
 }
 
 static box item_of(const surf_vec3 corners[3], uint32_t triangle) {
@@ -204,21 +229,50 @@ static void fill_leaf(bvh_leaf *leaf, const box *items, uint32_t count, const su
     }
 }
 
-static bool build_tree(builder *build, const surf_vec3 *corners, uint32_t count, surf_bvh *bvh) {
-    for (uint32_t t = 0; t < count; t++) build->items[t] = item_of(corners + 3 * (size_t)t, t);
+static uint32_t placed(const branch *own, uint32_t child) {
+    return child + (child & BVH_LEAF ? own->first_leaf : own->first_node);
+}
+
+static void place_branch(void *user, surf_chunk chunk) {
+    const builder *build = user;
+    const branch *own = &build->branches[chunk.index];
+    surf_bvh *bvh = build->bvh;
+    bvh->nodes[0].child[chunk.index] = placed(own, own->top);
+    for (size_t n = 0; n < own->nodes.count; n++) {
+        bvh_node node = own->nodes.items[n];
+        for (int i = 0; node.used_bits >> i & 1; i++) node.child[i] = placed(own, node.child[i]);
+        bvh->nodes[own->first_node + n] = node;
+    }
+    for (size_t n = 0; n < own->leaves.count; n++) {
+        span held = own->leaves.items[n];
+        fill_leaf(&bvh->leaves[own->first_leaf + n], build->items + held.begin, held.count,
+                  build->corners);
+    }
+}
+
+static bool build_tree(surf_context *ctx, builder *build, uint32_t count) {
+    surf_bvh *bvh = build->bvh;
+    for (uint32_t t = 0; t < count; t++)
+        build->items[t] = item_of(build->corners + 3 * (size_t)t, t);
     range whole = measure(build->items, 0, count);
     quad low = whole.bounds.low, high = whole.bounds.high;
     if (count) bvh->bounds = (surf_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
-    /* Unused children name leaf 0, which is empty, so that even a ray of NaNs ends. */
-    if (!SURF_PUSH(build->leaves, (span){0, 0}) || !add_node(build, whole, 0)) return false;
-    bvh->nodes = SURF_NEW(&bvh->arena, bvh_node, build->nodes.count);
-    bvh->leaves = SURF_NEW(&bvh->arena, bvh_leaf, build->leaves.count);
-    if (bvh->arena.failed) return false;
-    memcpy(bvh->nodes, build->nodes.items, build->nodes.count * sizeof(bvh_node));
-    for (size_t i = 0; i < build->leaves.count; i++) {
-        span own = build->leaves.items[i];
-        fill_leaf(&bvh->leaves[i], build->items + own.begin, own.count, corners);
+    int branches = split_wide(build->items, whole, true, build->parts);
+    surf_parallel_for(ctx, (size_t)branches, 1, grow_branch, build);
+    uint32_t nodes = 1, leaves = 1;
+    for (branch *own = build->branches; own < build->branches + branches; own++) {
+        if (!own->built) return false;
+        own->first_node = nodes;
+        own->first_leaf = leaves;
+        nodes += (uint32_t)own->nodes.count;
+        leaves += (uint32_t)own->leaves.count;
     }
+    bvh->nodes = SURF_NEW(&bvh->arena, bvh_node, nodes);
+    bvh->leaves = SURF_NEW(&bvh->arena, bvh_leaf, leaves);
+    if (bvh->arena.failed) return false;
+    bvh->nodes[0] = node_over(build->parts, branches);
+    fill_leaf(&bvh->leaves[0], build->items, 0, build->corners);
+    surf_parallel_for(ctx, (size_t)branches, 1, place_branch, build);
     return true;
 }
 
@@ -229,12 +283,15 @@ surf_status surf_bvh_create(surf_context *ctx, const surf_vec3 *corners, size_t 
         return surf_fail(err, SURF_E_LIMIT, "%zu triangles are past the limit of %u for tracing",
                          triangle_count, SURF_MAX_TRIANGLES);
     surf_arena scratch = {0};
-    builder build = {.items = SURF_NEW(&scratch, box, triangle_count)};
     surf_bvh *bvh = calloc(1, sizeof *bvh);
-    bool built = bvh && build.items && build_tree(&build, corners, (uint32_t)triangle_count, bvh);
+    builder build = {
+        .bvh = bvh, .corners = corners, .items = SURF_NEW(&scratch, box, triangle_count)};
+    bool built = bvh && build.items && build_tree(ctx, &build, (uint32_t)triangle_count);
     surf_arena_free(&scratch);
-    free(build.nodes.items);
-    free(build.leaves.items);
+    for (int i = 0; i < BVH_WIDTH; i++) {
+        free(build.branches[i].nodes.items);
+        free(build.branches[i].leaves.items);
+    }
     if (!built) {
         surf_bvh_destroy(bvh);
         return surf_out_of_memory(err);

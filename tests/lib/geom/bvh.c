@@ -17,7 +17,8 @@ static surf_vec3 snapped(surf_vec3 v) {
 
 static surf_bvh *tree_of(const surf_vec3 *corners, size_t count, bool wide) {
     surf_bvh *bvh;
-    MUST(surf_bvh_create(test_context(1, wide), corners, count, &bvh, &err));
+    MUST(surf_bvh_create(test_context(wide && count == SOUP ? 3 : 1, wide), corners, count, &bvh,
+                         &err));
     return bvh;
 }
 
