@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-enum { ROOM_MAPS = 32, KEY_RADIUS = 4, FLOOR_SIDE = 96, FLOOR_BLURS = 3 };
+enum { ROOM_MAPS = 96, KEY_RADIUS = 4, FLOOR_SIDE = 96, FLOOR_BLURS = 3 };
 #define GOLDEN_ANGLE 2.399963229728653
 #define FLOOR_MARGIN 0.3F /* of the model's size */
 
@@ -176,7 +176,7 @@ const surf_shadows *surf_shadows_cast(surf_context *ctx, const surf_shadow_param
     for (int i = 0; i <= ROOM_MAPS; i++) {
         shadow_map *map = &shadows->maps[i];
         uint32_t side = i == 0 ? SURF_CLAMP(params->picture_side * 3 / 4, 64U, 768U)
-                               : SURF_CLAMP(params->picture_side / 5, 48U, 160U);
+                               : SURF_CLAMP(params->picture_side / 8, 48U, 112U);
         map->toward_light = i == 0 ? params->toward_key : room_direction(shadows, i - 1);
         map->lens = surf_lens_distant(model, map->toward_light, side);
         map->right = surf_scale(map->lens.right, (float)map->lens.focal);
