@@ -61,6 +61,7 @@ static void sweep_allocations(const char *before, const char *arguments) {
 SWEEP_RECIPE(wear)
 SWEEP_RECIPE(wetsim)
 SWEEP_RECIPE(mesh)
+SWEEP_RECIPE(mesh_maps)
 SWEEP_RECIPE(lightbake)
 SWEEP_RECIPE(relight)
 SWEEP(cache_and_depfile, "surftool build small.yaml --cache cache",
