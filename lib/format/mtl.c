@@ -42,6 +42,10 @@ static surf_status read_texture(mtl_reader *reader, surf_texture_role role, surf
     float scale[2] = {1, 1}, offset[2] = {0, 0};
     while (surf_obj_more(text) && *text->at == '-')
         read_texture_option(text, surf_obj_word(text), &texture, scale, offset);
+    for (int k = 0; k < 2; k++)
+        if (!(fabsf(scale[k]) <= SURF_MAX_COORDINATE && fabsf(offset[k]) <= SURF_MAX_COORDINATE))
+            return OBJ_FAIL(text, text->line_start, err, SURF_E_FORMAT,
+                            "`-s` and `-o` take numbers from -1e9 to 1e9; export the model again");
     obj_word name = surf_obj_rest(text);
     if (!name.size) return SURF_OK;
     texture.name =

@@ -24,6 +24,7 @@ surf_span surf_uv_piece_rows(const surf_uv_piece *piece, uint32_t height, double
 typedef struct footprint {
     surf_uv_piece piece;
     surf_point corners[3];
+    surf_point extent; /* its width and height, in squares */
     surf_span columns, rows;
 } footprint;
 
@@ -45,6 +46,7 @@ static bool find_footprint(const surf_model *model, const surf_texel_params *par
     surf_uv_piece_corners(&out->piece, 1, 1, out->corners);
     surf_point low, high;
     surf_points_bound(out->corners, 3, &low, &high);
+    out->extent = (surf_point){high.x - low.x, high.y - low.y};
     out->columns = squares_over(low.x, high.x);
     out->rows = squares_over(low.y, high.y);
     return true;
@@ -76,20 +78,37 @@ static bool add_wrapped(footprint *f, surf_uv_pieces *pieces) {
     return true;
 }
 
-static surf_status check_load(const surf_texel_params *params, double wrapped, double layers,
-                              surf_error *err) {
+/* The work that drawing all pieces will take. */
+typedef struct load {
+    double wrapped, layers, length;
+} load;
+
+static void add_load(load *sum, const footprint *f, const surf_texel_params *params, bool wraps) {
+    double most = wraps ? INFINITY : 1;
+    sum->layers += SURF_MIN(fabs(surf_uv_area(f->piece.uvs)), most);
+    sum->length +=
+        SURF_MIN(f->extent.x, most) * params->width + SURF_MIN(f->extent.y, most) * params->height;
+}
+
+static surf_status check_load(const surf_texel_params *params, load sum, surf_error *err) {
     double side = SURF_MAX(params->supersample, 1U);
-    if (wrapped > SURF_MAX_WRAPPED_PIECES)
+    if (sum.wrapped > SURF_MAX_WRAPPED_PIECES)
         return surf_fail(err, SURF_E_LIMIT,
                          "the UVs wrap round the texture more than the limit of %u times; use a "
                          "UV set that is laid out within 0..1",
                          SURF_MAX_WRAPPED_PIECES);
-    if (layers * params->width * params->height * side * side > SURF_MAX_PIECE_SAMPLES)
+    if (sum.layers * params->width * params->height * side * side > SURF_MAX_PIECE_SAMPLES)
         return surf_fail(err, SURF_E_LIMIT,
                          "the UVs cover the texture %.0f times over, which at this size is past "
                          "the limit of %.0f samples; use a UV set that does not overlap, or a "
                          "smaller size",
-                         layers, SURF_MAX_PIECE_SAMPLES);
+                         sum.layers, SURF_MAX_PIECE_SAMPLES);
+    if (sum.length * side * side > SURF_MAX_PIECE_LENGTH)
+        return surf_fail(
+            err, SURF_E_LIMIT,
+            "the UV triangles are %.0f samples long in all, which is past the limit of "
+            "%.0f; use a UV set that is laid out within 0..1, or a smaller size",
+            sum.length * side * side, SURF_MAX_PIECE_LENGTH);
     return SURF_OK;
 }
 
@@ -99,23 +118,22 @@ surf_status surf_uv_pieces_cut(const surf_model *model, const surf_texel_params 
     int32_t square[2];
     bool wraps = !surf_uv_home(params, square);
     int32_t column = square[0], row = square[1];
-    double wrapped = 0, layers = 0;
+    load sum = {0};
     footprint f;
     *outside = 0;
     for (size_t t = 0; t < model->triangle_count; t++) {
         if (!find_footprint(model, params, t, &f)) continue;
         bool home = holds(f.columns, column) && holds(f.rows, row);
         double others = length_of(f.columns) * length_of(f.rows) - home;
-        double area = fabs(surf_uv_area(f.piece.uvs));
         *outside += others > 0;
-        wrapped += wraps ? others : 0;
-        layers += wraps ? area : home * SURF_MIN(area, 1.0);
+        sum.wrapped += wraps ? others : 0;
+        if (wraps || home) add_load(&sum, &f, params, wraps);
         f.piece.square[0] = column;
         f.piece.square[1] = row;
         if (home && !SURF_PUSH(*pieces, f.piece)) return surf_out_of_memory(err);
     }
-    SURF_TRY(check_load(params, wrapped, layers, err));
-    for (size_t t = 0; wrapped > 0 && t < model->triangle_count; t++)
+    SURF_TRY(check_load(params, sum, err));
+    for (size_t t = 0; sum.wrapped > 0 && t < model->triangle_count; t++)
         if (find_footprint(model, params, t, &f) && !add_wrapped(&f, pieces))
             return surf_out_of_memory(err);
     return SURF_OK;

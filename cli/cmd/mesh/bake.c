@@ -4,6 +4,12 @@
 #include "job/model.h"
 #include "ops/mesh/bake_preview.h"
 
+#include <inttypes.h>
+
+#define MOST_TEXELS (1ULL << 32)
+#define MOST_SAMPLES (1ULL << 36)
+#define MOST_SHOWN_TEXELS (1ULL << 28)
+
 typedef struct bake_keys {
     const job_input *model, *high, *cage;
     surf_bake_params bake;
@@ -79,12 +85,13 @@ static surf_status check_projection(job *job, bake_keys *keys, surf_error *err) 
     return SURF_OK;
 }
 
+/* A key is refused for what the job reads, never for the outputs that it asks for, so that any of a
+ * recipe's outputs can be made alone. */
 static surf_status check(job *job, void *params, surf_error *err) {
     bake_keys *keys = params;
     SURF_TRY(check_projection(job, keys, err));
     if (!keys->bake.material_count && !keys->bake.object_count)
         REFUSE_IF_GIVEN(bake.isolate, "isolate", "without `material` or `object`");
-    if (!job_wants(job, "preview")) REFUSE_IF_GIVEN(show, "show", "without a `preview` output");
     unsigned tiled = tiled_maps(job), untiled = wanted_maps(job) & ~tiled;
     if (tiled) REFUSE_IF_GIVEN(bake.outside, "outside", "where paths hold <UDIM>");
     if (tiled && untiled)
@@ -164,7 +171,27 @@ static surf_status emit_tile(bake_run *run, surf_shown_tile *tile, surf_bake_res
     return SURF_OK;
 }
 
+/* One triangle can lie in a thousand tiles, so these limits are on all tiles together. */
+static surf_status check_effort(const bake_run *run, unsigned maps, surf_error *err) {
+    const surf_bake_params *params = &run->plan.params;
+    uint64_t texels = (uint64_t)params->size[0] * params->size[1] * run->tile_count;
+    uint64_t each = (uint64_t)params->supersample * params->supersample;
+    if (maps & SURF_RAY_MAPS) each = SURF_MAX(each, params->samples);
+    if (texels > MOST_TEXELS || texels * each > MOST_SAMPLES)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "%" PRIu64 " texels with %" PRIu64 " samples each are past the limit of "
+                         "2^32 texels or 2^36 samples; lower `size` or `samples`",
+                         texels, each);
+    if (surf_show_maps(&run->models, run->show) && texels > MOST_SHOWN_TEXELS)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "the preview would hold %zu tiles, past its limit of 2^28 texels; lower "
+                         "`size`, or set `show` to `textures`",
+                         run->tile_count);
+    return SURF_OK;
+}
+
 static surf_status bake_tiles(bake_run *run, unsigned maps, surf_error *err) {
+    SURF_TRY(job_blame(run->keys->model, check_effort(run, maps, err), err));
     surf_baker *baker;
     surf_bake_counts total = {0};
     surf_status status = surf_baker_create(job_context(run->job), &run->plan, maps, &baker, err);

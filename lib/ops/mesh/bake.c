@@ -10,7 +10,6 @@
 #include <stdlib.h>
 
 #define BLOCK 32 /* texels along the side of a square of work, whose rays share cache lines */
-#define RAY_MAPS (SURF_MAP_BIT(AO) | SURF_MAP_BIT(BENT_NORMAL) | SURF_MAP_BIT(THICKNESS))
 #define MEASURED_MAPS (SURF_MAP_BIT(COVERAGE) - 1)
 
 static const struct {
@@ -52,7 +51,7 @@ static surf_status prepare(surf_baker *baker, surf_error *err) {
     }
     if (params->isolate || surf_model_has_holes(source))
         baker->blockers = (surf_ray_filter){blocks_ray, baker};
-    if (!(maps & (high ? MEASURED_MAPS : RAY_MAPS))) return SURF_OK;
+    if (!(maps & (high ? MEASURED_MAPS : SURF_RAY_MAPS))) return SURF_OK;
     return surf_bvh_create(baker->ctx, source->positions, source->triangle_count, &baker->bvh, err);
 }
 
@@ -153,7 +152,7 @@ static surf_status measure_maps(const surf_baker *baker, const surf_texel_map *m
     out->counts.missed = work.missed;
     const surf_bake_params *params = &baker->plan->params;
     for (int i = 0; params->denoise && i < SURF_MAP_COVERAGE; i++)
-        if ((baker->maps & RAY_MAPS) >> i & 1)
+        if ((baker->maps & SURF_RAY_MAPS) >> i & 1)
             SURF_TRY(surf_denoise_map(baker->ctx, map->cover, params->samples, out->maps[i], err));
     return pad_maps(baker, map, out->maps, err);
 }

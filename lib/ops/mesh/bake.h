@@ -22,6 +22,7 @@ typedef enum surf_bake_map {
 } surf_bake_map;
 
 #define SURF_MAP_BIT(name) (1U << SURF_MAP_##name)
+#define SURF_RAY_MAPS (SURF_MAP_BIT(AO) | SURF_MAP_BIT(BENT_NORMAL) | SURF_MAP_BIT(THICKNESS))
 #define SURF_BAKE_UNSET (-1) /* a length that is to follow from the model's size */
 
 typedef enum surf_bake_depth { SURF_DEPTH_AUTO, SURF_DEPTH_8, SURF_DEPTH_16 } surf_bake_depth;

@@ -161,6 +161,8 @@ Test(texel_map, endless_tiling_is_refused_before_it_is_drawn) {
     cr_assert(map->inside_texels == 1024 && map->overlapping_texels == 0);
     make_model((island[]){{0, 0, 100, 100, 0}}, 1);
     MUST_FAIL(surf_texel_map_create(ctx, model, &params, &map, &err), "10000 times");
+    make_model((island[]){{0, 0, 1e-5F, 1e6F, 0}}, 1);
+    MUST_FAIL(surf_texel_map_create(ctx, model, &params, &map, &err), "samples long");
 }
 
 static const island faulty[] = {{0, 0, 0.5F, 0.5F, 0},

@@ -1,3 +1,4 @@
+#include "base/maths.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -51,6 +52,92 @@ Test(mesh_bake, gutters_take_the_nearest_island_as_far_as_the_padding_goes) {
         cr_expect_eq(sample_of(one, x, 7, 0), padded ? 128 : 0, "x %u", x);
         cr_expect_eq(sample_of(coverage, x, 7, 0) > 0, x / 2 == 1 || x / 2 == 6, "x %u", x);
     }
+}
+
+/* Facing up or towards +z, green plus blue is 255 + 128; mixing in the black background lowers it.
+ */
+static unsigned green_plus_blue(const surf_image *image, uint32_t x, uint32_t y) {
+    return sample_of(image, x, y, 1) + sample_of(image, x, y, 2);
+}
+
+static unsigned darkest_in_mip(const surf_image *image, uint32_t step) {
+    unsigned darkest = UINT32_MAX;
+    for (uint32_t top = 0; top < image->height; top += step)
+        for (uint32_t left = 0; left < image->width; left += step) {
+            unsigned sum = 0;
+            for (uint32_t i = 0; i < step * step; i++)
+                sum += green_plus_blue(image, left + i % step, top + i / step);
+            darkest = SURF_MIN(darkest, sum / (step * step));
+        }
+    return darkest;
+}
+
+Test(mesh_bake, no_mip_level_holds_background) {
+    test_write_text("m.obj", UP ISLAND(0.1, 0.1, 0.3, 0.2) FRONT ISLAND(0.7, 0.6, 0.8, 0.9));
+    const surf_image *all = bake("world_normal", ""), *one = bake("world_normal", "--padding 1");
+    for (uint32_t step = 1; step <= 16; step *= 2) {
+        cr_expect_eq(darkest_in_mip(all, step), 383, "step %u", step);
+        cr_expect_lt(darkest_in_mip(one, step), 383, "step %u", step);
+    }
+}
+
+static double bilinear_at(const surf_image *image, double u, double v) {
+    double x = u * image->width - 0.5, y = (1 - v) * image->height - 0.5, sum = 0;
+    for (uint32_t k = 0; k < 4; k++) {
+        uint32_t column = (uint32_t)x + k % 2, row = (uint32_t)y + k / 2;
+        sum += (1 - fabs(x - column)) * (1 - fabs(y - row)) * green_plus_blue(image, column, row);
+    }
+    return sum;
+}
+
+Test(mesh_bake, bilinear_filtering_along_an_islands_edge_reads_only_the_island) {
+    static const double uvs[4][2] = {{0.13, 0.21}, {0.88, 0.37}, {0.42, 0.9}, {0.13, 0.21}};
+    test_write_text("m.obj", UP "vt .13 .21\nvt .88 .37\nvt .42 .9\nf 1/1 2/2 3/3\n");
+    for (int padding = 0; padding <= 1; padding++) {
+        const surf_image *image = bake("world_normal", padding ? "--padding 1" : "--padding 0");
+        int dark = 0;
+        for (int i = 0; i < 300; i++) {
+            const double *from = uvs[i / 100], *to = uvs[i / 100 + 1], t = i % 100 / 100.0;
+            dark += bilinear_at(image, from[0] + t * (to[0] - from[0]),
+                                from[1] + t * (to[1] - from[1])) < 382.999;
+        }
+        cr_expect_eq(dark == 0, padding, "%d dark with padding %d", dark, padding);
+    }
+}
+
+Test(mesh_bake, a_mirrored_solid_stays_open_and_faces_outwards) {
+    static const float tetrahedron[12][5] = {
+        {0, 0, 0, 0, 0}, {0, 0, 1, 0.5F, 0},    {0, 1, 0, 0, 0.5F}, {0, 0, 0, 0.5F, 0},
+        {1, 0, 0, 1, 0}, {0, 0, 1, 0.5F, 0.5F}, {0, 0, 0, 0, 0.5F}, {0, 1, 0, 0.5F, 0.5F},
+        {1, 0, 0, 0, 1}, {1, 0, 0, 0.5F, 0.5F}, {0, 1, 0, 1, 0.5F}, {0, 0, 1, 0.5F, 1}};
+    test_write("m.bin", tetrahedron, sizeof tetrahedron);
+    for (int outer = -1; outer <= 1; outer += 2) {
+        test_shell_ok(
+            "echo \"{'asset':{'version':'2.0'},'buffers':[{'uri':'m.bin','byteLength':240}],"
+            "'bufferViews':[{'buffer':0,'byteLength':240,'byteStride':20}],"
+            "'nodes':[{'children':[1],'scale':[%d,1,1]},{'mesh':0,'scale':[-1,1,1]}],'accessors':["
+            "{'bufferView':0,'count':12,'componentType':5126,'type':'VEC3'},"
+            "{'bufferView':0,'byteOffset':12,'count':12,'componentType':5126,'type':'VEC2'}],"
+            "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1}}]}]}\" |"
+            "tr \\' '\"' > m.gltf && surftool mesh m.gltf --size 16 --ao-distance 9 "
+            "--output.ao a.png --output.world_normal n.png",
+            outer);
+        cr_expect(is_all(test_read_png("a.png"), 0, 255), "outer %d", outer);
+        cr_expect_eq(sample_of(test_read_png("n.png"), 1, 1, 0), outer > 0 ? 255 : 0);
+    }
+}
+
+Test(mesh_bake, a_small_job_cannot_ask_for_endless_work) {
+    test_write_text("m.obj", UP ISLAND(0, 0, 10, 100));
+    test_shell_refuses("2^32 texels", "surftool mesh m.obj --size 4096 --output.id '<UDIM>.png'");
+    test_shell_refuses("2^36 samples", "surftool mesh m.obj --size 2048 --samples 65536");
+    test_shell_refuses("1000 tiles",
+                       "surftool mesh m.obj --output.ao '<UDIM>.png' --output.preview p.png");
+}
+
+Test(mesh_bake, keys_for_other_outputs_are_accepted_and_change_nothing) {
+    test_write_text("m.obj", UP WHOLE);
+    cr_expect(is_all(bake("world_normal", "--ao-distance 2 --show id --camera.yaw 5"), 1, 255));
 }
 
 Test(mesh_bake, a_sliver_between_texel_centres_gets_its_own_value) {
@@ -190,6 +277,12 @@ Test(mesh_bake, holes_in_a_masked_texture_let_rays_through) {
     cr_expect(is_all(bake("ao", "--material a --strict"), 0, 255));
 }
 
+Test(mesh_bake, a_texture_scale_past_the_range_of_coordinates_is_refused) {
+    test_write_text("m.obj", "mtllib m.mtl\nusemtl a\n" FRONT WHOLE);
+    test_write_text("m.mtl", "newmtl a\nmap_Kd -s 1e30 1 net.png\n");
+    test_shell_refuses("-1e9 to 1e9", "surftool mesh m.obj --size 4");
+}
+
 Test(mesh_bake, no_map_depends_on_threads_kernels_or_the_other_outputs) {
     const char *pair = "surftool mesh \"$SOURCE/fixtures/crate_low.obj\" --high " CRATE
                        " --size '[37,29]' --samples 20 --preview-size 48";
@@ -209,7 +302,6 @@ Test(mesh_bake, what_cannot_be_baked_is_refused_with_advice) {
     test_shell_refuses("2 of its triangles have no UVs", "surftool mesh m.obj --size 4 --strict");
     test_shell_refuses("no UV set 1", "surftool mesh m.obj --uv-set 1");
     test_shell_refuses("without `high`", "surftool mesh m.obj --front 1");
-    test_shell_refuses("`preview`", "surftool mesh m.obj --show id");
     test_shell_refuses("FBX", "surftool mesh m.fbx");
     test_shell_refuses("vertex colours",
                        "surftool mesh m.obj --output.id i.png --id-by vertex_color");
