@@ -24,6 +24,17 @@ static surf_view view_of(const map_work *work) {
     return view;
 }
 
+/* From outside, a level stands out better against a plain background. */
+static bool is_seen_from_within(const map_work *work) {
+    surf_view view = view_of(work);
+    const surf_box *bounds = &work->mesh.model->bounds;
+    for (int axis = 0; axis < 3; axis++)
+        if (view.camera.position[axis] < surf_axis(bounds->min, axis) ||
+            view.camera.position[axis] > surf_axis(bounds->max, axis))
+            return false;
+    return true;
+}
+
 static surf_preview_material material_like(const surf_model_material *exported) {
     surf_preview_material material = surf_preview_material_default();
     material.unlit = true;
@@ -76,7 +87,8 @@ static surf_status check_cuttings(const map_work *work, surf_error *err) {
 surf_status map_plan_preview(map_work *work, surf_error *err) {
     surf_arena *arena = job_arena(work->job);
     SURF_TRY(job_defer(work->job, destroy_kept, work, err));
-    work->sky = (surf_sky){surf_level_sky_texture(work->set.level), work->palette};
+    if (is_seen_from_within(work))
+        work->sky = (surf_sky){surf_level_sky_texture(work->set.level), work->palette};
     if (map_work_is_tiling(work)) {
         work->light_pages = SURF_NEW(arena, surf_image *, work->light.atlas.page_count);
         work->textures = SURF_NEW(arena, surf_image *, work->set.level->texture_count);

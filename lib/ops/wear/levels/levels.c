@@ -113,7 +113,7 @@ static surf_status make_patterns(level_work *w, uint32_t variant, surf_error *er
         pattern->is_border = i == 1;
         pattern->seed = surf_wear_seed(&w->params.common, i == 1 ? SURF_WEAR_BORDER : variant);
         pattern->grime = SURF_NEW(&w->arena, uint16_t, area);
-        pattern->births = SURF_NEW(&w->arena, uint16_t, area);
+        if (!pattern->births) pattern->births = SURF_NEW(&w->arena, uint16_t, area);
         pattern->grain = SURF_NEW(&w->arena, uint8_t, w->width + LEVEL_GRAIN_SHIFTS);
         for (uint32_t x = 0; pattern->grain && x < w->width + LEVEL_GRAIN_SHIFTS; x++)
             pattern->grain[x] = (uint8_t)surf_hash2(pattern->seed, x, UINT32_MAX);

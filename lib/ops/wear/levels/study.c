@@ -99,15 +99,19 @@ static void find_nearness(level_work *w, surf_filter filter) {
     uint32_t reach = (uint32_t)(2 * w->unit + 0.5F);
     surf_filter_square(&filter, SURF_DILATE, w->line, w->nearness, &w->nearness);
     surf_filter_square(&filter, SURF_BLUR, SURF_MAX(reach * 3 / 2, 1), w->nearness, &w->nearness);
-    surf_filter_square(&filter, SURF_BLUR, SURF_MAX(reach * 7 / 2, 1), w->nearness, &w->shelter);
     w->worn = filter.spare;
+    /* Shelter has served before any births are written, and fresh memory is slow to come by. */
+    w->shelter = (uint8_t *)w->patterns[0].births;
+    filter.spare = w->shelter + (size_t)w->width * w->height;
+    surf_filter_square(&filter, SURF_BLUR, SURF_MAX(reach * 7 / 2, 1), w->nearness, &w->shelter);
 }
 
 surf_status surf_level_study(level_work *w, surf_error *err) {
     size_t area = (size_t)w->width * w->height;
-    uint8_t **planes[] = {&w->kinds, &w->nearness, &w->shelter, &w->lowness};
+    uint8_t **planes[] = {&w->kinds, &w->nearness, &w->lowness};
     for (size_t i = 0; i < SURF_COUNT(planes); i++) *planes[i] = SURF_NEW(&w->arena, uint8_t, area);
     surf_filter filter = {w->ctx, w->width, w->height, SURF_NEW(&w->arena, uint8_t, area)};
+    w->patterns[0].births = SURF_NEW(&w->arena, uint16_t, area);
     w->row_kinds = SURF_NEW(&w->arena, uint8_t, w->height);
     uint16_t *runs = SURF_NEW(&w->arena, uint16_t, w->width);
     if (w->arena.failed) return surf_out_of_memory(err);

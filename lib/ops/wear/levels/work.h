@@ -59,7 +59,7 @@ typedef struct level_work {
     uint8_t *roles, *kinds;
     uint8_t *row_kinds; /* for each row, all of its kinds together */
     uint8_t *nearness;  /* to seams and rivets, at the reach of rust */
-    uint8_t *shelter;   /* the same, at the reach of dirt */
+    uint8_t *shelter;   /* the same, at the reach of dirt; lasts only until grime is ranked */
     uint8_t *lowness;   /* in the band, 255 at its foot; under it, 255 at the top */
 
     float amount;

@@ -304,6 +304,14 @@ Test(lightbake_map, a_map_its_lit_and_its_palette_may_be_in_a_pak) {
                      test_shell_ok(CHAPEL "--mip 3 --output a.png").out);
 }
 
+Test(lightbake_map, from_outside_the_level_there_is_no_sky) {
+    test_shell_ok(CHAPEL "--texturing tiling --preview-size 8 --output.preview 0.png --camera "
+                         "'{position: [0, 50, 0], target: [0, 99, 9]}'");
+    const surf_image *preview = picture("%u.png", 0);
+    for (size_t i = 0; i < 8; i++)
+        cr_expect_arr_eq(texel_at(preview, i, i), ((uint8_t[]){51, 61, 79, 255}), 4);
+}
+
 Test(lightbake_map, mistakes_are_refused_with_the_cure) {
     static const char *const cases[][2] = {
         {"--faces 99999", "no face 99999"},
