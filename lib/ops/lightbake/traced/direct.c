@@ -18,8 +18,7 @@ bool surf_tracer_parts(const surf_tracer *tracer, surf_vec3 from, surf_vec3 to) 
     return surf_bvh_blocked(tracer->bvh, ray, tracer->filter);
 }
 
-/* ---- Hard shadows from a point: traced from the lamp to the whole batch at once. ------------
- */
+/* ---- Hard shadows from a point, traced to the whole batch at once ---------------------------- */
 
 /* Those of the chosen rays that are blocked. It moves them to the front of the bundle. */
 static uint64_t trace_some(const surf_tracer *tracer, surf_bundle *rays, uint64_t chosen) {
@@ -50,12 +49,10 @@ static bool shine_point(const surf_tracer *tracer, const surf_lamp *lamp,
     return true;
 }
 
-/* ---- Weighted rays from one point of the batch, for every other kind of lamp. -----------------
- */
+/* ---- Weighted rays from one point of the batch, for every other kind of lamp ----------------- */
 
 typedef struct shadow_rays {
     const surf_tracer *tracer;
-
     surf_bundle bundle;
     float weight[SURF_BUNDLE_RAYS];
     uint8_t half[SURF_BUNDLE_RAYS];
@@ -64,7 +61,6 @@ typedef struct shadow_rays {
 
 static void begin_rays(shadow_rays *rays, const surf_tracer *tracer, surf_vec3 origin) {
     rays->tracer = tracer;
-
     rays->bundle.origin = origin;
     rays->bundle.count = 0;
     rays->total[0] = rays->total[1] = rays->open[0] = rays->open[1] = 0;

@@ -41,6 +41,7 @@ uint64_t KERNEL(surf_lamp_reach)(const surf_lamp *lamp, const surf_receivers *ba
         z *= inverse;
         f32v facing = -(x * f32v_load(batch->nx + i) + y * f32v_load(batch->ny + i) +
                         z * f32v_load(batch->nz + i));
+        if (batch->two_sided) facing = f32v_abs(facing);
         f32v value = fall_off(lamp, f32v_max(length, f32v_splat(lamp->nearest))) * lamp->power;
         value *= facing * (1 - lamp->wrap) + lamp->wrap;
         if (lamp->has_cone) value *= within_cone(lamp, x * aim.x + y * aim.y + z * aim.z);
@@ -76,6 +77,7 @@ uint64_t KERNEL(surf_sun_reach)(const surf_lamp *lamp, surf_vec3 to_sun,
     for (uint32_t i = 0; i < batch->count; i += LANES) {
         f32v facing = f32v_load(batch->nx + i) * to_sun.x + f32v_load(batch->ny + i) * to_sun.y +
                       f32v_load(batch->nz + i) * to_sun.z;
+        if (batch->two_sided) facing = f32v_abs(facing);
         f32v share = f32v_max(facing, f32v_splat(0)) * (1 - lamp->wrap) + lamp->wrap;
         i32v lit =
             (facing >= SUN_HORIZON) & (share > 0) & (i32v_index() < (int32_t)(batch->count - i));

@@ -59,7 +59,8 @@ typedef struct surf_lamp {
  * Items from `count` on are read, and so must be set, but do not matter. */
 typedef struct surf_receivers {
     uint32_t count;
-    bool compact; /* the points all lie in one small patch */
+    bool compact;   /* the points all lie in one small patch */
+    bool two_sided; /* point lamps and suns light them from behind too */
     float x[SURF_BATCH], y[SURF_BATCH], z[SURF_BATCH];
     float nx[SURF_BATCH], ny[SURF_BATCH], nz[SURF_BATCH];
     surf_vec2 shift[SURF_BATCH]; /* of the rays to a lamp that has a size */

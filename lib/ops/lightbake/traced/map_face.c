@@ -21,6 +21,7 @@ typedef struct lit_face {
     const surf_map_face *face;
     const surf_map_body *body;
     const surf_map_grid *grid;
+    bool liquid; /* it is lit from both sides, and takes no dirt */
     surf_map_view view;
     sample_batch *batches;
     size_t batch_count;
@@ -38,10 +39,10 @@ static void add_sample(lit_face *lit, uint32_t x, uint32_t y) {
         sample_batch *fresh = &lit->batches[lit->batch_count++];
         fresh->low = fresh->high = point;
         fresh->points.compact = true;
+        fresh->points.two_sided = lit->liquid;
     }
     sample_batch *batch = &lit->batches[lit->batch_count - 1];
     uint32_t i = surf_receivers_add(&batch->points, point, lit->face->normal);
-
     batch->sample[i] = sample;
     batch->low = surf_min3(batch->low, point);
     batch->high = surf_max3(batch->high, point);
@@ -65,16 +66,19 @@ static void choose_lamps(lit_face *lit) {
     float floor = surf_dot(normal, surf_receiver_point(&lit->batches[0].points, 0)) - 2;
     for (size_t i = 0; i < lit->map->lamps.count; i++) {
         const surf_lamp *lamp = &lit->map->lamps.items[i];
-        if (lamp->shape == SURF_LAMP_POINT && surf_dot(normal, lamp->position) < floor) continue;
-        if (may_reach(lamp, low, high)) lit->lamps[lit->lamp_count++] = lamp;
+        bool behind = lamp->shape == SURF_LAMP_POINT && surf_dot(normal, lamp->position) < floor;
+        if ((!behind || lit->liquid) && may_reach(lamp, low, high))
+            lit->lamps[lit->lamp_count++] = lamp;
     }
 }
 
 static bool begin_face(lit_face *lit, const surf_map *map, uint32_t number,
                        const surf_map_grid *grid, surf_arena *scratch) {
-    uint32_t model = map->level->faces[number].model;
+    const surf_level_face *face = &map->level->faces[number];
+    uint32_t model = face->model;
     *lit = (lit_face){
         .map = map, .face = &map->faces[number], .body = &map->bodies[model], .grid = grid};
+    lit->liquid = surf_level_face_texture(map->level, face)->kind == SURF_TEXTURE_LIQUID;
     surf_map_view_init(&lit->view, map, model);
     lit->batches = SURF_NEW(scratch, sample_batch,
                             surf_ceil_div((size_t)grid->width * grid->height, SURF_BATCH));
@@ -115,7 +119,7 @@ static void choose_stand_ins(const surf_map_grid *grid, const sample_batch *batc
 
 /* The factors for light that is dirty, or NULL for light that is not. */
 static const float *batch_dirt(const lit_face *lit, sample_batch *batch, bool dirty) {
-    if (!dirty || lit->body->clean) return NULL;
+    if (!dirty || lit->body->clean || lit->liquid) return NULL;
     if (batch->has_dirt) return batch->dirt;
     const surf_map_rules *rules = &lit->map->rules;
     surf_vec3 normal = lit->face->normal, across = surf_unit((surf_vec3){normal.y, -normal.x, 0});
@@ -206,7 +210,9 @@ static void apply_minimum(const lit_face *lit, sample_batch *batch, batch_sums s
 
 /* Sums the style whose lamps begin at `first`, and returns where the next style's begin. */
 static size_t sum_style(const lit_face *lit, uint32_t style, size_t first, surf_vec3 *light) {
-    memset(light, 0, (size_t)lit->grid->width * lit->grid->height * sizeof *light);
+    /* This is what a face shows if none of its samples is usable. */
+    surf_vec3 least = style == 0 ? lit->body->minimum : (surf_vec3){0, 0, 0};
+    for (size_t i = 0; i < (size_t)lit->grid->width * lit->grid->height; i++) light[i] = least;
     size_t end = first;
     for (size_t b = 0; b < lit->batch_count; b++) {
         sample_batch *batch = &lit->batches[b];

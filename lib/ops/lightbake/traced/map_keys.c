@@ -138,10 +138,11 @@ static bool is_lighting_key(const char *key, bool on_light) {
 static void tally_entity(key_tally *tally, const surf_entity *entity, const char *supported) {
     for (size_t i = 0; i < entity->pair_count; i++) {
         const surf_entity_pair *pair = &entity->pairs[i];
-        if (!*pair->value) continue;
+        bool on_light = supported == light_keys;
+        if (!*pair->value || (on_light && is_one_of(pair->key, "surface"))) continue;
         if (is_one_of(pair->key, supported)) {
             if (!holds_number(pair->value)) tally_key(tally, pair->key, true);
-        } else if (is_lighting_key(pair->key, supported == light_keys)) {
+        } else if (is_lighting_key(pair->key, on_light)) {
             tally_key(tally, pair->key, false);
         }
     }
@@ -153,10 +154,8 @@ static void warn_of_key(surf_context *ctx, const char *key, bool unreadable, siz
     for (; key[length] && length < sizeof name - 1; length++)
         name[length] = key[length] >= ' ' && key[length] <= '~' ? key[length] : '?';
     name[length] = 0;
-    const char *outcome = unreadable ? "holds no number, so its default is used"
-                          : surf_same_word(key, "_surface")
-                              ? "is supported only as point lights, 128 units apart"
-                              : "is not supported, and is ignored";
+    const char *outcome =
+        unreadable ? "holds no number, so its default is used" : "is not supported, and is ignored";
     surf_warn(ctx, "the key `%s` on %zu %s %s", name, count, count == 1 ? "entity" : "entities",
               outcome);
 }

@@ -276,7 +276,8 @@ static surf_status add_entity(surf_map *map, const surf_entity *entity, surf_err
         surf_lamp_set_cone(&lamp, positive_key(entity, "angle", 40),
                            surf_key_number(entity, "softangle", 0));
     if (!texture) return add_entity_point(map, entity, lamp, err);
-    if (lamp.power == 0) return SURF_OK;
+    /* Copies with no power at all would never reach the limit on lamps, which ends the walk. */
+    if (lamp.power / MAX_SOFT_COPIES == 0) return SURF_OK;
     surface_light pattern = {map, entity, lamp, along_normal};
     return surf_map_each_patch(map->level, texture, add_surface_copy, &pattern, err);
 }
@@ -321,18 +322,32 @@ static surf_status sort_lamps(surf_map *map, surf_error *err) {
     return SURF_OK;
 }
 
-surf_status surf_map_read_lamps(surf_map *map, size_t *light_count, surf_error *err) {
-    SURF_TRY(add_world_lamps(map, err));
-    *light_count = map->lamps.count + map->params->light_count;
+static surf_status add_entities(surf_map *map, size_t *light_count, surf_error *err) {
     const surf_entities *entities = &map->level->entities;
-    for (size_t i = 1; map->params->map_lights && i < entities->count; i++) {
+    size_t idle = 0, first_idle = 0;
+    for (size_t i = 1; i < entities->count; i++) {
         const surf_entity *entity = &entities->items[i];
         if (!surf_entity_is_light(entity)) continue;
+        size_t before = map->lamps.count;
         surf_status status = add_entity(map, entity, err);
         if (status == SURF_E_FORMAT) surf_error_prefix(err, "entity %zu, a light", i);
         SURF_TRY(status);
+        if (map->lamps.count == before && surf_key_text(entity, "surface") && idle++ == 0)
+            first_idle = i;
         ++*light_count;
     }
+    if (idle)
+        surf_warn(map->ctx,
+                  "the key `_surface` gives no light on %zu %s, from entity %zu on; name a texture "
+                  "that some face has",
+                  idle, idle == 1 ? "entity" : "entities", first_idle);
+    return SURF_OK;
+}
+
+surf_status surf_map_read_lamps(surf_map *map, size_t *light_count, surf_error *err) {
+    SURF_TRY(add_world_lamps(map, err));
+    *light_count = map->lamps.count + map->params->light_count;
+    if (map->params->map_lights) SURF_TRY(add_entities(map, light_count, err));
     for (size_t i = 0; i < map->params->light_count; i++)
         SURF_TRY(add_recipe_light(map, &map->params->lights[i], err));
     return sort_lamps(map, err);

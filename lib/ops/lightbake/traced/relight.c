@@ -8,6 +8,7 @@
 #define MAX_FACE_SIDE 256 /* luxels */
 #define MAX_MAP_LUXELS (1U << 24)
 #define MAX_CORNERS 256
+#define MAX_PAIRS ((uint64_t)1 << 37) /* of a luxel and a lamp */
 
 static const surf_option worldspawn_options[] = {
     {"key", SURF_VALUE(surf_entity_pair, key), .help = "A lighting key of worldspawn."},
@@ -111,6 +112,21 @@ static surf_status choose_faces(surf_map *map, surf_error *err) {
     return SURF_OK;
 }
 
+/* A few kilobytes can hold the most luxels and the most lamps at once, which would take days. */
+static surf_status check_work(const surf_map *map, surf_error *err) {
+    size_t luxels = 0, lamps = 0;
+    for (size_t i = 0; i < map->level->face_count; i++)
+        if (map->faces[i].takes_light) luxels += surf_map_luxels(&map->level->faces[i]);
+    for (size_t i = 0; i < map->lamps.count; i++)
+        lamps += SURF_MAX(map->lamps.items[i].sun_count, 1U);
+    if ((uint64_t)luxels * lamps <= MAX_PAIRS) return SURF_OK;
+    return surf_fail(
+        err, SURF_E_LIMIT,
+        "the map has %zu luxels and %zu lights, counting each copy and each sun of a dome, and the "
+        "limit for their product is 2^37; use fewer lights, or lower their `_samples`",
+        luxels, lamps);
+}
+
 static surf_status light_face(void *map, uint32_t face, surf_arena *scratch, surf_error *err) {
     return surf_map_light_face(map, face, scratch, err);
 }
@@ -171,6 +187,7 @@ static surf_status relight(surf_map *map, const surf_palette *palette, surf_reli
     SURF_TRY(choose_faces(map, err));
     SURF_TRY(surf_map_build_scene(map, err));
     SURF_TRY(surf_map_read_lamps(map, &out->lights, err));
+    SURF_TRY(check_work(map, err));
     SURF_TRY(surf_map_trace_outlines(map, err));
     if (map->rules.bounces && !palette)
         surf_warn(map->ctx, "with no `palette`, bounced light is not coloured by the textures");

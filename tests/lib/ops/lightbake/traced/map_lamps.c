@@ -123,7 +123,12 @@ Test(map_lamps, a_surface_light_is_copied_over_its_texture_and_does_not_shine_wh
     EXPECT_NEAR(floor_light(level, 64, 64), 30);
     EXPECT_NEAR(floor_light(level, 192, 64), 30);
     cr_expect_eq(floor_light(level, -128, -128), 0);
-    cr_expect(strstr(test_warnings(), "`_surface` on 1 entity"));
+    cr_expect_str_empty(test_warnings());
+}
+
+Test(map_lamps, a_surface_light_whose_texture_no_face_has_is_warned_of) {
+    lit_floor("'light' '20'", "'_surface' 'lamp'");
+    cr_expect(strstr(test_warnings(), "`_surface` gives no light on 1 entity, from entity 1"));
 }
 
 Test(map_lamps, switched_lights_get_free_styles_by_name) {

@@ -23,6 +23,45 @@ Test(relight, fences_shadow_where_they_are_solid_and_water_nowhere) {
     }
 }
 
+Test(relight, lit_water_takes_light_from_both_sides_and_no_dirt) {
+    surf_level *level = stage_create();
+    for (int facing = -1; facing <= 1; facing += 2)
+        stage_face(level, 0, STAGE_WATER, facing, V(-64, -64, 0), V(64, 64, 0));
+    for (size_t i = 0; i < 2; i++) level->texinfos[level->faces[i].texinfo].special = false;
+    stage_face(level, 0, STAGE_WALL, 1, V(-256, -256, -8), V(256, 256, -8));
+    stage_face(level, 0, STAGE_SKY, -1, V(-999, -999, 9999), V(999, 999, 9999));
+    static const char *const entities[] = {"{'_dirt' '1'}" EVEN_LIGHT,
+                                           "{'_dirt' '1' '_sunlight' '200'}"};
+    for (size_t i = 0; i < SURF_COUNT(entities); i++) {
+        stage_entities(level, "%s", entities[i]);
+        stage_light(level, NULL);
+        for (uint32_t face = 0; face < 2; face++)
+            cr_expect_eq(stage_luxel(level, face, 0, 0, 0, 0), 100);
+    }
+}
+
+Test(relight, a_face_wholly_in_solid_still_gets_the_minimum_light) {
+    surf_level *level = stage_floor();
+    stage_solid(level, 0, V(-512, -512, -64), V(512, 512, 64));
+    stage_entities(level, "{'light' '50'}" EVEN_LIGHT);
+    stage_light(level, NULL);
+    cr_expect_eq(floor_light(level, 0, 0), 25);
+}
+
+Test(relight, a_small_map_that_asks_for_days_of_work_is_refused) {
+    surf_level *level = stage_create();
+    for (int i = 0; i < 8; i++) stage_face(level, 0, STAGE_WALL, 1, V(0, 0, 0), V(4096, 4096, 0));
+    stage_entities(level, "{}");
+    surf_relight_params params = stage_params();
+    surf_recipe_light *domes = SURF_NEW(test_arena(), surf_recipe_light, SURF_MAX_RECIPE_LIGHTS);
+    for (size_t i = 0; i < SURF_MAX_RECIPE_LIGHTS; i++)
+        domes[i] = (surf_recipe_light){.type = SURF_LIGHT_SKY, .intensity = 1};
+    params.lights = domes;
+    params.light_count = SURF_MAX_RECIPE_LIGHTS;
+    surf_relit relit;
+    MUST_FAIL(surf_relight(test_context(1, true), level, NULL, &params, &relit, &err), "2^37");
+}
+
 Test(relight, brush_entities_cast_shadows_only_as_they_ask) {
     static const struct {
         const char *keys;
