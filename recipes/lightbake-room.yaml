@@ -1,11 +1,12 @@
 # A room lit by the sun through its window, a fire, a lamp and three bounces.
-# These are draft settings. For the final bake: --size 1024 --samples 64
+# These are draft settings. For the final bake: --size 1024 --samples 64 --supersample 2
 version: 1
 lightbake:
   model: ../fixtures/room.obj
   uv_set: 0                    # its own UVs never overlap, so the lightmap can share them
   size: 256
   samples: 8
+  supersample: 1
   bounces: 3
   range: 16
   emissive_strength: 1.6       # the flames, from room_emissive.png

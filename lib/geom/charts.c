@@ -4,9 +4,8 @@
 #include "image/atlas.h"
 
 #define SEARCH_STEPS 12
-#define MOST_OVERHEAD                                                                              \
-    0.6 /* the share of the page that charts may take before they have any size                    \
-         */
+/* The share of the page that charts may take before they have any size. */
+#define MOST_OVERHEAD 0.6
 
 typedef struct chart_page {
     surf_chart_params params;

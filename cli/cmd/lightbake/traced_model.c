@@ -174,6 +174,10 @@ static surf_status bake_model(job *job, const traced_model_params *params, surf_
     uint32_t uv_set = params->uv_set == NOT_GIVEN ? 1 : (uint32_t)params->uv_set;
     if (params->uv_set == GENERATE || (params->uv_set == NOT_GIVEN && !model->uvs[1]))
         SURF_TRY(generate_uvs(job, params, &model, &uv_set, err));
+    else if (JOB_GIVEN(job, params->chart_gap))
+        return JOB_REFUSE(
+            job, params->chart_gap, err,
+            "the model's own UV set 1 is used, so `chart_gap` needs `uv_set: generate`");
     SURF_TRY(surf_lightmap_bake(job_context(job), model, uv_set, &params->bake, out, err));
     job_fact_int(job, "triangles", (int64_t)model->triangle_count);
     job_fact_int(job, "uv_set", uv_set);

@@ -23,7 +23,7 @@ const surf_option surf_lightmap_options[] = {
      .help = "How many times light bounces."},
     {"samples", VALUE(samples), .init = 64, .min = 1, .max = SURF_MAX_LIGHT_SAMPLES,
      .help = "Rays from each texel for sky and bounced light, and as many to each soft light."},
-    {"supersample", VALUE(supersample), .init = 1, .min = 1, .max = SURF_MAX_SUPERSAMPLE,
+    {"supersample", VALUE(supersample), .init = 2, .min = 1, .max = SURF_MAX_SUPERSAMPLE,
      .help = "Points along each side of a texel at which lights are sampled, for smooth edges."},
     {"denoise", VALUE(denoise), .init = 1, .help = "Whether to filter out the noise of sampling."},
     {"dirt", VALUE(dirt), .help = "Darkens corners, beyond what light alone would."},

@@ -18,7 +18,7 @@ typedef struct surf_lightmap_params {
 
 extern const surf_option surf_lightmap_options[];
 
-#define SURF_LIGHTMAP_BYTES_PER_TEXEL 110 /* at the peak of a bake */
+#define SURF_LIGHTMAP_BYTES_PER_TEXEL 130 /* at the peak of a bake */
 
 typedef struct surf_lightmap {
     const surf_model *model; /* borrowed */

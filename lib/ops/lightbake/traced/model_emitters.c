@@ -18,10 +18,10 @@ static surf_vec2 onto_triangle(surf_vec2 square) {
     return (surf_vec2){root * (1 - square.y), root * square.y};
 }
 
-/* ---- Which triangles glow. Most of an emissive picture is black, and rays need not read that. -
- */
+/* ---- Which triangles glow -------------------------------------------------------------------- */
 
-/* Which cells of a coarse grid over a picture hold anything but black, or lie next to it. */
+/* Which cells of a coarse grid over a picture hold anything but black, or lie next to it. Most of
+ * an emissive picture is black, and rays need not read that. */
 typedef struct glow_grid {
     const surf_image *image;
     bool cells[GRID][GRID];
@@ -96,7 +96,6 @@ static void measure_emission(void *user, surf_chunk chunk) {
     const surf_bake *bake = user;
     for (uint32_t t = (uint32_t)chunk.begin; t < chunk.end; t++) {
         const surf_model_material *material = material_of(bake->model, t);
-
         if (!bake->facets[t].glows) continue;
         uint32_t count = material->textures[SURF_TEXTURE_EMISSIVE].image ? POWER_SAMPLES : 1;
         for (uint32_t i = 0; i < count; i++) {

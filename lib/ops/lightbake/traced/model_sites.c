@@ -8,6 +8,7 @@
 #define TIGHT_GAP 0.25F /* texels; what lies under so low a cover is never seen */
 #define ENCLOSURE_RAYS 16
 #define MAX_MOVES 3
+#define THICKEST_CARD 1e-3F /* of the model's size */
 
 static const surf_vec3 *corners_of(const surf_bake *bake, uint32_t triangle) {
     return &bake->model->positions[3 * (size_t)triangle];
@@ -124,6 +125,39 @@ static bool is_double_sided(const surf_model *model, uint32_t triangle) {
     return model->materials[model->material_of[triangle]].double_sided;
 }
 
+static void step_through(const surf_bake *bake, surf_site *site, surf_vec3 direction,
+                         const surf_hit *hit) {
+    float beyond = hit->distance + 4 * clearance(bake, site->triangle);
+    site->origin = surf_ray_origin(surf_along(site->origin, direction, beyond), direction,
+                                   corners_of(bake, hit->triangle));
+    site->flags |= SURF_SITE_MOVED;
+}
+
+static bool corners_match(const surf_vec3 *a, const surf_vec3 *b, float tolerance) {
+    for (int i = 0; i < 3; i++) {
+        bool matched = false;
+        for (int k = 0; k < 3; k++) matched |= surf_length(surf_sub(a[i], b[k])) <= tolerance;
+        if (!matched) return false;
+    }
+    return true;
+}
+
+/* A flame or a leaf is often two copies of a sheet, pushed apart the wrong way so that they face
+ * each other. Each is seen through the other's back, so it is lit from there, unless that is the
+ * inside of a solid. */
+static void leave_card(const surf_bake *bake, size_t texel) {
+    surf_site *site = &bake->sites[texel], within = *site;
+    const surf_facet *facet = &bake->facets[site->triangle];
+    float thickest = SURF_MIN(facet->texel_size, bake->model_size * THICKEST_CARD);
+    surf_ray ray = {site->origin, facet->normal, thickest};
+    surf_hit hit = surf_bvh_nearest(bake->bvh, ray, NULL);
+    if (hit.triangle == SURF_NO_HIT || hit.back || is_double_sided(bake->model, hit.triangle) ||
+        !corners_match(corners_of(bake, site->triangle), corners_of(bake, hit.triangle), thickest))
+        return;
+    step_through(bake, site, ray.direction, &hit);
+    if (is_enclosed(bake, texel)) *site = within;
+}
+
 /* Looks toward the eight neighbouring texels, and steps through the nearest back face. That of a
  * double-sided material is a true surface, unless it encloses the site. */
 static bool move_out(const surf_bake *bake, surf_site *site, bool enclosed) {
@@ -150,11 +184,7 @@ static bool move_out(const surf_bake *bake, surf_site *site, bool enclosed) {
         if (best == UINT32_MAX || hits[i].distance < hits[best].distance) best = i;
     }
     if (best == UINT32_MAX) return false;
-    surf_vec3 direction = surf_bundle_direction(&probes, best);
-    float beyond = hits[best].distance + 4 * clearance(bake, site->triangle);
-    site->origin = surf_ray_origin(surf_along(site->origin, direction, beyond), direction,
-                                   corners_of(bake, hits[best].triangle));
-    site->flags |= SURF_SITE_MOVED;
+    step_through(bake, site, surf_bundle_direction(&probes, best), &hits[best]);
     return true;
 }
 
@@ -167,6 +197,7 @@ static void place_rows(void *user, surf_chunk chunk) {
             size_t at = (size_t)y * bake->width + x;
             surf_site *site = &bake->sites[at];
             *site = surf_bake_site_at(bake, texel);
+            leave_card(bake, at);
             bool enclosed = is_enclosed(bake, at);
             for (int moves = 0; moves < MAX_MOVES && move_out(bake, site, enclosed); moves++) {
                 enclosed = is_enclosed(bake, at);

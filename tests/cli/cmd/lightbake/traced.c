@@ -110,6 +110,13 @@ Test(traced_command, the_exported_model_holds_the_charts_and_names_its_pictures)
         "-o again.png && surftool diff l.png again.png && surftool diff t0.png albedo.png");
 }
 
+Test(traced_command, a_chart_gap_is_refused_when_the_model_brings_its_own_charts) {
+    write_floor();
+    test_shell_ok(FLOOR SKY "--chart-gap 1 --output.model m.glb");
+    test_run run = test_shell("surftool lightbake m.glb --size 8 --chart-gap 1 -o l.png");
+    cr_expect(run.status != 0 && strstr(run.err, "needs `uv_set: generate`"), "%s", run.err);
+}
+
 Test(traced_command, a_camera_in_the_scene_sees_the_sky) {
     write_floor();
     test_shell_ok(FLOOR SKY "--exposure 0.25 --preview-size 16 --output.preview p.png "

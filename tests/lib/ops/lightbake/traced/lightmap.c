@@ -114,6 +114,7 @@ Test(model_light, a_point_follows_the_inverse_square_and_a_spot_keeps_to_its_con
     begin(&s, 65);
     add_floor(&s);
     surf_recipe_light *light = add_light(&s, SURF_LIGHT_POINT, 5, V(0, 1.5, 0));
+    s.params.supersample = 1; /* the closed form is for a texel's centre */
     bake(&s);
     for (int x = 0; x <= 2; x++)
         EXPECT_CLOSE(floor_at(&s, x, 0), 5 * 1.5 / surf_pow(2.25 + x * x, 1.5) / SURF_PI, 0.003);
@@ -222,6 +223,27 @@ Test(model_light, buried_texels_do_not_darken_the_floor_round_a_pillar) {
             EXPECT_CLOSE(floor_at(&s, i * 0.1, -0.471), 1, 1e-4);
         }
     }
+}
+
+Test(model_light, two_sheets_that_face_each_other_across_a_hair_are_lit_from_outside) {
+    scene s;
+    begin(&s, 16);
+    add_floor(&s);
+    add_quad(&s, V(0, 0.002, 0), V(2, 0, 0), V(0, 0, 2), 0);
+    add_light(&s, SURF_LIGHT_SKY, 1, V(0, 0, 0));
+    bake(&s);
+    EXPECT_CLOSE(floor_at(&s, 1, 0.5), 1, 1e-5);
+    EXPECT_CLOSE(quad_light(&s, 2, 0.5, 0.2).x, 1, 1e-5);
+}
+
+Test(model_light, a_sheet_that_lies_face_down_on_a_larger_one_takes_no_light_through_it) {
+    scene s;
+    begin(&s, 32);
+    add_floor(&s);
+    add_quad(&s, V(0, 0.002, 0), V(1, 0, 0), V(0, 0, 1), 0);
+    add_light(&s, SURF_LIGHT_SUN, 1, V(0, 0, 0))->direction[1] = 1;
+    bake(&s);
+    cr_expect_eq(quad_light(&s, 2, 0.5, 0.2).x, 0);
 }
 
 Test(model_light, a_lamp_with_a_radius_half_lights_the_edge_of_its_shadow) {
