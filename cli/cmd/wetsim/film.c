@@ -28,8 +28,9 @@ static const surf_option options[] = {
      .help = "How long it runs. A tick stands for 1/60 s."},
     {"gravity", SURF_LIST(film_params, gravity, gravity_count), .min = -1e6, .max = 1e6,
      .max_count = 3, .init_text = "`[0, 1]`, or on a model `[0, -1, 0]`",
-     .help = "`[x, y]` in the picture, or `[x, y, z]` on a model. A length below 1 is a gentle "
-             "slope, and zero a floor."},
+     .help = "`[x, y]` in the picture, or on a model `[x, y, z]` in its own space, unless "
+             "`placement` turns it: then in the world's. A length below 1 is a gentle slope, and "
+             "zero a floor."},
     {"porosity", SURF_VALUE(film_params, porosity),
      .help = "A grey picture of where liquid soaks in; white soaks up the most. It makes "
              "`absorbency` 0.6 by default."},

@@ -152,7 +152,8 @@ static film_shape stroke_from(const film *f, const film_bead *bead, film_point f
         .from_radius = (float)from_radius / FILM_ONE,
         .to_radius = (float)radius / FILM_ONE,
         .group = bead->id,
-        .born = f->clock};
+        .born = f->clock,
+        .gravity = f->grid.gravity};
 }
 
 /* A run is wide at its root and while it is well fed, and thins as it goes. */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "ops/wetsim/film/cut.h"
+#include "ops/wetsim/film/patterns.h"
 
 #define BROAD 2.6F /* a radius from which a shape feeds a full halo */
 
@@ -46,17 +47,17 @@ static float joined(const nearest *n, float snag) {
 typedef struct place {
     const film *film;
     const surf_liquid *liquid;
-    surf_vec3 position;
+    surf_vec3 position, normal;
     float spacing;
     float swell, blotch, clot, grit; /* noise in -1..1, from coarse to fine */
     float hollow;                    /* how far the ground lies below its mean level */
     float thirst;
-    float streak; /* fine noise that is drawn out downhill */
-    float cling;  /* the liquid's usual clinging depth */
+    float cling; /* the liquid's usual clinging depth */
 } place;
 
 typedef struct layer {
     float inset, out, breadth, wet, dried, soaked, age;
+    film_point gravity;
 } layer;
 
 static float noise_at(const film *f, uint32_t which, film_point at, float wavelength) {
@@ -139,7 +140,8 @@ static float rings(const place *p, const layer *l, float inset, float dryness) {
 /* A bubble is thin within and thick at its foot. It stands up while wet, and bursts as it dries. */
 static void add_bubble(const place *p, const layer *l, section *s) {
     float room = surf_smoothstep(1, 2.5F, l->inset), lumps = p->liquid->lumps;
-    if (room * lumps == 0) return;
+    /* Watery liquid holds no bubbles. */
+    if (room * lumps == 0 || p->liquid->solids < 0.1F) return;
     float size = 3.5F + 22 * SURF_MIN(p->cling, 0.2F);
     float away = surf_film_bubble(&p->film->grid, p->film->params.seed + 1, p->position, size,
                                   0.8F * SURF_MIN(lumps * lumps, 0.3F));
@@ -149,6 +151,29 @@ static void add_bubble(const place *p, const layer *l, section *s) {
     s->thickness *= 1 + room * (0.8F * foot - 0.5F * cap);
     s->height += room * (s->gloss * cap * size * 0.02F +
                          s->height * (0.3F * foot - 0.6F * cap * (1 - s->gloss)));
+}
+
+/* The share of its depth by which draining streaks a watery film. A thick one sags, by *sag.
+ */
+static float draining(const place *p, const layer *l, float *sag) {
+    const film *f = p->film;
+    float slope = surf_length(surf_cross(film_to_cells(l->gravity), p->normal)) *
+                  surf_saturate(p->liquid->fluidity * 4);
+    *sag = 0;
+    if (slope == 0) return 0;
+    film_point down = film_unit(l->gravity);
+    float slump = slope * surf_smoothstep(0.02F, 0.1F, p->cling) *
+                  surf_saturate(p->liquid->solids * 4 - 0.25F) * surf_smoothstep(1, 6, l->inset);
+    slump *= 1 - 0.25F * SURF_MIN(2 * p->liquid->lumps, 2.0F); /* grit holds a coat up */
+    if (slump > 0) *sag = slump * surf_film_sag(&f->grid, f->params.seed + 2, p->position, down);
+    /* Streaks come in patches: all over, they would look like wood. */
+    float streaky =
+        slope * surf_smoothstep(-0.2F, 0.7F, p->swell) * surf_saturate(1 - 2 * p->liquid->solids);
+    if (streaky == 0) return 0;
+    return 0.2F * streaky *
+           (float)surf_film_streaks(&f->grid, f->params.seed, film_from_cells(p->position), down,
+                                    FILM_ONE) /
+           FILM_ONE;
 }
 
 static section cut_through(const place *p, const layer *l, float dryness) {
@@ -167,17 +192,24 @@ static section cut_through(const place *p, const layer *l, float dryness) {
                                    1.5F * clot * SURF_MIN(2 * p->cling / (depth + 1e-6F), 0.8F));
     float grain =
         liquid->lumps * ((0.1F + 0.2F * dryness) * p->clot + (0.04F + 0.26F * dryness) * p->grit);
-    float lumps = SURF_MAX(1 + swell + grain + 0.13F * p->streak * (1.2F - liquid->solids), 0.1F);
+    float sag, streak = draining(p, l, &sag);
+    float lumps = SURF_MAX(1 + swell + grain + streak + 0.36F * sag, 0.1F);
     float filled =
         SURF_MAX(depth * lumps + SURF_CLAMP(p->hollow * 0.5F, -depth * 0.6F, depth), 0.0F);
     float ring = rings(p, l, s.inset, dryness);
     s.gloss = surf_smoothstep(0.02F * p->cling, 0.3F * p->cling,
                               l->wet * surf_lerp(1, s.dome * s.dome * lumps, dryness));
-    s.thickness = filled * surf_lerp(0.45F + 0.7F * sqrtf(s.dome), 0.95F, dryness * 0.7F) + ring;
+    /* Watery liquid has too little in it to dry to a solid edge: it leaves a wash and a fine line.
+     */
+    float wash = dryness * surf_saturate(1.2F - 6 * liquid->solids);
+    float faded = 1 - wash * 0.8F * surf_smoothstep(2.2F + 1.2F * p->blotch, 0, s.inset);
+    s.thickness = filled * faded * surf_lerp(0.45F + 0.7F * sqrtf(s.dome), 0.95F, dryness * 0.7F) +
+                  ring * (0.35F + 0.65F * faded);
     s.crack = cracking(p, l, dryness, &curl);
     /* Surface tension stretches wet liquid smooth over its grain. */
-    float relief =
-        SURF_MAX(1 + 0.8F * swell + grain * liquid->lumps * 0.5F + grain * 0.25F * dryness, 0.1F);
+    float relief = SURF_MAX(1 + 0.8F * swell + 0.8F * sag + grain * liquid->lumps * 0.5F +
+                                grain * 0.25F * dryness,
+                            0.1F);
     /* Even a thin film stands proud at its rim, which is what catches the light. */
     float crust = l->dried * liquid->solids;
     float skin = SURF_MAX(s.gloss * 0.11F * l->wet / (l->wet + 0.04F),
@@ -211,7 +243,7 @@ static film_coat liquid_coat(const place *p, const layer *l, float dryness) {
     coat.damp = darkening;
     /* What hides the ground is mottled by its own lumps, and is darker where it lies deep. */
     float mottle = 0.16F * p->swell + 0.1F * p->blotch + 0.1F * p->clot + 0.12F * p->grit;
-    float depth_shade = 1.12F - 0.5F * s.thickness / (s.thickness + 4 * p->cling);
+    float depth_shade = 1.2F - 0.9F * s.thickness / (s.thickness + 4 * p->cling);
     coat.light.own = surf_scale(coat.light.own, depth_shade * (1 + liquid->lumps * mottle) *
                                                     (1 - SURF_CLAMP(p->hollow, 0.0F, 0.4F)));
     float crust = l->dried * liquid->solids, bulk = l->wet + crust;
@@ -265,6 +297,7 @@ static place describe_place(const film *f, const film_sample *sample, const film
     place p = {f,
                &f->params.values,
                sample->probe.position,
+               sample->probe.normal,
                sample->spacing,
                noise_at(f, 3, at, 12.7F),
                noise_at(f, 0, at, 5.3F),
@@ -272,8 +305,6 @@ static place describe_place(const film *f, const film_sample *sample, const film
                noise_at(f, 2, at, 0.62F),
                .thirst = fields->of[FILM_THIRST],
                .cling = (float)f->rules.cling / FILM_CELL_DEPTH};
-    float slope = surf_length(surf_cross(film_to_cells(f->grid.gravity), sample->probe.normal));
-    p.streak = slope * (float)surf_film_streaks(&f->grid, f->params.seed, at, FILM_ONE) / FILM_ONE;
     if (f->grid.height_map)
         p.hollow =
             fields->of[FILM_GROUND] - surf_film_read_map(&f->grid, f->grid.height_map, sample->uv) *
@@ -305,11 +336,13 @@ bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sam
     if (near[1].first >= furthest && of[FILM_WEIGHT] > 0)
         *coat = layer_coat(&p, &(layer){joined(&near[1], snag), near[1].out, near[1].breadth,
                                         of[FILM_WET], of[FILM_DRIED],
-                                        near[0].first > 0 ? 0 : of[FILM_SOAKED], of[FILM_AGE]});
+                                        near[0].first > 0 ? 0 : of[FILM_SOAKED], of[FILM_AGE],
+                                        near[1].first_shape->gravity});
     if (near[0].first >= furthest && of[FILM_BURIED_WEIGHT] > 0) {
-        film_coat under = layer_coat(
-            &p, &(layer){joined(&near[0], snag), near[0].out, near[0].breadth, 0, of[FILM_BURIED],
-                         of[FILM_BURIED_SOAKED], (float)f->rules.dry_ticks});
+        film_coat under =
+            layer_coat(&p, &(layer){joined(&near[0], snag), near[0].out, near[0].breadth, 0,
+                                    of[FILM_BURIED], of[FILM_BURIED_SOAKED],
+                                    (float)f->rules.dry_ticks, near[0].first_shape->gravity});
         *coat = stack(&under, coat);
     }
     return true;

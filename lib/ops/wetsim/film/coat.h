@@ -30,11 +30,4 @@ typedef struct film_sample {
 bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sample,
                     film_coat *coat);
 
-/* The distance to a bubble's centre, in its radii, or more than 2. Each cube of `size` has one by
- * this chance. */
-float surf_film_bubble(const film_grid *grid, uint32_t seed, surf_vec3 at, float size,
-                       float chance);
-/* The distance to the nearest crack of a net whose plates are about `size` across. */
-float surf_film_crack_distance(const film_grid *grid, uint32_t seed, surf_vec3 at, float size);
-
 #endif

@@ -43,11 +43,13 @@ static surf_vec3 through_to(const film_texel *texel, surf_vec3 ground) {
     return surf_vec3_from(through);
 }
 
-/* The liquid as one colour, times the least alpha that can do what it does to the base colour.
- * Alpha cannot tint, so over other grounds it is only near. */
+/* The liquid as one colour, times an alpha with which it does what it does to the base colour.
+ * Alpha cannot tint, so over other grounds it is only near. The least such alpha would need a
+ * garish colour, which shows wherever blending is in sRGB, so a tint takes a little more. */
 static float as_decal(const drawing *d, const film_texel *texel, surf_vec3 *color) {
     surf_vec3 base = decode(d, d->color), through = through_to(texel, base);
     float clear = SURF_MIN(through.x, SURF_MIN(through.y, through.z));
+    if (clear > 0) clear *= sqrtf(clear / SURF_MAX(through.x, SURF_MAX(through.y, through.z)));
     surf_vec3 own = {unit(texel->own[0]), unit(texel->own[1]), unit(texel->own[2])};
     *color = surf_add(own, surf_mul(base, surf_sub(through, (surf_vec3){clear, clear, clear})));
     return 1 - clear;

@@ -5,9 +5,8 @@
 #define SHELTER_CELL 256
 #define MOST_SHELTER (64 * SHELTER_CELL)
 #define RIM_WIDTH (5 * SHELTER_CELL)
-#define SILTING                                                                                    \
-    200000             /* the flow through a cell that brings it most of the way to its thickest   \
-                        */
+/* The flow through a cell that brings it most of the way to its thickest. */
+#define SILTING 200000
 #define SOAK_PASSES 10 /* to take up most of what the ground can hold */
 #define DEEP_POOL 8192 /* a pool this deep dries twice as fast, so that none takes for ever */
 

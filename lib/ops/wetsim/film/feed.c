@@ -4,7 +4,8 @@
 #include "geom/model.h"
 #include "ops/wetsim/film/film.h"
 
-#define GUSH_VOLUME 500000 /* that leaks steadily, on average, between two gushes */
+#define CROWDED (FILM_ONE * 3 / 4) /* the share of wet ground at which raindrops run together */
+#define GUSH_VOLUME 500000         /* that leaks steadily, on average, between two gushes */
 
 /* A leak on a slope gushes now and then, and each gush finds its own way down. So a long leak
  * leaves a fan of streaks, and not one rope. */
@@ -25,6 +26,7 @@ static void feed_leaks(film *f) {
         film_leak leak = f->leaks.items[i];
         for (size_t k = 0; k < leak.count; k++) surf_film_pour(f, leak.cells[k], leak.rate);
         gush(f, &leak);
+        film_spend(&f->grid, 4 + leak.count);
         if (--leak.ticks_left) f->leaks.items[kept++] = leak;
     }
     f->leaks.count = kept;
@@ -71,6 +73,26 @@ static bool land_on_model(film *f, uint32_t drop, surf_vec3 *at) {
     return surf_dot(sky, point.face_normal) > 0 && !surf_bvh_blocked(f->grid.model->bvh, ray, NULL);
 }
 
+/* Among crowded drops a new one cannot stand as a bead. It joins them into a streak of thin film,
+ * so heavy rain makes sheets and not a rash. */
+static void join_drops(film *f, film_cell *cell, uint32_t drop) {
+    film_point outward;
+    if (!cell->wet || surf_film_wet_share(f, cell, 4 * FILM_ONE, &outward) < CROWDED) return;
+    float radius = 1.3F + 1.2F * roll(drop, 9);
+    surf_vec3 at = film_to_cells(cell->centre);
+    surf_vec3 run =
+        surf_scale(film_to_cells(film_downhill(&f->grid, cell)), 2 + 5 * roll(drop, 10));
+    const film_shape *shape = surf_film_keep_shape(f, (film_shape){.from = surf_sub(at, run),
+                                                                   .to = surf_add(at, run),
+                                                                   .from_radius = radius * 0.6F,
+                                                                   .to_radius = radius,
+                                                                   .group = ~drop});
+    if (!shape) return;
+    surf_film_wet_stroke(f, cell, shape);
+    for (size_t i = 0; i < f->patch.count; i++)
+        surf_film_pour(f, f->patch.items[i], f->patch.items[i]->cling - f->patch.items[i]->wet);
+}
+
 static void rain_drop(film *f, uint32_t drop) {
     film_grid *grid = &f->grid;
     surf_vec3 at = {roll(drop, 1) * (float)grid->span[0], roll(drop, 2) * (float)grid->span[1],
@@ -78,6 +100,7 @@ static void rain_drop(film *f, uint32_t drop) {
     if (grid->model && !land_on_model(f, drop, &at)) return;
     film_cell *cell = surf_film_cell_at(grid, at);
     if (!cell) return;
+    join_drops(f, cell, drop);
     float size = roll(drop, 7), radius = 0.3F + size * (0.5F + 1.2F * size * size * size);
     surf_vec3 above =
         surf_along(at, film_to_cells(film_downhill(grid, cell)), -radius * roll(drop, 8));

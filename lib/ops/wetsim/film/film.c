@@ -27,6 +27,7 @@ static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
         if (f->clock % BEAD_TICKS == 0) surf_film_move_beads(f);
         surf_film_flow(f);
         if (f->clock % FILM_DRYING_TICKS == 0) surf_film_dry(f);
+        film_spend(&f->grid, 8 + f->awake.count + f->open.count / 8 + f->beads.count);
         f->clock++;
     }
     return surf_film_status(f, err);

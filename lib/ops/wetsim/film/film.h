@@ -9,7 +9,6 @@
 #include "image/padding.h"
 #include "ops/wetsim/film/shape.h"
 
-#define FILM_MAX_OUTLINES 32000000
 #define FILM_MAX_DEPTH (1 << 24) /* that pouring or drying can bring a cell to */
 #define FILM_DRYING_TICKS 16     /* between drying passes */
 #define FILM_WETTING 0.55F       /* a cell opens when its centre is this near to a shape */
@@ -109,6 +108,8 @@ void surf_film_open(film *f, film_cell *cell);
 /* Outlines a stroke that starts near `from`, opens the cells it covers, and leaves them in the
  * film's patch. */
 void surf_film_wet_stroke(film *f, film_cell *from, const film_shape *stroke);
+/* The share of the ground within `radius` that is wet, and the way out of that. */
+int32_t surf_film_wet_share(film *f, film_cell *cell, int32_t radius, film_point *outward);
 /* Brings new liquid to a cell. */
 void surf_film_pour(film *f, film_cell *cell, int32_t depth);
 

@@ -6,9 +6,12 @@
  * cells, which this stands for by being far less than a cell's depth. */
 #define GRAVITY_HEAD 3200
 /* The share of the drive that the freest liquid moves in a tick, in 1024ths. More would ripple. */
-#define MOBILITY 200
-/* Liquid this deep above the clinging depth moves freely. */
-#define KNEE 2048
+#define MOBILITY 185
+/* Liquid this deep above the clinging depth moves freely. Mobility eases up to it, since at a sharp
+ * bend neighbours would trade liquid back and forth in a chequered pattern. */
+#define KNEE 3584
+#define MOST_STIR 2048 /* that one inflow counts for */
+#define STILL 128      /* a cell with less free liquid than this sleeps */
 
 #define TRICKLE 12 /* a cell that passes on less than this sleeps until more comes */
 
@@ -16,7 +19,8 @@
  * in for a neighbour that it lacks. */
 __attribute__((always_inline)) static inline void spill(film *f, film_cell *cell, int sides) {
     int32_t free = film_free_depth(cell), level = cell->wet + cell->bed;
-    int64_t mobility = SURF_MIN(free, KNEE) * cell->fluidity / KNEE * MOBILITY;
+    int32_t rise = SURF_MIN(free, KNEE), ease = rise * (2 * KNEE - rise) / KNEE;
+    int64_t mobility = ease * cell->fluidity / KNEE * MOBILITY;
     int64_t head = GRAVITY_HEAD + SURF_MIN(free, 4 * GRAVITY_HEAD), flows[FILM_SIDES], total = 0;
     film_cell *near[FILM_SIDES];
 #pragma GCC unroll 6
@@ -38,7 +42,7 @@ __attribute__((always_inline)) static inline void spill(film *f, film_cell *cell
         spent += flow;
         lost += flow - passed;
         next->gain += passed;
-        next->stirred += SURF_MIN(passed, KNEE);
+        next->stirred += SURF_MIN(passed, MOST_STIR);
         if ((passed > 0) > next->awake) film_wake(f, next);
     }
     cell->gain -= spent;
@@ -52,7 +56,7 @@ static void settle(film *f) {
     for (size_t i = 0; i < count; i++) {
         film_cell *cell = cells[i];
         cell->wet += cell->gain;
-        cell->awake = cell->flowing & (cell->wet - cell->cling > KNEE / 16);
+        cell->awake = cell->flowing & (cell->wet - cell->cling > STILL);
         cell->gain = 0;
         cells[kept] = cell;
         kept += cell->awake;

@@ -16,6 +16,11 @@ void surf_film_grid_free(film_grid *grid) {
 
 void *surf_film_alloc(film_grid *grid, size_t count, size_t size) {
     if (grid->status != SURF_OK) return NULL;
+    grid->bytes += (uint64_t)count * size;
+    if (grid->bytes > FILM_MAX_BYTES) {
+        grid->status = SURF_E_LIMIT;
+        return NULL;
+    }
     void *memory = surf_arena_alloc(&grid->arena, count, size);
     if (!memory) grid->status = SURF_E_MEMORY;
     return memory;
@@ -119,6 +124,7 @@ void surf_film_patch(film_grid *grid, film_cell *from, film_point at, int32_t ra
             if (film_dot(way, way) <= (int64_t)radius * radius) surf_film_list(grid, patch, next);
         }
     }
+    film_spend(grid, 2 * patch->count);
 }
 
 typedef struct search {
@@ -139,6 +145,7 @@ static void search_block(const search *s, const int32_t place[3], int32_t side) 
         if (outside > 0) gap += outside * outside;
     }
     if (gap > s->radius * s->radius || s->grid->status != SURF_OK) return;
+    film_spend(s->grid, 8);
     if (!surf_film_has_surface(s->grid, surf_vec3_from(middle), half)) return;
     if (side == 1) {
         s->visit(s->user, place);
@@ -188,8 +195,8 @@ int32_t surf_film_noise(const film_grid *grid, uint32_t seed, film_point at, int
     return centred(surf_noise3(seed, x, y, 5 * step * at.z / FILM_ONE));
 }
 
-int32_t surf_film_streaks(const film_grid *grid, uint32_t seed, film_point at, int32_t wavelength) {
-    film_point down = film_unit(grid->gravity);
+int32_t surf_film_streaks(const film_grid *grid, uint32_t seed, film_point at, film_point down,
+                          int32_t wavelength) {
     if (!grid->wrap) {
         int64_t fallen = film_dot(at, down) / FILM_ONE;
         at = film_along(at, down, fallen / STREAK_LENGTH - fallen);

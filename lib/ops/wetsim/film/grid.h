@@ -15,6 +15,9 @@
 #define FILM_BRICK 8 /* cells along a brick's side */
 #define FILM_SIDES 6 /* -x, +x, -y, +y, -z, +z */
 #define FILM_MAX_CELLS 4000000
+#define FILM_MAX_BYTES (UINT64_C(2) << 30) /* of cells, shapes and outlines */
+/* A step is about one look at one cell, and takes tens of nanoseconds at most. */
+#define FILM_MAX_STEPS UINT64_C(10000000000)
 #define FILM_MAX_SPAN 32768 /* cells along a side of the lattice */
 /* The depth of a full cell. At the usual cell size, a micrometre is 16. */
 #define FILM_CELL_DEPTH 32000
@@ -97,6 +100,7 @@ typedef struct film_grid {
     size_t brick_count, brick_capacity, cell_count;
     SURF_ARRAY(uint32_t) triangles; /* scratch */
     uint64_t visits;
+    uint64_t bytes, steps; /* spent so far */
     /* Stays set. Calls that fail make no more cells, so passes need one check, at their end. */
     surf_status status;
 } film_grid;
@@ -104,6 +108,11 @@ typedef struct film_grid {
 void surf_film_grid_free(film_grid *grid);
 /* Zeroed memory that lasts as long as the grid. On failure, NULL, and the status is set. */
 void *surf_film_alloc(film_grid *grid, size_t count, size_t size);
+/* Counts work, and past the limit sets the status. */
+static inline void film_spend(film_grid *grid, uint64_t steps) {
+    grid->steps += steps;
+    if (grid->steps > FILM_MAX_STEPS && grid->status == SURF_OK) grid->status = SURF_E_LIMIT;
+}
 void surf_film_list(film_grid *grid, film_cells *list, film_cell *cell);
 
 /* A brick that has been made, or NULL. Any thread may ask. */
@@ -127,8 +136,9 @@ void surf_film_tilt(film_grid *grid, film_point gravity);
 
 /* Noise in -FILM_ONE..FILM_ONE that tiles with the grid. The wavelength is a length. */
 int32_t surf_film_noise(const film_grid *grid, uint32_t seed, film_point at, int32_t wavelength);
-/* The same, drawn out along gravity. */
-int32_t surf_film_streaks(const film_grid *grid, uint32_t seed, film_point at, int32_t wavelength);
+/* The same, drawn out along `down`, which has unit length. */
+int32_t surf_film_streaks(const film_grid *grid, uint32_t seed, film_point at, film_point down,
+                          int32_t wavelength);
 
 static inline size_t film_cube_index(const int32_t place[3]) {
     size_t mask = FILM_BRICK - 1;

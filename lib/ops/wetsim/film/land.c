@@ -53,6 +53,7 @@ static void land_on_cell(landing *l, film_cell *cell) {
     film *f = l->film;
     film_probe probe = film_probe_cell(cell);
     float depth = 0;
+    film_spend(&f->grid, 8 + 2 * l->near_count);
     for (size_t i = 0; i < l->near_count; i++) {
         const film_shape *shape = shape_of(l, l->near[i]);
         if (!shape) return;
@@ -80,6 +81,7 @@ static void land_on_cell(landing *l, film_cell *cell) {
 static void land_on_brick(void *user, const int32_t place[3]) {
     landing *l = user;
     find_near_parts(l, place);
+    film_spend(&l->film->grid, l->splat->parts.count);
     if (!l->near_count) return;
     const film_brick *brick = surf_film_brick(&l->film->grid, place[0], place[1], place[2]);
     for (size_t i = 0; brick && i < brick->count; i++) land_on_cell(l, &brick->cells[i]);
@@ -126,6 +128,9 @@ static void land_everywhere(landing *l) {
 static void start_leak(film *f, const surf_stain *stain) {
     film_leak leak = {.count = f->chosen.count, .ticks_left = stain->leak_ticks};
     leak.rate = surf_floor_to_int(ceilf(LEAK_DEPTH * stain->leak_rate / sqrtf((float)leak.count)));
+    /* One that is sure to pass the limit is refused now, and not minutes later. */
+    uint64_t steps = (uint64_t)leak.count * leak.ticks_left;
+    if (steps > FILM_MAX_STEPS) film_spend(&f->grid, steps);
     leak.cells = surf_film_alloc(&f->grid, leak.count, sizeof(film_cell *));
     if (!leak.cells) return;
     memcpy(leak.cells, f->chosen.items, leak.count * sizeof(film_cell *));
@@ -133,6 +138,7 @@ static void start_leak(film *f, const surf_stain *stain) {
 }
 
 void surf_film_land(film *f, const film_splat *splat) {
+    film_spend(&f->grid, 16 * splat->parts.count);
     if (f->grid.status != SURF_OK || !splat->parts.count) return;
     landing l = {f, splat, .shapes = calloc(splat->parts.count, sizeof(film_shape *)),
                  .near = calloc(splat->parts.count, sizeof(size_t))};

@@ -64,7 +64,6 @@ static surf_status lay_out_model(film *f, surf_error *err) {
         surf_along(model->bounds.min, (surf_vec3){2.4371F, 2.5813F, 2.4659F}, -1 / grid->per_unit);
     for (int axis = 0; axis < 3; axis++)
         grid->span[axis] = (int32_t)(surf_axis(size, axis) * grid->per_unit) + 6;
-
     grid->area = (float)(area * grid->per_unit * grid->per_unit);
     return SURF_OK;
 }
@@ -108,10 +107,16 @@ surf_status surf_film_lay_out(film *f, surf_error *err) {
 surf_status surf_film_status(const film *f, surf_error *err) {
     if (f->grid.status == SURF_OK) return SURF_OK;
     if (f->grid.status == SURF_E_MEMORY) return surf_out_of_memory(err);
-    if (f->outline_count >= FILM_MAX_OUTLINES)
+    if (f->grid.bytes > FILM_MAX_BYTES)
         return surf_fail(err, SURF_E_LIMIT,
-                         "the liquid's outline is past the limit of %d pieces; use fewer drops",
-                         FILM_MAX_OUTLINES);
+                         "the liquid's cells and outline are past the limit of %d GiB; use fewer "
+                         "drops, or raise `cell_size`",
+                         (int)(FILM_MAX_BYTES >> 30));
+    if (f->grid.steps > FILM_MAX_STEPS)
+        return surf_fail(err, SURF_E_LIMIT,
+                         "the simulation is past the limit of %.0f steps; use fewer drops, lower "
+                         "`leak_ticks` or `dry_ticks`, or raise `cell_size`",
+                         (double)FILM_MAX_STEPS);
     return surf_fail(err, SURF_E_LIMIT,
                      "liquid would reach more than the limit of %d cells; wet less of the surface, "
                      "or raise `cell_size`",

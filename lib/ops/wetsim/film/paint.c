@@ -49,7 +49,7 @@ bool surf_film_holds_uv(const surf_wet *canvas, float u, float v, float reach) {
            (fabsf(u - 0.5F) < 0.5F + across && fabsf(v - 0.5F) < 0.5F + down);
 }
 
-static surf_status find_site(const film_grid *grid, float u, float v, site *at, surf_error *err) {
+static surf_status find_site(film_grid *grid, float u, float v, site *at, surf_error *err) {
     if (!grid->model) {
         float width = (float)grid->span[0], height = (float)grid->span[1];
         if (grid->wrap) {
@@ -66,6 +66,7 @@ static surf_status find_site(const film_grid *grid, float u, float v, site *at, 
                          "no triangle of the model lies at UV %.3f, %.3f; choose a point within an "
                          "island, or use a `ray`",
                          (double)u, (double)v);
+    film_spend(grid, triangle);
     *at = site_on_triangle(grid, triangle, weights[0], weights[1]);
     return SURF_OK;
 }

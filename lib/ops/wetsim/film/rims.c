@@ -22,22 +22,6 @@ static bool hangs(const film *f, const film_cell *cell) {
     return film_dot(f->grid.gravity, cell->normal) > FILM_ONE * FILM_ONE * 9 / 10;
 }
 
-/* The share of the ground within `radius` that is wet, and the way out of that. */
-static int32_t wet_share(film *f, film_cell *cell, int32_t radius, film_point *outward) {
-    surf_film_patch(&f->grid, cell, cell->centre, radius, &f->patch);
-    int32_t wet = 0, all = 1;
-    *outward = (film_point){0};
-    for (size_t i = 0; i < f->patch.count; i++) {
-        const film_cell *near = f->patch.items[i];
-        all += near->area;
-        if (!near->wet) continue;
-        wet += near->area;
-        *outward = film_along(*outward, film_offset(&f->grid, near->centre, cell->centre),
-                              near->area / 16);
-    }
-    return wet * FILM_ONE / all;
-}
-
 /* The least that the ground rises to a dry neighbour that liquid presses on, or INT32_MAX. */
 static int32_t lowest_sill(const film_cell *cell, bool level) {
     int32_t sill = INT32_MAX;
@@ -63,7 +47,8 @@ static int32_t urge_of(film *f, film_cell *cell) {
     if (sill == INT32_MAX) return 0;
     /* Surface tension holds a point of the rim back, and draws it into a bay. */
     film_point outward;
-    int32_t bulge = SURF_MAX(FILM_ONE * 7 / 10 - wet_share(f, cell, 3 * FILM_ONE, &outward), 0);
+    int32_t bulge =
+        SURF_MAX(FILM_ONE * 7 / 10 - surf_film_wet_share(f, cell, 3 * FILM_ONE, &outward), 0);
     return cell->wet - sill / 3 - cell->pin / 2 - cell->pin * bulge / (FILM_ONE / 3);
 }
 
@@ -81,7 +66,7 @@ static bool leads(film *f, film_cell *cell) {
 /* A disc that lies mostly within the pool, so that its rim stays one smooth curve. */
 static void creep(film *f, film_cell *cell) {
     film_point outward;
-    float broad = (float)wet_share(f, cell, 7 * FILM_ONE, &outward) / FILM_ONE;
+    float broad = (float)surf_film_wet_share(f, cell, 7 * FILM_ONE, &outward) / FILM_ONE;
     float radius = 2.2F + 4.8F * surf_smoothstep(0.15F, 0.5F, broad);
     surf_vec3 way = surf_unit(film_to_cells(film_flatten(outward, cell->normal)));
     surf_vec3 at = surf_along(film_to_cells(cell->centre), way, CREEP - radius);

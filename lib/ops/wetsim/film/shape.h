@@ -43,7 +43,8 @@ typedef struct film_shape {
     float from_radius, to_radius;
     uint32_t group; /* shapes of different groups meet in a fillet */
     uint32_t born;
-    float fineness; /* toward 1 for a small stain, whose fillets are smaller and rim smoother */
+    film_point gravity; /* at that time, so that its grain stays put when a model turns */
+    float fineness;     /* toward 1 for a small stain, whose fillets are smaller and rim smoother */
 } film_shape;
 
 /* A cell's list of the shapes that come near it. */

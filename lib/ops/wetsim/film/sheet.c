@@ -168,6 +168,17 @@ static surf_status map_texels(film *f, surf_error *err) {
     return SURF_OK;
 }
 
+/* Each sample asks every shape of its cell, so a heap of specks in a large picture is slow. */
+static surf_status check_cost(const film *f, surf_error *err) {
+    double texels = (double)f->canvas.ground.width * f->canvas.ground.height;
+    double steps = (double)f->outline_count * texels / SURF_MAX(f->grid.area, 1.0F);
+    if (steps <= (double)FILM_MAX_STEPS) return SURF_OK;
+    return surf_fail(err, SURF_E_LIMIT,
+                     "shading would take %.0f steps, past the limit of %.0f; use fewer drops, or "
+                     "a smaller `size`",
+                     steps, (double)FILM_MAX_STEPS);
+}
+
 static surf_status shade_tiles(shading *s, surf_wet_rect rect, surf_error *err) {
     const film *f = s->sheet->film;
     SURF_TRY(surf_film_view_make(f, &s->view, err));
@@ -177,7 +188,6 @@ static surf_status shade_tiles(shading *s, surf_wet_rect rect, surf_error *err) 
              column++)
             if (tile_is_near(&s->view, column, row))
                 s->tiles[count++] = row * s->sheet->columns + column;
-
     return surf_parallel_try(f->canvas.ctx, "shading", count, 1, shade_tile, s, err);
 }
 
@@ -185,6 +195,7 @@ surf_status surf_film_sheet_make(film *f, surf_wet_rect rect, film_sheet *sheet,
     *sheet = (film_sheet){f, (uint32_t)surf_ceil_div(f->canvas.ground.width, FILM_TILE),
                           (uint32_t)surf_ceil_div(f->canvas.ground.height, FILM_TILE), NULL};
     SURF_TRY(surf_film_status(f, err));
+    SURF_TRY(check_cost(f, err));
     if (f->grid.model && !f->texels) SURF_TRY(map_texels(f, err));
     size_t count = (size_t)sheet->columns * sheet->rows;
     sheet->tiles = calloc(count, sizeof(film_texel *));

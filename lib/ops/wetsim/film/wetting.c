@@ -10,10 +10,9 @@
 #define FURROW_DEPTH 4200 /* of the unseen furrows that gather a draining sheet into streams */
 
 film_shape *surf_film_keep_shape(film *f, film_shape shape) {
-    /* A shape that no cell lists still takes memory. */
-    if (++f->outline_count >= FILM_MAX_OUTLINES) f->grid.status = SURF_E_LIMIT;
     film_shape *kept = surf_film_alloc(&f->grid, 1, sizeof *kept);
     shape.born = f->clock;
+    shape.gravity = f->grid.gravity;
     if (kept) *kept = shape;
     return kept;
 }
@@ -25,7 +24,6 @@ void surf_film_outline(film *f, film_cell *cell, const film_shape *shape, float 
     const film_outline *listed = cell->outlines;
     for (int i = 0; listed && i < 12; i++, listed = listed->next)
         if (listed->shape == shape) return;
-    if (f->outline_count >= FILM_MAX_OUTLINES) f->grid.status = SURF_E_LIMIT;
     film_outline *outline = surf_film_alloc(&f->grid, 1, sizeof *outline);
     if (!outline) return;
     if (!cell->outlines) {
@@ -47,14 +45,15 @@ static void roughen(const film *f, film_cell *cell) {
     const film_grid *grid = &f->grid;
     uint32_t seed = surf_mix(f->params.seed);
     int32_t slope = film_length(film_downhill(grid, cell));
-    int32_t streaks = surf_film_streaks(grid, seed + 1, cell->centre, 7 * FILM_ONE) * 3 +
-                      surf_film_streaks(grid, seed + 2, cell->centre, 5 * FILM_ONE / 2) * 2;
+    film_point down = film_unit(grid->gravity);
+    int32_t streaks = surf_film_streaks(grid, seed + 1, cell->centre, down, 7 * FILM_ONE) * 3 +
+                      surf_film_streaks(grid, seed + 2, cell->centre, down, 5 * FILM_ONE / 2) * 2;
     int32_t blotches = surf_film_noise(grid, seed + 3, cell->centre, 17 * FILM_ONE);
     int32_t hold = FILM_ONE + streaks * slope / FILM_ONE / 13 + blotches / 5;
     int32_t ease = FILM_ONE - SURF_MIN(slope, FILM_ONE); /* a gentle slope holds more */
     cell->cling = f->rules.cling * hold / FILM_ONE * (FILM_ONE + ease * 3 / 2) / FILM_ONE;
     int32_t furrow =
-        surf_film_streaks(grid, seed + 8, cell->centre, 15 * FILM_ONE) * slope / FILM_ONE;
+        surf_film_streaks(grid, seed + 8, cell->centre, down, 15 * FILM_ONE) * slope / FILM_ONE;
     cell->bed = cell->ground / GROUND_SHARE + furrow * FURROW_DEPTH / FILM_ONE;
     int32_t grip = surf_film_noise(grid, seed + 4, cell->centre, 5 * FILM_ONE) + blotches;
     cell->pin = f->rules.bead_depth * (FILM_ONE * 7 / 4 + grip / 3) / FILM_ONE;
@@ -74,7 +73,6 @@ void surf_film_open(film *f, film_cell *cell) {
     cell->open = true;
     cell->opened = f->clock;
     cell->age = 0;
-
     cell->fluidity = (int16_t)f->rules.fluidity;
     surf_film_list(&f->grid, &f->open, cell);
 }
@@ -106,4 +104,19 @@ void surf_film_pour(film *f, film_cell *cell, int32_t depth) {
     cell->wet += depth;
     f->ledger.added += (uint64_t)depth;
     film_wake(f, cell);
+}
+
+int32_t surf_film_wet_share(film *f, film_cell *cell, int32_t radius, film_point *outward) {
+    surf_film_patch(&f->grid, cell, cell->centre, radius, &f->patch);
+    int32_t wet = 0, all = 1;
+    *outward = (film_point){0};
+    for (size_t i = 0; i < f->patch.count; i++) {
+        const film_cell *near = f->patch.items[i];
+        all += near->area;
+        if (!near->wet) continue;
+        wet += near->area;
+        *outward = film_along(*outward, film_offset(&f->grid, near->centre, cell->centre),
+                              near->area / 16);
+    }
+    return wet * FILM_ONE / all;
 }

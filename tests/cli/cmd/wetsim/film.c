@@ -38,7 +38,7 @@ Test(wetsim_film, keys_that_would_be_ignored_are_refused) {
     test_shell_refuses("drip", SMALL "--drip-rate 0.5", "");
 }
 
-Test(wetsim_film, a_surface_too_large_to_be_in_meters_is_warned_of) {
+Test(wetsim_film, a_surface_too_large_to_be_in_metres_is_warned_of) {
     cr_expect(strstr(test_shell_ok(SMALL "--meters-per-uv 100", "").err, "cell_size"));
     cr_expect_str_empty(test_shell_ok(SMALL "--meters-per-uv 100 --cell-size 0.01", "").err);
 }

@@ -221,3 +221,34 @@ Test(film_flow, what_the_grid_cannot_hold_is_refused) {
     s.params.values.opacity = 2;
     MUST_FAIL(surf_wet_create_film(s.ctx, &s.ground, &s.params, &canvas, &err), "opacity");
 }
+
+Test(film_flow, a_deep_sheet_drains_without_a_chequered_ripple) {
+    scene s = usual_scene();
+    s.params.liquid = SURF_LIQUID_WATER;
+    s.stain.major = 0.2F;
+    surf_wet *canvas = stained_canvas(&s, 0.5F, 0.45F, 60);
+    const film_cells *open = &((film *)canvas)->open;
+    int peaks = 0;
+    for (size_t i = 0; i < open->count; i++) {
+        const film_cell *cell = open->items[i];
+        bool peak = cell->inset > 5;
+        for (int side = 0; side < 4 && peak; side++)
+            peak = film_free_depth(cell) > film_free_depth(cell->next[side]) + 400;
+        peaks += peak;
+    }
+    cr_expect_lt(peaks, 10, "%d", peaks);
+    surf_wet_destroy(canvas);
+}
+
+Test(film_flow, heavy_rain_runs_together_into_a_sheet) {
+    scene s = usual_scene();
+    s.ground.meters_per_uv = 0.1F;
+    s.params.liquid = SURF_LIQUID_WATER;
+    s.params.wrap = 1;
+    s.params.rain = 6000;
+    surf_wet *canvas = blank_canvas(&s);
+    MUST(surf_wet_tick(canvas, 600, &err));
+    expect_balance(canvas);
+    cr_expect_gt(surf_wet_area(canvas), 0.9 * 0.1 * 0.1, "%g", surf_wet_area(canvas));
+    surf_wet_destroy(canvas);
+}

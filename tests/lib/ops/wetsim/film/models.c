@@ -128,3 +128,15 @@ Test(film_models, a_stain_does_not_reach_the_back_of_a_slab_nor_rain_its_undersi
     cr_expect(wet.top < 20 && wet.bottom > 108 && wet.right < 54);
     surf_wet_model_destroy(model);
 }
+
+Test(film_models, turning_a_model_changes_nothing_that_has_dried) {
+    scene s = usual_scene();
+    surf_wet_model *model = model_of(&s, split_wall, 2);
+    s.ground.model = model;
+    surf_wet *canvas = shot(&s, 0.1F, 0.15F, UNTIL_DRY);
+    uint64_t before = surf_image_digest(drawn(&s, canvas, SURF_WET_ALBEDO));
+    MUST(surf_wet_place(canvas, (float[]){0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0}, &err));
+    MUST(surf_film_lay_out((film *)canvas, &err));
+    cr_expect_eq(surf_image_digest(finished(&s, canvas, SURF_WET_ALBEDO)), before);
+    surf_wet_model_destroy(model);
+}

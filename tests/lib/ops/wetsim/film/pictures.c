@@ -208,3 +208,16 @@ Test(film_pictures, a_stain_moved_by_a_whole_tile_gives_the_same_seamless_pictur
         cr_expect(*texel(first, i, 0) && abs(*texel(first, i, 0) - *texel(first, i, 127)) < 12);
     }
 }
+
+Test(film_pictures, a_tinting_decal_keeps_its_hue_when_blended_in_srgb) {
+    scene s = usual_scene();
+    s.params.liquid = SURF_LIQUID_RUST_WATER;
+    s.ground.base_color = (surf_color){0.8F, 0.8F, 0.8F, 1};
+    surf_wet *canvas = stained_canvas(&s, 0.5F, 0.5F, UNTIL_DRY);
+    const uint8_t *decal = texel(drawn(&s, canvas, SURF_WET_DECAL), 64, 64);
+    const uint8_t *albedo = texel(finished(&s, canvas, SURF_WET_ALBEDO), 64, 64);
+    for (int i = 0; i < 3; i++) {
+        int blended = (decal[i] * decal[3] + 204 * (255 - decal[3])) / 255;
+        cr_expect_lt(abs(blended - albedo[i]), 20, "%d for %d", blended, albedo[i]);
+    }
+}

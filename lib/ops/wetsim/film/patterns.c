@@ -1,7 +1,10 @@
-/* Patterns about scattered points, one in each cube of a lattice: cracks run between them, as they
- * do in drying mud, and bubbles sit on them. */
+/* Cracks and bubbles come from scattered points, one in each cube of a lattice: cracks run between
+ * them, as they do in drying mud, and bubbles sit on them. */
+#include "ops/wetsim/film/patterns.h"
+
 #include "base/hash.h"
-#include "ops/wetsim/film/coat.h"
+
+#define SAG_LENGTH 29.0F /* from one hem to the next */
 
 /* From `at` to the point of one cube of the scatter. */
 static surf_vec3 way_to_point(uint32_t seed, const int32_t cube[3], const int32_t periods[2],
@@ -62,4 +65,20 @@ float surf_film_crack_distance(const film_grid *grid, uint32_t seed, surf_vec3 a
     }
     float apart = surf_length(surf_sub(second, nearest)) + 1e-6F;
     return (surf_dot(second, second) - surf_dot(nearest, nearest)) / (2 * apart) * size;
+}
+
+float surf_film_sag(const film_grid *grid, uint32_t seed, surf_vec3 at, film_point down) {
+    surf_vec3 pitch = surf_scale(film_to_cells(down), 1 / SAG_LENGTH);
+    if (grid->wrap) {
+        pitch.x = roundf(pitch.x * (float)grid->span[0]) / (float)grid->span[0];
+        pitch.y = roundf(pitch.y * (float)grid->span[1]) / (float)grid->span[1];
+    }
+    film_point point = film_from_cells(at);
+    float swag = (float)surf_film_streaks(grid, seed, point, down, 17 * FILM_ONE) / FILM_ONE;
+    float drift = (float)surf_film_noise(grid, seed + 1, point, 19 * FILM_ONE) / FILM_ONE;
+    float patch = (float)surf_film_noise(grid, seed + 2, point, 14 * FILM_ONE) / FILM_ONE;
+    float phase = surf_dot(at, pitch) - 0.75F * sqrtf(swag * swag + 0.01F) + 0.42F * drift;
+    phase -= floorf(phase);
+    float curtain = phase * phase * surf_smoothstep(1, 0.87F, phase);
+    return (2.6F * curtain - 0.65F) * surf_smoothstep(-0.35F, 0.6F, patch);
 }
