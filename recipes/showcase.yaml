@@ -17,9 +17,10 @@ jobs:
       input: showcase/new.png
       model: ../fixtures/room.obj
       material: stone
-      amount: 0.6
+      amount: 0.55
       scale: 0.6
-      moss: 1.2
+      moss: 0.7
+      cracks: 0.4
       dust: 0.4
       samples: 1 # final: 16
       output: showcase/worn.png
@@ -29,11 +30,12 @@ jobs:
       input: showcase/worn.png
       model: ../fixtures/room.obj
       liquid: blood
-      ticks: 150 # final: 500
+      ticks: 60 # final: 900
       stains:
-        - {ray: {from: [-0.1, 1.6, 0], direction: [-0.05, 0, -1]}, major: 0.3, spines: 14, satellites: 16}
-        - {ray: {from: [-0.1, 1.5, 0], direction: [-0.1, 0, -1]}, major: 0.07, spray: {count: 24, cone: 11}}
-        - {ray: {from: [-0.25, 1, -0.9], direction: [0, -1, 0]}, major: 0.45, minor: 0.32, spines: 9, satellites: 12}
+        - {ray: {from: [0, 1.75, -1.25], direction: [-1, 0, 0]}, major: 0.36, spines: 14,
+           satellites: 16, volume: 1.6}
+        - {ray: {from: [-0.35, 1, -0.95], direction: [0, -1, 0]}, major: 0.42, minor: 0.3,
+           spines: 9, satellites: 12}
       output: showcase/stained.png
 
   - name: light
@@ -45,6 +47,7 @@ jobs:
       samples: 4 # final: 64
       bounces: 2
       range: 16
+      exposure: 1.35
       emissive_strength: 2.5
       lights:
         - {type: sun, direction: [-0.2, -0.62, 1], intensity: 12, color: "#fff0dc", radius: 1}

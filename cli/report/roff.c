@@ -71,6 +71,7 @@ static void put_sections(surf_buffer *out, key_list *list, const char *noun,
 
 void roff_operation(surf_buffer *out, const job_operation *operation) {
     key_list list = {0};
+    surf_put_text(out, ".SH KEYS AND OUTPUTS\n");
     put_prose(out, wording_mode_choice(&list.arena, operation));
     keys_of_operation(&list, operation);
     put_sections(out, &list, "Keys", operation);

@@ -2,18 +2,16 @@
 #include "geom/bvh_tree.h"
 
 #include "base/parallel.h"
+#include "geom/vec4.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define BINS 16
 
-typedef float quad __attribute__((vector_size(16)));
-typedef int32_t quad_int __attribute__((vector_size(16)));
-
 /* The fourth lanes are zero, but for an item's `low`, which holds its triangle. */
 typedef struct box {
-    quad low, high;
+    surf_vec4 low, high;
 } box;
 
 typedef struct range {
@@ -45,7 +43,7 @@ typedef struct builder {
 
 /* Items whose centre falls in a bin below `bin` go to the left. */
 typedef struct cut {
-    quad start, scale;
+    surf_vec4 start, scale;
     int axis, bin;
 } cut;
 
@@ -59,17 +57,18 @@ static inline void grow(box *to, box by) {
 }
 
 static inline box bare(box item) {
-    item.low = (quad)((quad_int)item.low & (quad_int){-1, -1, -1, 0});
+    item.low = (surf_vec4)((surf_ivec4)item.low & (surf_ivec4){-1, -1, -1, 0});
     return item;
 }
 
 static inline float half_area(box b) {
-    quad side = b.high - b.low;
+    surf_vec4 side = b.high - b.low;
     return side[0] * (side[1] + side[2]) + side[1] * side[2];
 }
 
-static inline quad_int bins_of(const cut *where, box item) {
-    return __builtin_convertvector((item.low + item.high - where->start) * where->scale, quad_int);
+static inline surf_ivec4 bins_of(const cut *where, box item) {
+    return __builtin_convertvector((item.low + item.high - where->start) * where->scale,
+                                   surf_ivec4);
 }
 
 static range measure(const box *items, uint32_t begin, uint32_t count) {
@@ -112,7 +111,7 @@ static void weigh_axis(const box *bins, const uint32_t *counts, int axis, cut *b
 /* Its bin is 0 if the centres cannot be told apart. */
 static cut best_cut(const box *items, const range *whole) {
     cut best = {.start = whole->centres.low};
-    quad spread = whole->centres.high - whole->centres.low;
+    surf_vec4 spread = whole->centres.high - whole->centres.low;
     box bins[3][BINS];
     uint32_t counts[3][BINS] = {{0}};
     for (int axis = 0; axis < 3; axis++) {
@@ -121,7 +120,7 @@ static cut best_cut(const box *items, const range *whole) {
     }
     for (uint32_t i = whole->begin; i < whole->begin + whole->count; i++) {
         box item = bare(items[i]);
-        quad_int bin = bins_of(&best, item);
+        surf_ivec4 bin = bins_of(&best, item);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             grow(&bins[axis][bin[axis]], item);
@@ -208,18 +207,18 @@ static void grow_branch(void *user, surf_chunk chunk) {
 static box item_of(const surf_vec3 corners[3], uint32_t triangle) {
     surf_vec3 low = surf_min3(corners[0], surf_min3(corners[1], corners[2]));
     surf_vec3 high = surf_max3(corners[0], surf_max3(corners[1], corners[2]));
-    quad_int tagged = (quad_int)(quad){low.x, low.y, low.z, 0};
+    surf_ivec4 tagged = (surf_ivec4)(surf_vec4){low.x, low.y, low.z, 0};
     tagged[3] = (int32_t)triangle;
-    return (box){(quad)tagged, {high.x, high.y, high.z, 0}};
+    return (box){(surf_vec4)tagged, {high.x, high.y, high.z, 0}};
 }
 
 static void fill_leaf(bvh_leaf *leaf, const box *items, uint32_t count, const surf_vec3 *corners) {
     memset(leaf->triangle, 0xff, sizeof leaf->triangle);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t triangle = (uint32_t)((quad_int)items[i].low)[3];
+        uint32_t triangle = (uint32_t)((surf_ivec4)items[i].low)[3];
         const surf_vec3 *own = corners + 3 * (size_t)triangle;
         surf_vec3 normal = surf_triangle_normal(own);
-        quad side = items[i].high - bare(items[i]).low;
+        surf_vec4 side = items[i].high - bare(items[i]).low;
         leaf->triangle[i] = triangle;
         leaf->size[i] = bvh_largest((surf_vec3){side[0], side[1], side[2]});
         for (int axis = 0; axis < 3; axis++) {
@@ -255,7 +254,7 @@ static bool build_tree(surf_context *ctx, builder *build, uint32_t count) {
     for (uint32_t t = 0; t < count; t++)
         build->items[t] = item_of(build->corners + 3 * (size_t)t, t);
     range whole = measure(build->items, 0, count);
-    quad low = whole.bounds.low, high = whole.bounds.high;
+    surf_vec4 low = whole.bounds.low, high = whole.bounds.high;
     if (count) bvh->bounds = (surf_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
     int branches = split_wide(build->items, whole, true, build->parts);
     surf_parallel_for(ctx, (size_t)branches, 1, grow_branch, build);
