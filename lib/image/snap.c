@@ -9,7 +9,7 @@
 void surf_snapper_init(surf_snapper *snapper, const surf_palette *palette, const bool barred[256]) {
     snapper->count = 0;
     for (uint32_t i = 0; i < palette->count; i++) {
-        if (palette->rgba[i][3] == 0 || (barred && barred[i])) continue;
+        if (palette->rgba[i][3] != 255 || (barred && barred[i])) continue;
         surf_lab color = surf_lab_from_srgb8(palette->rgba[i]);
         uint32_t at = snapper->count++;
         for (; at > 0 && snapper->colors[at - 1].l > color.l; at--) {
@@ -57,16 +57,31 @@ typedef struct snapping {
     bool used[256], has_holes;
 } snapping;
 
-static bool holds(const surf_palette *palette, uint32_t index, const uint8_t rgb[3]) {
-    return index < palette->count && palette->rgba[index][3] &&
-           !memcmp(palette->rgba[index], rgb, 3);
+static bool holds(const surf_palette *palette, uint32_t index, const uint8_t rgba[4]) {
+    return index < palette->count && !memcmp(palette->rgba[index], rgba, 4);
 }
 
-static uint8_t choose(snapping *s, const surf_palette *palette, const uint8_t rgb[3]) {
-    uint8_t index = surf_snap_srgb8(&s->open, &s->open_memo, rgb);
-    if (s->open.count == s->all.count || holds(palette, index, rgb)) return index;
-    uint8_t any = surf_snap_srgb8(&s->all, &s->all_memo, rgb);
-    return holds(palette, any, rgb) ? any : index;
+/* The nearest entry of the same alpha, or -1. */
+static int choose_glass(const surf_palette *palette, const uint8_t rgba[4]) {
+    int best = -1;
+    float least = INFINITY;
+    surf_lab color = surf_lab_from_srgb8(rgba);
+    for (uint32_t i = 0; i < palette->count; i++) {
+        if (palette->rgba[i][3] != rgba[3]) continue;
+        float distance = surf_lab_distance2(surf_lab_from_srgb8(palette->rgba[i]), color);
+        if (distance >= least) continue;
+        least = distance;
+        best = (int)i;
+    }
+    return best;
+}
+
+static int choose(snapping *s, const surf_palette *palette, const uint8_t rgba[4]) {
+    if (rgba[3] != 255) return choose_glass(palette, rgba);
+    uint8_t index = surf_snap_srgb8(&s->open, &s->open_memo, rgba);
+    if (s->open.count == s->all.count || holds(palette, index, rgba)) return index;
+    uint8_t any = surf_snap_srgb8(&s->all, &s->all_memo, rgba);
+    return holds(palette, any, rgba) ? any : index;
 }
 
 static surf_status snap_texels(snapping *s, const surf_image *image, surf_image *out,
@@ -79,13 +94,15 @@ static surf_status snap_texels(snapping *s, const surf_image *image, surf_image 
             surf_image_read8(image, x, y, 1, rgba);
             s->has_holes |= rgba[3] == 0;
             if (rgba[3] == 0) continue;
-            if (rgba[3] != 255)
-                return surf_fail(err, SURF_E_ARGUMENT,
-                                 "texel (%u, %u) is partly transparent, which a palette's entries "
-                                 "cannot keep; make it opaque or clear, or give no `palette`",
-                                 x, y);
             bool keeps = image->format == SURF_INDEXED8 && holds(&out->palette, own[x], rgba);
-            row[x] = keeps ? own[x] : choose(s, &out->palette, rgba);
+            int index = keeps ? own[x] : choose(s, &out->palette, rgba);
+            if (index < 0)
+                return surf_fail(
+                    err, SURF_E_ARGUMENT,
+                    "texel (%u, %u) is partly transparent, and no entry of the palette "
+                    "has its alpha of %u; make it opaque or clear, or give no `palette`",
+                    x, y, rgba[3]);
+            row[x] = (uint8_t)index;
             s->used[row[x]] = true;
         }
     }

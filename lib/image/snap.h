@@ -12,7 +12,7 @@ typedef struct surf_snapper {
     uint8_t indices[256];
 } surf_snapper;
 
-/* Takes the entries that are not fully transparent and not `barred` (which may be NULL). */
+/* Takes the entries that are opaque and not `barred` (which may be NULL). */
 void surf_snapper_init(surf_snapper *snapper, const surf_palette *palette, const bool barred[256]);
 /* The index nearest by surf_lab_distance2, ties to the lowest; 0 if none may be chosen. */
 uint8_t surf_snap(const surf_snapper *snapper, surf_lab color);
@@ -28,7 +28,8 @@ uint8_t surf_snap_srgb8(const surf_snapper *snapper, surf_snap_memo *memo, const
 /* An indexed copy with exactly the palette's colours. A texel keeps its index if the picture is
  * indexed and that entry has its colour; takes a barred entry only by matching it exactly, when no
  * other does; and otherwise takes the nearest. Holes take a transparent entry, or make one of an
- * entry that no texel uses (the last barred one if possible). Partial alpha is refused. */
+ * entry that no texel uses (the last barred one if possible). Partial alpha needs an entry with the
+ * same. */
 surf_status surf_image_snap(const surf_image *image, const surf_palette *palette,
                             const bool barred[256], surf_image **out, surf_error *err);
 

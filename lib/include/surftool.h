@@ -185,8 +185,10 @@ typedef struct surf_wear_params {
     surf_wear_colors colors;
     float moss, dust, rims; /* dust and rims below 0 are worked out */
     float scale;
-    int32_t new_colors; /* below 0: up to 48, with a warning if the palette must grow */
-    uint32_t green;     /* a surf_green */
+    float lamp_threshold; /* below 0 it is worked out */
+    float lamp_amount;
+    int32_t new_colors;
+    uint32_t green; /* a surf_green */
 } surf_wear_params;
 
 SURF_API void surf_wear_params_init(surf_wear_params *params, size_t size);

@@ -1,6 +1,7 @@
 #include "cmd/wear/bake.h"
 
 #include "image/pbr.h"
+#include "ops/wear/palette.h"
 
 #include <stdio.h>
 
@@ -109,6 +110,11 @@ surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_
     if (bake->set.maps[SURF_PBR_NORMAL])
         job_fact_text(job, "green",
                       bake->weathering->green == SURF_GREEN_DIRECTX ? "directx" : "opengl");
+    const surf_weathering *w = bake->weathering;
+    if (w->palette)
+        job_fact_int(job, "new_colors",
+                     w->palette->entries.count - w->set.maps[SURF_PBR_ALBEDO]->palette.count);
+    if (w->lamps) job_fact_text(job, "lamps", "found");
     return job_defer(job, destroy_weathering, bake->weathering, err);
 }
 

@@ -4,6 +4,7 @@
 #include "ops/wear/common.h"
 
 #define DEFAULT_AMOUNT 0.5F
+#define MAX_TAKES 1024
 
 const surf_option wear_keys_options[] = {
     {"amount", SURF_LIST(wear_keys, amounts, amount_count), .max = 1, .max_count = 256,
@@ -27,6 +28,10 @@ float wear_amount(const wear_keys *keys, uint32_t frame) {
 
 surf_status wear_expect(job *job, const job_port *port, const wear_keys *keys, uint32_t variants,
                         surf_error *err) {
+    if (frame_count(keys) * variants > MAX_TAKES)
+        return JOB_REFUSE(job, keys->amounts, err,
+                          "%u amounts of %u variants are more than %d pictures; split the job",
+                          frame_count(keys), variants, MAX_TAKES);
     if (!job_wants(job, port->name)) return SURF_OK;
     uint32_t frames = port->placeholders & JOB_FRAME ? frame_count(keys) : 1;
     if (!(port->placeholders & JOB_VARIANT)) variants = 1;
@@ -55,7 +60,7 @@ static surf_status run_frame(job *job, const wear_takes *takes, uint32_t frame, 
     for (uint32_t variant = 0; variant < takes->variants; variant++) {
         job_place place = {.variant = variant, .frame = frame};
         surf_image *look = NULL;
-        bool shown = sheet && variant < WEAR_SHEET_TILES;
+        bool shown = variant < WEAR_SHEET_TILES;
         surf_status status = takes->make(takes->user, place, wear_amount(takes->keys, frame),
                                          shown ? &look : NULL, err);
         if (status == SURF_OK && shown)
@@ -63,14 +68,22 @@ static surf_status run_frame(job *job, const wear_takes *takes, uint32_t frame, 
         surf_image_destroy(look);
         SURF_TRY(status);
     }
-    if (!sheet) return SURF_OK;
     return job_emit_image(job, "preview", (job_place){.frame = frame}, sheet, err);
 }
 
+/* Each variant's pattern is made once in this order. A sheet needs the other. */
+static surf_status run_variants(const wear_takes *takes, surf_error *err) {
+    for (job_place place = {0}; place.variant < takes->variants; place.variant++)
+        for (place.frame = 0; place.frame < frame_count(takes->keys); place.frame++)
+            SURF_TRY(
+                takes->make(takes->user, place, wear_amount(takes->keys, place.frame), NULL, err));
+    return SURF_OK;
+}
+
 surf_status wear_run_takes(job *job, const wear_takes *takes, surf_error *err) {
-    surf_image *sheet = NULL;
-    if (takes->before && job_wants(job, "preview"))
-        SURF_TRY(wear_sheet_create(job, takes->before, &sheet, err));
+    if (!takes->before || !job_wants(job, "preview")) return run_variants(takes, err);
+    surf_image *sheet;
+    SURF_TRY(wear_sheet_create(job, takes->before, &sheet, err));
     for (uint32_t frame = 0; frame < frame_count(takes->keys); frame++)
         SURF_TRY(run_frame(job, takes, frame, sheet, err));
     return SURF_OK;

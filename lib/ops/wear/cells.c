@@ -31,9 +31,11 @@ static void spread(flood *f, size_t next, uint8_t into) {
 
 static void mark_walls(const surf_weathering *w, uint8_t *names) {
     uint32_t block = w->cells.block;
+    /* Widening closes the gaps in seams, but would leave nothing of a tiny brick. */
+    uint8_t *walls = w->features[w->span < WEAR_TINY ? WEAR_SEAM : WEAR_TIGHT];
     for (uint32_t y = 0; y < w->height; y += block) {
-        const uint8_t *tight = wear_row(w, w->features[WEAR_TIGHT], y);
-        for (uint32_t x = 0; x < w->width; x += block) *names++ = tight[x] > 72 ? WALL : OPEN;
+        const uint8_t *row = wear_row(w, walls, y);
+        for (uint32_t x = 0; x < w->width; x += block) *names++ = row[x] > 72 ? WALL : OPEN;
     }
 }
 

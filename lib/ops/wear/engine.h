@@ -19,6 +19,8 @@
 
 /* Below this span, marks are drawn texel by texel as a pixel artist would, without soft edges. */
 #define WEAR_PIXEL_ART 200
+/* Below this one, a whole brick may be three texels high. */
+#define WEAR_TINY 48
 
 typedef enum wear_feature {
     WEAR_SEAM,   /* joints and creases */
@@ -73,6 +75,7 @@ struct surf_weathering {
     uint8_t *solid;     /* 0 where a texel, such as a hole, is in no statistic; may be NULL */
     uint8_t *allowance; /* as from surf_wear_allowance, and 0 where nothing may be written */
     uint8_t *features[WEAR_FEATURES];
+    uint8_t *lamps; /* how far each texel is a lamp; NULL if none is */
     wear_cells cells;
     float tone; /* the albedo's median lightness, 0 to 1 */
     bool upright_grain;
@@ -109,6 +112,8 @@ static inline float wear_stroke_delay(float off) {
 
 /* Counts the values of a plane's solid texels; of a large plane, those in evenly spaced rows. */
 void surf_wear_histogram(const surf_weathering *w, const uint8_t *plane, uint32_t counts[256]);
+/* The least value that this share of the counted texels does not exceed. */
+int32_t surf_wear_percentile(const uint32_t counts[256], uint64_t percent);
 /* Replaces each value with its entry in the table. */
 void surf_wear_remap(const surf_weathering *w, uint8_t *plane, const uint8_t table[256]);
 
@@ -134,8 +139,10 @@ static inline uint8_t wear_joint_value(wear_joints kind, const uint8_t rgb[3]) {
 
 /* `reach` is half the width of the widest joint. */
 wear_joints surf_wear_joints(const surf_image *albedo, uint32_t reach);
-/* Fills `solid` and `tone`; and on a picture the features, `cells` and `upright_grain`. */
+/* Fills `solid`, `tone`, `lamps`, `upright_grain` and the features that the maps show; and on a
+ * picture `cells`. */
 surf_status surf_wear_survey(surf_weathering *w, surf_error *err);
+surf_status surf_wear_find_lamps(surf_weathering *w, const uint8_t *lightness, surf_error *err);
 surf_status surf_wear_find_cells(surf_weathering *w, surf_error *err);
 
 /* Makes `pattern` that of a variant. */

@@ -76,6 +76,15 @@ static void lay_over(surf_color *own, surf_color given) {
     own->b = surf_lerp(own->b, given.b, given.a);
 }
 
+void surf_wear_suit_dark(wear_material *m, float tone) {
+    float dark = SURF_CLAMP((0.36F - tone) * 8, 0.0F, 1.0F);
+    if (m->solid < 0.5F) return;
+    m->solid *= 1 - 0.6F * dark;
+    m->chip_share *= 1 + 0.3F * dark;
+    m->blotches *= 1 + 0.9F * dark;
+    m->cells *= 1 + 0.8F * dark;
+}
+
 wear_material surf_wear_material_of(const surf_wear_params *params) {
     wear_material m = materials[params->material];
     const surf_wear_colors *given = &params->colors;

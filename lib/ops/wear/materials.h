@@ -34,5 +34,8 @@ extern const surf_option surf_wear_options[];
 
 /* The row that the params name, with their colours laid over it. */
 wear_material surf_wear_material_of(const surf_wear_params *params);
+/* On dark stone of few texels a darker mark is lost among the joints, so breaks and salt are made
+ * paler. `tone` is the picture's median lightness. */
+void surf_wear_suit_dark(wear_material *m, float tone);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct rgb {
 
 /* How far each layer covers a texel, 0 to 1. None ever falls as the amount grows. */
 typedef struct covers {
-    f32v amount, grain, mottle;
+    f32v amount, grain, mottle, lamp;
     f32v chip, age, crack, scrape, decay, moss; /* these change the height; `age` is the chip's */
     f32v halo, grime, soot, blotch, band, run, drip, dust;
 } covers;
@@ -34,6 +34,10 @@ INLINE covers relief_covers(const wear_brush *b, size_t at) {
                 .grain = texture(b, WEAR_GRAIN, at),
                 .mottle = texture(b, WEAR_MOTTLE, at)};
     if (w->allowance) c.amount *= load_units(w->allowance + at);
+    if (w->lamps) {
+        c.lamp = load_units(w->lamps + at);
+        c.amount *= 1 - c.lamp * (1 - w->params.lamp_amount);
+    }
     /* Cover and depth both grow with the amount, which would leave its lower half all but new. */
     c.amount *= 1.45F - 0.33F * c.amount;
     c.age = at_least(past(b, &c, WEAR_CHIP, gains[EFFECT_CHIPS], at), 0);
@@ -46,6 +50,11 @@ INLINE covers relief_covers(const wear_brush *b, size_t at) {
     c.decay = saturate(past(b, &c, WEAR_DECAY, gains[EFFECT_SEAM_RUST], at) * 3);
     if (gains[EFFECT_MOSS] > 0)
         c.moss = saturate(past(b, &c, WEAR_MOSS, gains[EFFECT_MOSS], at) * 5);
+    if (w->lamps) {
+        c.chip *= 1 - c.lamp;
+        c.decay *= 1 - c.lamp;
+        c.scrape *= 1 - c.lamp;
+    }
     return c;
 }
 
@@ -186,6 +195,18 @@ INLINE rgb overgrow(const wear_brush *b, const covers *c, rgb color, f32v shade)
     return blend(color, tinted(colors->dust, 0.45F + shade * 0.5F), dust);
 }
 
+/* Whatever settles on a lamp only filters its light, and blue the most. */
+INLINE rgb dim_lamp(const wear_brush *b, const covers *c, rgb light, f32v strand) {
+    f32v film = opacity(b, EFFECT_BLOTCHES, c->blotch, 0.62F) +
+                opacity(b, EFFECT_GRIME, c->grime, 0.24F) +
+                opacity(b, EFFECT_STAINS, f32v_max(c->run, c->drip) * strand, 0.26F) +
+                opacity(b, EFFECT_SOOT, c->soot, 0.2F) + c->crack * 0.5F;
+    film = at_most(film, 1);
+    f32v dark = film * film * 0.42F;
+    return (rgb){light.r * (1 - dark - film * 0.12F), light.g * (1 - dark - film * 0.2F),
+                 light.b * (1 - dark * 0.3F - film * 0.62F)};
+}
+
 INLINE rgb paint_color(const wear_brush *b, const covers *c, rgb source, size_t at) {
     const surf_weathering *w = b->w;
     /* New colours keep the picture's shading, and go only part of the way to its overall tone. */
@@ -201,6 +222,7 @@ INLINE rgb paint_color(const wear_brush *b, const covers *c, rgb source, size_t 
     rgb scratch = tinted(w->material.colors.scrape, shade * (w->tone > 0.68F ? 0.6F : 0.95F));
     color = blend(color, scratch, c->scrape * (1 - c->chip * 0.7F) * (0.48F + c->grain * 0.12F));
     color = soil(b, color, shade * 0.1F, c->crack * 0.9F);
+    if (w->lamps) color = blend(color, dim_lamp(b, c, source, strand), c->lamp);
     return overgrow(b, c, color, shade);
 }
 

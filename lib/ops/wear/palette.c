@@ -162,7 +162,8 @@ static surf_lab lab_of(surf_color color, float scale) {
 /* The entries that pass for the material's own colours. */
 static size_t material_entries(const surf_weathering *w, uint8_t entries[8]) {
     const surf_wear_colors *c = &w->material.colors;
-    bool coated = w->material.solid<0.5F, mossy = w->params.moss> 0;
+    bool coated = w->material.solid < 0.5F;
+    bool mossy = w->params.moss > 0;
     const struct {
         bool used;
         surf_lab color;
@@ -204,19 +205,6 @@ static surf_status find_choices(const surf_weathering *w, surf_error *err) {
     return SURF_OK;
 }
 
-static void warn_of_misfit(const surf_weathering *w, uint32_t added) {
-    if (added)
-        surf_warn(w->ctx,
-                  "the palette has nothing near the colour of rust, so %u entries are added to it; "
-                  "give the "
-                  "game's `palette`, or set `new_colors` (0 adds none)",
-                  added);
-    else
-        surf_warn(w->ctx,
-                  "the palette has nothing near the colour of rust, so chips are dark pits; set "
-                  "`colors.rust` to a colour that it has");
-}
-
 surf_status surf_wear_palette_finish(surf_weathering *w, surf_error *err) {
     wear_palette *p = w->palette;
     if (!p) return SURF_OK;
@@ -228,7 +216,9 @@ surf_status surf_wear_palette_finish(surf_weathering *w, surf_error *err) {
     int32_t most = params->new_colors >= 0 ? params->new_colors : DEFAULT_NEW_COLORS;
     if (!params->palette && !params->darker_count && own < 256 && most > 0)
         SURF_TRY(grow(w, most, err));
-    if (misfit && params->new_colors < 0) warn_of_misfit(w, p->entries.count - own);
+    if (misfit && params->new_colors < 0 && p->entries.count == own)
+        surf_warn(w->ctx, "the palette has nothing near the colour of rust, so chips are dark "
+                          "pits; set `colors.rust` to a colour that it has");
     p->stepped = p->snapper.count <= SMALL_PALETTE && p->entries.count == own;
     if (params->darker_count && !p->stepped)
         return surf_fail(

@@ -37,6 +37,12 @@ const surf_option surf_wear_options[] = {
     {"scale", SURF_VALUE(surf_wear_params, scale), .min = 0.125, .max = 8, .init = 1,
      .help = "The size of all marks, which otherwise follows that of the picture or model. Lower "
              "it for a picture of a large area."},
+    {"lamp_threshold", SURF_VALUE(surf_wear_params, lamp_threshold), .max = 1, .init = -1,
+     .init_text = "0.75 if the picture shows white lamps in a dark frame, else 1",
+     .help = "The lightness from which a texel is a lamp, which dims and yellows but never rusts "
+             "or chips. At 1 none is."},
+    {"lamp_amount", SURF_VALUE(surf_wear_params, lamp_amount), .max = 1, .init = 1,
+     .help = "What `amount` is multiplied by on lamps."},
     {"colors", SURF_GROUP(surf_wear_params, colors, color_options),
      .help = "Colours in place of the material's."},
     {"reserved", SURF_TUPLE_LIST(surf_wear_params, reserved, reserved_count), .max = 255,
@@ -48,7 +54,7 @@ const surf_option surf_wear_options[] = {
      .help = "Ramps for a palette of up to 64 colours, as pairs of an index and the one that it "
              "darkens to. Other entries darken to whichever looks nearest."},
     {"new_colors", SURF_VALUE(surf_wear_params, new_colors), .max = 255, .init = -1,
-     .init_text = "48, with a warning if the palette is far from the wear's colours",
+     .init_text = "48",
      .help = "How many entries may be added to the end of an indexed input's own palette."},
     {SURF_GREEN_AUTO_OPTION(surf_wear_params, green)},
     {0},

@@ -18,6 +18,14 @@ void surf_wear_histogram(const surf_weathering *w, const uint8_t *plane, uint32_
     for (int i = 0; i < 256; i++) counts[i] = parts[0][i] + parts[1][i] + parts[2][i] + parts[3][i];
 }
 
+int32_t surf_wear_percentile(const uint32_t counts[256], uint64_t percent) {
+    uint64_t total = 0, below = 0;
+    for (int value = 0; value < 256; value++) total += counts[value];
+    int32_t value = 0;
+    while (value < 255 && (below += counts[value]) * 100 < total * percent) value++;
+    return value;
+}
+
 typedef struct remapping {
     uint8_t *plane;
     const uint8_t *table;

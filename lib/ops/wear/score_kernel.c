@@ -4,7 +4,7 @@
 
 typedef struct place {
     f32v neglect, damp, bite, flake, mottle, grain, strand, cell;
-    f32v seam, tight, hollow, edge, ledge, detail, top;
+    f32v seam, tight, hollow, edge, ledge, detail, top, lamp;
 } place;
 
 INLINE place place_at(const surf_weathering *w, float *const fields[FIELDS], size_t x, size_t at) {
@@ -25,6 +25,7 @@ INLINE place place_at(const surf_weathering *w, float *const fields[FIELDS], siz
         .ledge = load_units(features[WEAR_LEDGE] + at),
         .detail = (load_bytes(features[WEAR_DETAIL] + at) - 128) * (1.0F / 128),
     };
+    if (w->lamps) p.lamp = load_units(w->lamps + at);
     uint32_t surface = w->params.common.surface;
     if (features[WEAR_TOP])
         p.top = load_units(features[WEAR_TOP] + at);
@@ -44,7 +45,7 @@ INLINE f32v chip_score(const wear_material *m, const place *p, float fine) {
     f32v outline = p->bite * (0.7F - 0.15F * m->chip_flakes) + p->flake * (0.6F * m->chip_flakes) +
                    p->grain * (0.3F - 0.17F * m->chip_flakes) * fine;
     f32v exposure = p->edge * m->chip_edges + p->hollow * 0.5F + f32v_abs(p->detail) * 0.3F;
-    return score(p->neglect * 0.6F + p->cell * 0.6F + outline + exposure - 0.5F);
+    return score(p->neglect * 0.6F + p->cell * 0.6F + outline + exposure - 0.5F - p->lamp * 4);
 }
 
 INLINE f32v grime_score(const place *p) {
@@ -89,6 +90,9 @@ void KERNEL(surf_wear_score)(const surf_weathering *w, float *const fields[FIELD
         place p = place_at(w, fields, x, at);
         f32v blotch =
             p.damp * 1.3F + p.neglect * 0.3F + p.mottle * 0.45F + p.grain * 0.16F + p.cell;
+        /* Lamps fail one by one. */
+        blotch = mix(blotch, p.cell * (1.5F / m.cells) + p.neglect * 0.3F + p.mottle * 0.1F + 0.6F,
+                     p.lamp);
         store_bytes(out.planes[WEAR_GRIME] + at, grime_score(&p), room);
         store_bytes(out.planes[WEAR_CHIP] + at,
                     chip_score(&m, &p, w->span < WEAR_PIXEL_ART ? 0.55F : 1), room);

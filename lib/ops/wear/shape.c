@@ -1,4 +1,4 @@
-/* Surveys a model: curvature and occlusion take the place of a picture's seams. */
+/* Surveys a model: curvature and occlusion are added to the seams of its maps. */
 #include "base/parallel.h"
 #include "geom/curvature.h"
 #include "geom/occlusion.h"
@@ -108,7 +108,17 @@ static void probe(const probing *p, const surf_model_point *point, uint32_t x, u
         [WEAR_TOP] = rise * fabsf(rise),
     };
     size_t at = (size_t)y * w->width + x;
-    for (int i = 0; i < WEAR_FEATURES; i++) w->features[i][at] = surf_unit_to_u8(values[i]);
+    /* What the maps show is added, but counts for less than the shape. */
+    static const float trust[WEAR_FEATURES] = {[WEAR_SEAM] = 1,
+                                               [WEAR_TIGHT] = 0.7F,
+                                               [WEAR_HOLLOW] = 0.45F,
+                                               [WEAR_EDGE] = 0.4F,
+                                               [WEAR_LEDGE] = 0.9F};
+    w->features[WEAR_LEDGE][at] = w->features[WEAR_SEAM][at];
+    for (int i = 0; i < WEAR_FEATURES; i++) {
+        float mapped = (float)w->features[i][at] / 255 * trust[i];
+        w->features[i][at] = surf_unit_to_u8(SURF_MAX(values[i], mapped));
+    }
     /* Faces that nobody sees count for little in the ranking, or they would take all the dirt. */
     if (hidden > 0.6F && (x + 3 * y) % 8) w->solid[at] = 0;
 }
@@ -136,19 +146,6 @@ static surf_status need_plane(surf_weathering *w, uint8_t **plane, surf_error *e
     return SURF_OK;
 }
 
-/* Painted seams are joints that the model's shape does not have. */
-static void add_seams(const surf_weathering *w) {
-    static const wear_feature raised[] = {WEAR_SEAM, WEAR_TIGHT, WEAR_LEDGE};
-    uint8_t row[SURF_MAX_SIDE];
-    for (uint32_t y = 0; y < w->height; y++) {
-        surf_wear_mask_row(w->params.seams, y, row);
-        for (size_t i = 0; i < SURF_COUNT(raised); i++) {
-            uint8_t *feature = wear_row(w, w->features[raised[i]], y);
-            for (uint32_t x = 0; x < w->width; x++) feature[x] = SURF_MAX(feature[x], row[x]);
-        }
-    }
-}
-
 surf_status surf_wear_survey_shape(surf_weathering *w, surf_error *err) {
     SURF_TRY(need_plane(w, &w->solid, err));
     SURF_TRY(need_plane(w, &w->allowance, err));
@@ -169,7 +166,6 @@ surf_status surf_wear_survey_shape(surf_weathering *w, surf_error *err) {
         surf_parallel_stage(w->ctx, "shape", w->height, 4, probe_rows, &p);
         for (int i = 0; i < WEAR_FEATURES; i++)
             surf_pad_texels(w->ctx, &shape->padding, w->features[i], 1);
-        if (w->params.seams) add_seams(w);
     }
     surf_curvature_destroy(p.curvature);
     surf_bvh_destroy(bvh);

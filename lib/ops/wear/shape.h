@@ -28,7 +28,7 @@ uint64_t surf_wear_overlapping_texels(const surf_weathering *w);
 surf_status surf_wear_shape_create(surf_weathering *w, const surf_wear_model *model,
                                    surf_error *err);
 void surf_wear_shape_destroy(struct wear_shape *shape);
-/* Fills the features, and narrows `solid` and `allowance` to the model. */
+/* Adds to the features, and narrows `solid` and `allowance` to the model. */
 surf_status surf_wear_survey_shape(surf_weathering *w, surf_error *err);
 /* Where the texels of a row lie, in texels from the model's middle, with y against gravity. */
 void surf_wear_shape_row(const surf_weathering *w, uint32_t y, float *const xyz[3]);

@@ -1,4 +1,4 @@
-/* What shape.c and shape_marks.c share. */
+/* Where a model's texels lie. */
 #ifndef SURF_OPS_WEAR_SHAPE_POINTS_H
 #define SURF_OPS_WEAR_SHAPE_POINTS_H
 

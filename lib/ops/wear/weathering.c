@@ -52,6 +52,7 @@ static surf_status study(surf_weathering *w, const surf_pbr_set *set,
                                  &w->allowance, err));
     if (model) SURF_TRY(surf_wear_shape_create(w, model, err));
     SURF_TRY(surf_wear_survey(w, err));
+    if (w->span < WEAR_PIXEL_ART) surf_wear_suit_dark(&w->material, w->tone);
     SURF_TRY(bar_texels(w, err));
     if (model) SURF_TRY(surf_wear_survey_shape(w, err));
     return surf_wear_palette_finish(w, err);

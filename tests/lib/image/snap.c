@@ -54,3 +54,11 @@ Test(snap, a_barred_entry_is_taken_only_by_its_own_color_and_holes_stay_holes) {
     MUST_FAIL(surf_image_snap(picture, &palette, barred, &out, &err),
               "(2, 0) is partly transparent");
 }
+
+Test(snap, texels_take_only_entries_of_their_own_alpha) {
+    const surf_palette palette = {3, {{0, 0, 0, 255}, {250, 0, 0, 100}, {0, 0, 250, 100}}};
+    surf_image *picture = test_image(2, 1, SURF_RGBA8), *out;
+    memcpy(picture->pixels, (uint8_t[]){250, 0, 0, 255, 9, 9, 200, 100}, 8);
+    MUST(surf_image_snap(picture, &palette, NULL, &out, &err));
+    cr_expect_arr_eq(test_keep(out)->pixels, ((uint8_t[]){0, 2}), 2);
+}

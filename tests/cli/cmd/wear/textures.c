@@ -35,6 +35,23 @@ Test(wear_command, amounts_and_variants_each_get_a_picture_and_the_preview_tiles
     test_shell_refuses("<variant>", PANEL "--variants 2 -o one.png");
 }
 
+Test(wear_command, a_job_of_too_many_pictures_is_refused) {
+    test_shell_refuses(
+        "more than 1024",
+        PANEL "--variants 256 --amount '[0, 0.1, 0.2, 0.3, 0.4]' -o '<frame>_<variant>.png'");
+}
+
+Test(wear_command, a_palette_grows_without_a_warning_and_the_report_says_so) {
+    surf_image *grey = test_image(32, 32, SURF_INDEXED8);
+    grey->palette = (surf_palette){1, {{128, 128, 128, 255}}};
+    test_write_png("grey.png", grey);
+    test_run run = test_shell_ok("surftool wear grey.png --material metal --strict --json");
+    uint32_t added = test_read_png("grey_worn.png")->palette.count - 1;
+    cr_expect(added > 0 &&
+                  strstr(run.out, surf_arena_printf(test_arena(), "\"new_colors\": %u", added)),
+              "%s", run.out);
+}
+
 Test(wear_command, inputs_and_keys_that_do_not_fit_are_named) {
     test_shell_refuses("plates_normal.png", PANEL "-o w.png " PLATES);
     test_shell_refuses("crate_paint.png",

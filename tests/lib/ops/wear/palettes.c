@@ -20,7 +20,7 @@ Test(wear_palettes, entries_keep_their_order_and_new_ones_go_at_the_end) {
     cr_expect(heavy->palette.count > 17 && heavy->palette.count <= 17 + 48);
     cr_expect_arr_eq(heavy->palette.rgba, picture->palette.rgba, (size_t)17 * 4);
     cr_expect_arr_eq(&light->palette, &heavy->palette, sizeof(surf_palette));
-    cr_expect(strstr(test_warnings(), "entries are added"));
+    cr_expect_str_empty(test_warnings());
     const surf_image *untouched = wear_picture(picture, &params, 0).out[0];
     cr_expect_eq(surf_image_index_digest(untouched), surf_image_index_digest(picture));
     cr_expect_eq(untouched->palette.count, 17);
@@ -32,6 +32,13 @@ Test(wear_palettes, new_colors_bounds_the_growth_without_a_warning) {
         cr_expect_eq(wear_picture(grey_panel(), &params, 1).out[0]->palette.count,
                      17 + (uint32_t)params.new_colors);
     cr_expect_str_empty(test_warnings());
+}
+
+Test(wear_palettes, a_given_palette_without_rust_warns) {
+    surf_wear_params params = wear_params(SURF_WEAR_METAL);
+    params.palette = &grey_panel()->palette;
+    wear_picture(grey_panel(), &params, 1);
+    cr_expect(strstr(test_warnings(), "dark pits"));
 }
 
 Test(wear_palettes, reserved_indices_are_never_worn_and_never_chosen) {

@@ -67,6 +67,19 @@ Test(wear_shape, wear_runs_on_over_a_uv_seam) {
               strangers);
 }
 
+Test(wear_shape, a_groove_in_the_height_map_is_a_seam_and_gathers_dirt) {
+    surf_image *height = flat_picture(FACES * FACE, FACE, SURF_GREY8, 0.8F);
+    for (uint32_t y = 0; y < FACE; y++) memset((uint8_t *)surf_image_row(height, y) + 159, 40, 3);
+    surf_model *model = step_model();
+    surf_wear_model shape = {model, .samples = 4, .gravity = {0, -1, 0}};
+    worn w = wear_all((wear_case){{{[SURF_PBR_HEIGHT] = height}}, 0.6F, .model = &shape});
+    surf_model_destroy(model);
+    cr_expect_gt(columns(w.out[SURF_WEAR_SEAMS], 159, 3), 0.9);
+    cr_expect_eq(columns(w.out[SURF_WEAR_SEAMS], 165, 80), 0);
+    cr_expect_gt(columns(w.out[SURF_WEAR_GRIME_MASK], 159, 3),
+                 2 * columns(w.out[SURF_WEAR_GRIME_MASK], 175, 70));
+}
+
 static bool is_high(const void *user, surf_vec3 position, surf_vec3 normal) {
     return position.y + normal.y * 0.01F > *(const float *)user;
 }
