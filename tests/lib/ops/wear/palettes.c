@@ -99,3 +99,19 @@ Test(wear_palettes, palette_keys_that_cannot_apply_are_refused) {
     MUST_FAIL(surf_wear(ctx, grey_panel(), &params, 1, &out, &err), "[0, 40]");
     MUST_FAIL(surf_wear(ctx, fixture("panel"), &params, 1, &out, &err), "up to 64");
 }
+
+Test(wear_palettes, index_255_is_not_chosen_even_if_it_is_the_only_rust) {
+    surf_image *picture = test_image(32, 32, SURF_INDEXED8);
+    picture->palette.count = 256;
+    for (int i = 0; i < 255; i++) memset(picture->palette.rgba[i], i, 3);
+    for (int i = 0; i < 256; i++) picture->palette.rgba[i][3] = 255;
+    memcpy(picture->palette.rgba[255], (uint8_t[]){0x7e, 0x4a, 0x28}, 3);
+    memset(picture->pixels, 140, surf_image_area(picture));
+    surf_wear_params params = wear_params(SURF_WEAR_METAL);
+    cr_expect(
+        memchr(wear_picture(picture, &params, 1).out[0]->pixels, 255, surf_image_area(picture)));
+    params.reserved = (const uint32_t[][2]){{255, 255}};
+    params.reserved_count = 1;
+    cr_expect_null(
+        memchr(wear_picture(picture, &params, 1).out[0]->pixels, 255, surf_image_area(picture)));
+}
