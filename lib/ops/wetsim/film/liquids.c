@@ -54,8 +54,8 @@ static const surf_liquid liquids[] = {
         .ring = 0.05F, .cracks = 0, .lumps = 0.04F, .darkening = 0, .dry_ticks = 2100},
     [SURF_LIQUID_RUST_WATER] = {
         .color = RGB(0x6c2c0a), .half_dry_color = RGB(0x702e0c), .dry_color = RGB(0x642a10),
-        .tint = RGB(0xe0b480), .dry_tint = RGB(0xd4a070), .halo_color = RGB(0xe8c898),
-        .opacity = 0.14F, .dry_opacity = 0.2F, .wet_roughness = 0.07F, .dry_roughness = 0.9F,
+        .tint = RGB(0xdcac70), .dry_tint = RGB(0xcc9058), .halo_color = RGB(0xe8c898),
+        .opacity = 0.14F, .dry_opacity = 0.24F, .wet_roughness = 0.07F, .dry_roughness = 0.9F,
         .stain_depth = 280e-6F, .cling_depth = 90e-6F, .bead_depth = 480e-6F, .run_width = 0.0055F,
         .fluidity = 1, .wander = 0.4F, .absorbency = 0.12F, .solids = 0.05F,
         .ring = 0.8F, .cracks = 0, .lumps = 0.6F, .darkening = 0.5F, .dry_ticks = 1800},
