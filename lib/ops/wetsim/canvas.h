@@ -64,6 +64,9 @@ struct surf_wet {
     surf_wet_ground ground;
     float world_to_model[12];
     uint64_t tick;
+    /* A schedule is one piece of work, so limits on work count all of its calls together. A game
+     * keeps a canvas for hours, so otherwise they count each call alone. */
+    bool on_schedule;
     uint64_t changed_since; /* or SURF_WET_UNCHANGED */
 };
 

@@ -124,6 +124,7 @@ static surf_status land(surf_wet *canvas, surf_wet_drop *drop, surf_error *err) 
 
 static surf_status play_before(surf_schedule *schedule, surf_wet *canvas, uint32_t tick,
                                surf_error *err) {
+    canvas->on_schedule = true;
     if (schedule->played == 0 && schedule->drops.count > 1)
         qsort(schedule->drops.items, schedule->drops.count, sizeof(surf_wet_drop), by_tick);
     for (; schedule->played < schedule->drops.count; schedule->played++) {

@@ -93,6 +93,7 @@ static film_point grid_gravity(const film *f) {
 
 surf_status surf_film_lay_out(film *f, surf_error *err) {
     film_grid *grid = &f->grid;
+    if (!f->canvas.on_schedule && grid->status == SURF_OK) grid->steps = 0;
     if (!f->laid_out) {
         SURF_TRY(grid->model ? lay_out_model(f, err) : lay_out_flat(f, err));
         SURF_TRY(plan_rain(f, err));

@@ -15,6 +15,7 @@ Test(film_limits, ticks_and_stains_both_stop_at_the_last_step) {
     scene s = usual_scene();
     for (int ticking = 0; ticking < 2; ticking++) {
         surf_wet *canvas = stained_canvas(&s, 0.5F, 0.3F, 0);
+        canvas->on_schedule = true;
         ((film *)canvas)->grid.steps = FILM_MAX_STEPS - 2000;
         if (ticking)
             MUST_FAIL(surf_wet_tick(canvas, UNTIL_DRY, &err), "steps");
@@ -23,6 +24,14 @@ Test(film_limits, ticks_and_stains_both_stop_at_the_last_step) {
         cr_expect_lt(((film *)canvas)->clock, 10);
         surf_wet_destroy(canvas);
     }
+}
+
+Test(film_limits, a_canvas_that_a_game_steps_never_runs_out_of_steps) {
+    scene s = usual_scene();
+    surf_wet *canvas = stained_canvas(&s, 0.5F, 0.3F, 0);
+    ((film *)canvas)->grid.steps = FILM_MAX_STEPS;
+    MUST(surf_wet_tick(canvas, 10, &err));
+    surf_wet_destroy(canvas);
 }
 
 Test(film_limits, a_stain_that_adds_no_cells_still_counts_against_memory) {
