@@ -10,7 +10,8 @@ static const char *const examples[] = {
 
 extern const job_mode wear_plan_mode, wear_levels_mode;
 
-static const job_mode *const modes[] = {&wear_model_mode, &wear_plan_mode, &wear_levels_mode, &wear_texture_mode, NULL};
+static const job_mode *const modes[] = {&wear_model_mode, &wear_plan_mode, &wear_levels_mode,
+                                        &wear_texture_mode, NULL};
 
 const job_operation wear_operation = {
     .name = "wear",
