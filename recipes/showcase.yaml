@@ -45,6 +45,7 @@ jobs:
       uv_set: 0
       size: 256 # final: 1024
       samples: 4 # final: 64
+      supersample: 1 # final: 2
       bounces: 2
       range: 16
       exposure: 1.35
