@@ -101,6 +101,16 @@ static void name_this_machine(void) {
              surf_seed((uint32_t)processes, host));
 }
 
+/* A zombie counts as ended: in a container nothing may ever collect it. */
+static bool has_ended(pid_t process) {
+    if (kill(process, 0)) return errno == ESRCH;
+    char path[32], status[128] = "";
+    snprintf(path, sizeof path, "/proc/%ld/stat", (long)process);
+    file_peek(path, (uint8_t *)status, sizeof status - 1);
+    const char *after_name = strrchr(status, ')');
+    return after_name && strncmp(after_name, ") Z", 3) == 0;
+}
+
 /* A run that was killed outright leaves its temporary files to the next. */
 static void sweep(const char *folder) {
     surf_arena scratch = {0};
@@ -111,8 +121,7 @@ static void sweep(const char *folder) {
         const char *name = listing.entries[i].name;
         if (strncmp(name, all.prefix, length) != 0) continue;
         pid_t owner = (pid_t)strtol(name + length, NULL, 10);
-        if (owner > 0 && kill(owner, 0) && errno == ESRCH)
-            unlink(path_join(&scratch, folder, name));
+        if (owner > 0 && has_ended(owner)) unlink(path_join(&scratch, folder, name));
     }
     surf_arena_free(&scratch);
 }
