@@ -4,7 +4,7 @@ version: 1
 lightbake:
   map: ../fixtures/chapel.bsp
   palette: ../fixtures/chapel.lmp
-  preview_size: [720, 540]
+  preview_size: [480, 360]
   output:
     atlas: lightbake-map_<page>.png
     model: lightbake-map.glb

@@ -5,7 +5,7 @@ lightbake:
   model: ../fixtures/room.obj
   uv_set: 0                    # its own UVs never overlap, so the lightmap can share them
   size: 256
-  samples: 8
+  samples: 4
   supersample: 1
   bounces: 3
   range: 16

@@ -37,11 +37,6 @@ uint64_t surf_take_u64(surf_cursor *cursor) {
     return take_number(cursor, 8);
 }
 
-float surf_take_float(surf_cursor *cursor) {
-    const uint8_t *at = surf_take(cursor, 4);
-    return at ? surf_le_float(at) : 0;
-}
-
 uint8_t *surf_buffer_extend(surf_buffer *buffer, size_t size) {
     if (buffer->failed || size > SIZE_MAX / 2 ||
         !surf_reserve(&buffer->data, &buffer->capacity, buffer->size + size + 1, 1)) {

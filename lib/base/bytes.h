@@ -50,7 +50,6 @@ uint8_t surf_take_u8(surf_cursor *cursor);
 uint16_t surf_take_u16(surf_cursor *cursor);
 uint32_t surf_take_u32(surf_cursor *cursor);
 uint64_t surf_take_u64(surf_cursor *cursor);
-float surf_take_float(surf_cursor *cursor);
 
 /* Bytes being written. Starts as {0} and ends with surf_buffer_free; check `failed` once. The data
  * is always followed by a NUL. */

@@ -3,11 +3,8 @@ version: 1
 jobs:
   - wear:
       input: ../../fixtures/panel.png
-      palette: ../../fixtures/panel_palette.png
-      reserved: [[112, 127]]
       material: painted_metal
       amount: 0.75
-      seed: 1
       output: parts/worn.png
   - mesh:
       size: [776, 384]

@@ -9,6 +9,7 @@ lightbake:
   # light: traced                    # work the light out again from the map's light entities
   styles:
     1: 264 # the strength of the flickering lamp; 256 is the light as stored
+  preview_size: [480, 360]
   output:
     atlas: room_<page>.png
     model: room.glb # open it in Blender or Godot

@@ -6,6 +6,9 @@ TEST_OBJECTS := $(call objects,$(sort $(TEST_SOURCES) $(call sources,tests/suppo
 TEST_ENV = SOURCE="$(CURDIR)" SURFTOOL_BUILD="$(abspath $(BUILD))" \
     ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
 
+# Optimising the tests themselves costs more time than it saves.
+$(BUILD)/obj/tests/lib/%.o $(BUILD)/obj/tests/cli/%.o: override CFLAGS += -O0
+
 .PHONY: test goldens fixtures format format-check tidy lint
 .SECONDEXPANSION:
 test: $(BUILD)/surftool $(TEST_OBJECTS) $$(TEST_NEEDS)
