@@ -18,8 +18,11 @@ WARNINGS := -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes 
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(shell echo ,)undefined \
     -fsanitize=float-cast-overflow -fno-sanitize-recover=all)
 INCLUDES := -Ilib/include -iquote lib -iquote cli -iquote tests
-# These come after CFLAGS because the pixels depend on them.
-EXACT := -std=c11 -ffp-contract=off -fno-fast-math -fno-math-errno
+# These come after CFLAGS because the pixels depend on them. Two faults of gcc 12's vectoriser are
+# kept out: it fuses multiplies and adds in spite of -ffp-contract=off, and in straight-line code it
+# drops the rounding from a pair of (double)(float) casts.
+EXACT := -std=c11 -ffp-contract=off -fno-fast-math -fno-math-errno -fno-tree-slp-vectorize \
+    $(if $(filter x86_64%,$(MACHINE)),-mno-fma -mno-fma4 -mno-avx512f)
 WIDE := -DSURF_WIDE $(if $(filter x86_64%,$(MACHINE)),-mavx2)
 POSIX := -D_GNU_SOURCE
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) $(EXACT) \
@@ -67,11 +70,11 @@ define compile
 $(Q)$(COMPILE) $(if $(filter lib/%,$<),$(LIB_FLAGS),$(POSIX)) $(1) -c -o $@ $<
 endef
 
-$(BUILD)/obj/%_kernel.wide.o: %_kernel.c | $(AFTER_DEPS)
+$(BUILD)/obj/%_kernel.wide.o: %_kernel.c Makefile | $(AFTER_DEPS)
 	$(call compile,$(KERNEL_CFLAGS) $(WIDE))
-$(BUILD)/obj/%_kernel.o: %_kernel.c | $(AFTER_DEPS)
+$(BUILD)/obj/%_kernel.o: %_kernel.c Makefile | $(AFTER_DEPS)
 	$(call compile,$(KERNEL_CFLAGS))
-$(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
+$(BUILD)/obj/%.o: %.c Makefile | $(AFTER_DEPS)
 	$(call compile)
 
 # Names the source that a binary was built from, so that another build's cache entries are misses.

@@ -2,8 +2,8 @@
 # Each compiler, optimisation level and CPU is in one build at least; FULL=1 adds the other pairings.
 PORTABLE := $(BUILD)/portable
 PORTABLE_PACKAGES := clang libclang-rt-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-PORTABLE_BUILDS := aarch64-gcc-O3 clang-O3-native clang-O2-tsan gcc-O0 \
-    $(if $(FULL),gcc-O3-native clang-O0 aarch64-clang-O3)
+PORTABLE_BUILDS := aarch64-gcc-O3 gcc-O3-native clang-O3-native-tsan gcc-O0 \
+    $(if $(FULL),clang-O3-native clang-O0 aarch64-clang-O3)
 
 ARM64 := $(abspath $(PORTABLE)/arm64)
 ARM64_LINK := CPPFLAGS='-idirafter $(ARM64)/usr/include' \
@@ -12,7 +12,7 @@ portable_gcc-O0 := CC=gcc CFLAGS=-O0
 portable_clang-O0 := CC=clang CFLAGS=-O0
 portable_gcc-O3-native := CC=gcc CFLAGS='-O3 -march=native'
 portable_clang-O3-native := CC=clang CFLAGS='-O3 -march=native'
-portable_clang-O2-tsan := CC=clang CFLAGS='-O2 -gline-tables-only -fsanitize=thread'
+portable_clang-O3-native-tsan := CC=clang CFLAGS='-O3 -march=native -gline-tables-only -fsanitize=thread'
 portable_aarch64-gcc-O3 := CC=aarch64-linux-gnu-gcc CFLAGS=-O3 $(ARM64_LINK)
 portable_aarch64-clang-O3 := CC='clang --target=aarch64-linux-gnu' CFLAGS=-O3 $(ARM64_LINK)
 
@@ -21,7 +21,7 @@ portable_runs = $(or $(if $(FULL),,$(portable_runs_$(1))),wide:2 plain:3)
 portable_runs_default := wide:1 wide:2 wide:3 wide:16 plain:1 plain:5
 portable_runs_gcc-O0 := plain:2
 portable_runs_aarch64-gcc-O3 := wide:3
-portable_runs_clang-O2-tsan := wide:4
+portable_runs_clang-O3-native-tsan := wide:4
 
 .PHONY: test-portable portable-all portable-deps portable-default $(PORTABLE_BUILDS:%=portable-%)
 test-portable: portable-deps
@@ -47,5 +47,6 @@ portable-default: $(PORTABLE)/digests
 $(filter portable-aarch64%,$(PORTABLE_BUILDS:%=portable-%)): $(ARM64)/ready
 $(PORTABLE_BUILDS:%=portable-%): portable-%: $(PORTABLE)/digests
 	@$(MAKE) -s BUILD=$(PORTABLE)/$* KERNEL_CFLAGS= $(portable_$*) all > /dev/null
+	@sh tests/portable/unfused.sh $(if $(filter aarch64%,$*),aarch64-linux-gnu-)objdump $(PORTABLE)/$*
 	@sh tests/portable/compare.sh $(PORTABLE)/digests $* '$(call portable_runs,$*)' \
 	    $(if $(filter aarch64%,$*),qemu-aarch64) $(PORTABLE)/$*/surftool
