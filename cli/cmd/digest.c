@@ -4,7 +4,7 @@
 #include "base/maths.h"
 #include "base/text.h"
 #include "codec/fnv.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 #include "report/console.h"
 #include "sys/file.h"
 #include "sys/path.h"
@@ -23,12 +23,13 @@ typedef struct digests {
 
 static surf_status digest_bytes(const char *path, surf_bytes file, digests *out, surf_error *err) {
     *out = (digests){0};
-    if (!surf_ends_with(path, ".png")) {
+    const picture_codec *codec = picture_codec_for(path);
+    if (!codec || !codec->digests_pixels) {
         out->plain = surf_fnv(SURF_FNV_START, file.data, file.size);
         return SURF_OK;
     }
     surf_image *image;
-    SURF_TRY(png_decode(file, &image, err));
+    SURF_TRY(picture_decode(file, path, &image, err));
     out->plain = surf_image_digest(image);
     out->indexed = image->format == SURF_INDEXED8;
     if (out->indexed) out->indices = surf_image_index_digest(image);

@@ -45,13 +45,13 @@ static int print_facts(const char *path, const batch_job *job) {
     surf_buffer out = {0};
     surf_put_format(&out, "%s\n", path);
     for (size_t i = 0; i < job->fact_count; i++) {
-        const batch_fact *fact = &job->facts[i];
+        const surf_fact *fact = &job->facts[i];
         bool continues = i && strcmp(fact->name, fact[-1].name) == 0;
         surf_put_format(&out, "  %-26.*s ", continues ? 0 : (int)strcspn(fact->name, "["),
                         fact->name);
-        if (fact->type == FACT_TEXT) put_printable(&out, fact->text);
-        if (fact->type == FACT_INT) surf_put_format(&out, "%" PRId64, fact->whole);
-        if (fact->type == FACT_REAL) surf_put_format(&out, "%.6g", fact->real);
+        if (fact->type == SURF_FACT_TEXT) put_printable(&out, fact->text);
+        if (fact->type == SURF_FACT_INT) surf_put_format(&out, "%" PRId64, fact->whole);
+        if (fact->type == SURF_FACT_REAL) surf_put_format(&out, "%.6g", fact->real);
         surf_put_u8(&out, '\n');
     }
     return console_print(&out);

@@ -7,6 +7,7 @@
 
 #define FNV_INDICES "#indices"
 #define FNV_STATE "#state"
+#define FNV_CONTENT "#content"
 
 typedef struct fnv_line {
     const char *name; /* with any #indices or #state */

@@ -1,7 +1,7 @@
 #include "codec/palette.h"
 
 #include "base/text.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 
 static uint32_t gcd(uint32_t a, uint32_t b) {
     return b ? gcd(b, a % b) : a;
@@ -55,7 +55,7 @@ static surf_status read_cells(surf_context *ctx, const surf_image *image, const 
 static surf_status read_picture(surf_context *ctx, surf_bytes file, const char *name,
                                 surf_palette *out, surf_error *err) {
     surf_image *image;
-    SURF_TRY(png_decode(file, &image, err));
+    SURF_TRY(picture_decode(file, NULL, &image, err));
     surf_status status = read_cells(ctx, image, name, out, err);
     surf_image_destroy(image);
     return status;
@@ -168,7 +168,7 @@ static surf_status read_text(surf_bytes file, const char *name, surf_arena *aren
 surf_status palette_decode(surf_context *ctx, surf_bytes file, const char *name, surf_palette *out,
                            surf_error *err) {
     *out = (surf_palette){0};
-    if (surf_bytes_begin(file, PNG_MAGIC, 8) || surf_ends_with(name, ".png"))
+    if (picture_codec_of(file) || picture_codec_for(name))
         return read_picture(ctx, file, name, out, err);
     if (surf_ends_with(name, ".lmp")) return read_lump(file, out, err);
     surf_arena arena = {0};

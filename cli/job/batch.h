@@ -30,15 +30,6 @@ typedef struct batch_recipe {
     size_t line_count;
 } batch_recipe;
 
-typedef enum fact_type { FACT_INT, FACT_REAL, FACT_TEXT } fact_type;
-
-typedef struct batch_fact {
-    const char *name, *text;
-    fact_type type;
-    int64_t whole;
-    double real;
-} batch_fact;
-
 typedef struct batch_job {
     const batch_recipe *recipe;
     const char *name;
@@ -52,7 +43,7 @@ typedef struct batch_job {
     double seconds;
     fnv_line *lines;
     const char **warnings;
-    batch_fact *facts;
+    surf_fact *facts;
     size_t line_count, warning_count, fact_count;
 } batch_job;
 

@@ -56,7 +56,7 @@ static void put_links(job *job, const job_output *from, surf_buffer *out) {
     for (const job_port *port = job->task->mode->outputs; port->name; port++) {
         const char *link = NULL;
         if (job_wants(job, port->name) &&
-            job_output_link(job, from->port->name, port->name, JOB_ONLY, &link, NULL))
+            job_output_link(job, from->port->name, port->name, SURF_ONLY, &link, NULL))
             out->failed = true;
         put_text(out, link);
     }
@@ -110,11 +110,11 @@ static bool still_holds(job *job, const job_outcome *stored) {
 }
 
 static surf_status replay_port(job *job, job_output *output, const job_outcome *stored,
-                               job_place *places, surf_error *err) {
+                               surf_place *places, surf_error *err) {
     size_t port = (size_t)(output->port - job->task->mode->outputs), count = 0;
     const job_result *results = stored->results.items;
     for (size_t i = 0; i < stored->results.count; i++)
-        if (results[i].port == port) places[count++] = results[i].place;
+        if (results[i].port == port && !results[i].beside) places[count++] = results[i].place;
     SURF_TRY(job_expect(job, output->port->name, places, count, err));
     for (size_t i = 0; i < stored->results.count; i++)
         if (results[i].port == port) SURF_TRY(job_store(job, output, results[i], NULL, err));
@@ -123,7 +123,7 @@ static surf_status replay_port(job *job, job_output *output, const job_outcome *
 
 static surf_status replay(job *job, const job_outcome *stored, surf_error *err) {
     job->uses_cache = false; /* there is nothing new to keep */
-    job_place *places = SURF_NEW(&job->arena, job_place, stored->results.count);
+    surf_place *places = SURF_NEW(&job->arena, surf_place, stored->results.count);
     if (!places) return surf_out_of_memory(err);
     for (size_t i = 0; i < job->output_count; i++)
         SURF_TRY(replay_port(job, &job->outputs[i], stored, places, err));

@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 #include "job/template.h"
 #include "sys/path.h"
 
@@ -12,18 +12,21 @@
 /* Below this many texels, waking a second thread costs more than the digest takes. */
 #define TEXELS_WORTH_A_THREAD 65536
 
-surf_status job_expect(job *job, const char *port, const job_place *places, size_t count,
+surf_status job_expect(job *job, const char *port, const surf_place *places, size_t count,
                        surf_error *err) {
     job_output *output = job_find_output(job, port);
     if (!output) return SURF_OK;
     output->places = surf_arena_copy(&job->arena, places, count * sizeof *places);
     output->place_count = count;
-    if (!output->places) return surf_out_of_memory(err);
+    for (size_t i = 0; output->places && i < count; i++)
+        if (places[i].name)
+            output->places[i].name =
+                surf_arena_copy(&job->arena, places[i].name, strlen(places[i].name));
+    if (job->arena.failed) return surf_out_of_memory(err);
     unsigned lacking = 0;
-    for (size_t i = 1; i < count; i++)
-        for (int n = 0; n < PLACEHOLDER_COUNT; n++)
-            if (place_value(places[i], n) != place_value(places[0], n)) lacking |= 1U << n;
-    lacking &= ~template_placeholders(output->name);
+    for (size_t i = 1; i < count; i++) lacking |= place_difference(places[i], places[0]);
+    lacking &= ~template_placeholders(output->name) &
+               (output->port->placeholders | ~(unsigned)(JOB_SET | JOB_NAME));
     if (!lacking) return SURF_OK;
     if (output->is_default) return job_extend_output(job, output, lacking, err);
     const char *better = template_extend(&job->arena, output->name, lacking);
@@ -38,7 +41,7 @@ bool job_only_lists(const job *job) {
     return job->only_lists;
 }
 
-surf_status job_output_link(job *job, const char *from_port, const char *port, job_place place,
+surf_status job_output_link(job *job, const char *from_port, const char *port, surf_place place,
                             const char **out, surf_error *err) {
     const job_output *from = job_find_output(job, from_port), *to = job_find_output(job, port);
     if (!from || !to)
@@ -93,6 +96,9 @@ static surf_status record(job *job, job_result result, stage *staged, surf_error
     pthread_mutex_lock(&job->lock);
     stage_move(&job->staged, staged);
     result.name = surf_arena_copy(&job->shared, result.name, strlen(result.name));
+    if (result.place.name)
+        result.place.name =
+            surf_arena_copy(&job->shared, result.place.name, strlen(result.place.name));
     result.file.data =
         job->uses_cache ? surf_arena_copy(&job->shared, result.file.data, result.file.size) : NULL;
     bool ok = !job->shared.failed && SURF_PUSH(job->outcome.results, result);
@@ -100,16 +106,28 @@ static surf_status record(job *job, job_result result, stage *staged, surf_error
     return ok ? SURF_OK : surf_out_of_memory(err);
 }
 
+static const char *with_ending(surf_arena *arena, const char *path, const char *ending) {
+    const char *made =
+        surf_arena_printf(arena, "%.*s%s", (int)(path_extension(path) - path), path, ending);
+    return made ? made : "";
+}
+
+static const char *name_of(surf_arena *arena, const char *pattern, const job_result *result) {
+    return result->beside ? with_ending(arena, pattern, result->place.name)
+                          : template_fill(arena, pattern, result->place);
+}
+
 static surf_status deliver(job *job, const job_output *output, job_result *result,
                            const surf_image *image, surf_arena *scratch, stage *staged,
                            surf_error *err) {
     const batch *b = job->batch;
-    const char *path = template_fill(scratch, output->path, result->place);
-    const char *identity = template_fill(scratch, output->identity, result->place);
-    const char *home = template_fill(scratch, output->home, result->place);
-    result->name = template_fill(scratch, output->name, result->place);
+    const char *path = name_of(scratch, output->path, result);
+    const char *identity = name_of(scratch, output->identity, result);
+    const char *home = name_of(scratch, output->home, result);
+    result->name = name_of(scratch, output->name, result);
     if (scratch->failed) return surf_out_of_memory(err);
-    if (template_placeholders(output->name)) SURF_TRY(claim(job, output, identity, path, err));
+    if (result->beside || template_placeholders(output->name))
+        SURF_TRY(claim(job, output, identity, path, err));
     if (job->is_read) SURF_TRY(keep_for_readers(job, home, result->file, err));
     if (!b->request.sink)
         return stage_write(staged, path, result->file, b->settings.keep_unchanged, err);
@@ -132,6 +150,7 @@ surf_status job_store(job *job, const job_output *output, job_result result,
 
 typedef struct picture_work {
     job *job;
+    const job_output *output;
     const surf_image *image;
     job_result result;
     surf_buffer file;
@@ -141,9 +160,10 @@ typedef struct picture_work {
 static surf_status encode_or_digest(void *user, surf_chunk chunk, surf_error *err) {
     picture_work *work = user;
     job *job = work->job;
+    picture_encoding encoding = {work->output->port->role, job->batch->settings.compression != 0};
     if (chunk.begin == 0 && (!job->batch->request.sink || job->is_read))
-        SURF_TRY(png_encode(&job->ctx, work->image, (png_effort)job->batch->settings.compression,
-                            &work->file, err));
+        SURF_TRY(picture_codec_for(work->output->name)
+                     ->encode(&job->ctx, work->image, &encoding, &work->file, err));
     if (chunk.end < 2) return SURF_OK;
     work->result.digest = surf_image_digest(work->image);
     work->result.indexed = work->image->format == SURF_INDEXED8;
@@ -151,11 +171,11 @@ static surf_status encode_or_digest(void *user, surf_chunk chunk, surf_error *er
     return SURF_OK;
 }
 
-surf_status job_emit_image(job *job, const char *port, job_place place, const surf_image *image,
+surf_status job_emit_image(job *job, const char *port, surf_place place, const surf_image *image,
                            surf_error *err) {
     const job_output *output = job_find_output(job, port);
     if (!output || job->only_lists) return SURF_OK;
-    picture_work work = {job, image, .result.place = place};
+    picture_work work = {job, output, image, .result.place = place};
     size_t grain = surf_image_area(image) < TEXELS_WORTH_A_THREAD ? 2 : 1;
     surf_status status = surf_parallel_try(&job->ctx, NULL, 2, grain, encode_or_digest, &work, err);
     work.result.file = surf_buffer_bytes(&work.file);
@@ -164,7 +184,7 @@ surf_status job_emit_image(job *job, const char *port, job_place place, const su
     return status;
 }
 
-surf_status job_emit_bytes(job *job, const char *port, job_place place, surf_bytes bytes,
+surf_status job_emit_bytes(job *job, const char *port, surf_place place, surf_bytes bytes,
                            surf_error *err) {
     const job_output *output = job_find_output(job, port);
     if (!output || job->only_lists) return SURF_OK;
@@ -173,20 +193,26 @@ surf_status job_emit_bytes(job *job, const char *port, job_place place, surf_byt
     return job_store(job, output, result, NULL, err);
 }
 
-typedef struct picture_batch {
-    job *job;
-    const job_picture *pictures;
-} picture_batch;
-
-static surf_status emit_one(void *user, surf_chunk chunk, surf_error *err) {
-    const picture_batch *all = user;
-    const job_picture *p = &all->pictures[chunk.index];
-    return p->image ? job_emit_image(all->job, p->port, p->place, p->image, err) : SURF_OK;
+surf_status job_emit_beside(job *job, const char *port, const char *ending, surf_bytes bytes,
+                            const surf_image *picture, surf_error *err) {
+    const job_output *output = job_find_output(job, port);
+    if (!output || job->only_lists) return SURF_OK;
+    job_result result = {.place.name = ending, .beside = true, .file = bytes};
+    result.digest =
+        picture ? surf_image_digest(picture) : surf_fnv(SURF_FNV_START, bytes.data, bytes.size);
+    return job_store(job, output, result, picture, err);
 }
 
-surf_status job_emit_images(job *job, const job_picture *pictures, size_t count, surf_error *err) {
-    return surf_parallel_try(&job->ctx, NULL, count, 1, emit_one, &(picture_batch){job, pictures},
-                             err);
+const char *job_beside_name(job *job, const char *port, const char *ending) {
+    return with_ending(&job->arena, path_name(job_find_output(job, port)->path), ending);
+}
+
+surf_status job_emit_content(job *job, const char *port, surf_bytes bytes, uint64_t digest,
+                             surf_error *err) {
+    const job_output *output = job_find_output(job, port);
+    if (!output || job->only_lists) return SURF_OK;
+    return job_store(job, output, (job_result){.content = true, .digest = digest, .file = bytes},
+                     NULL, err);
 }
 
 void job_emit_state(job *job, uint64_t digest) {

@@ -2,7 +2,7 @@
 #include "job/running.h"
 
 #include "codec/palette.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 #include "job/template.h"
 #include "sys/path.h"
 
@@ -146,7 +146,7 @@ surf_status job_image(job *job, const job_input *input, const surf_image **out, 
     if (!input) return SURF_OK;
     if (!input->file->image) {
         surf_image *image;
-        SURF_TRY(job_blame(input, png_decode(job_bytes(input), &image, err), err));
+        SURF_TRY(job_blame(input, picture_decode(job_bytes(input), input->path, &image, err), err));
         SURF_TRY(job_keep_image(job, image, err));
         input->file->image = image;
     }

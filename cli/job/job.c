@@ -98,7 +98,7 @@ surf_status job_status_at(const job *job, const void *field, size_t size, surf_s
     return status;
 }
 
-static void add_fact(job *job, batch_fact fact) {
+void job_add_fact(job *job, surf_fact fact) {
     pthread_mutex_lock(&job->lock);
     fact.name = surf_arena_copy(&job->shared, fact.name, strlen(fact.name));
     fact.text = surf_arena_copy(&job->shared, fact.text, strlen(fact.text));
@@ -107,13 +107,13 @@ static void add_fact(job *job, batch_fact fact) {
 }
 
 void job_fact_int(job *job, const char *name, int64_t value) {
-    add_fact(job, (batch_fact){name, "", FACT_INT, .whole = value});
+    job_add_fact(job, (surf_fact){name, "", SURF_FACT_INT, .whole = value});
 }
 
 void job_fact_real(job *job, const char *name, double value) {
-    add_fact(job, (batch_fact){name, "", FACT_REAL, .real = value});
+    job_add_fact(job, (surf_fact){name, "", SURF_FACT_REAL, .real = value});
 }
 
 void job_fact_text(job *job, const char *name, const char *value) {
-    add_fact(job, (batch_fact){name, value, .type = FACT_TEXT});
+    job_add_fact(job, (surf_fact){name, value, .type = SURF_FACT_TEXT});
 }

@@ -39,7 +39,7 @@ surf_status job_status_at(const job *job, const void *field, size_t size, surf_s
 typedef enum job_file_kind {
     JOB_FILE_OTHER,
     JOB_FILE_FOLDER,
-    JOB_FILE_PNG,
+    JOB_FILE_PICTURE,
     JOB_FILE_PALETTE, /* .lmp, .gpl or .hex */
     JOB_FILE_MAP,
     JOB_FILE_WAD,
@@ -69,12 +69,6 @@ surf_side_reader job_side_reader(const job_input *input);
 
 /* ---- Outputs --------------------------------------------------------------------------------- */
 
-/* The values of a path's placeholders. */
-typedef struct job_place {
-    uint32_t variant, face, page, mip, tick, frame, udim;
-} job_place;
-#define JOB_ONLY ((job_place){0})
-
 bool job_wants(const job *job, const char *port);
 /* Whether the user named it, as against its being made by default. */
 bool job_names(const job *job, const char *port);
@@ -90,27 +84,31 @@ void job_warn_stale_beside(job *job, const char *port, const char *extension);
 
 /* A mode whose ports have placeholders declares each port's pictures before its heavy work, and
  * then returns if job_only_lists. This refuses a path that cannot tell them apart, completes
- * default names, and answers --list-outputs. A port that is not declared has one, at JOB_ONLY. */
-surf_status job_expect(job *job, const char *port, const job_place *places, size_t count,
+ * default names, and answers --list-outputs. A port that is not declared has one, at SURF_ONLY. */
+surf_status job_expect(job *job, const char *port, const surf_place *places, size_t count,
                        surf_error *err);
 bool job_only_lists(const job *job);
 /* The path of one output relative to the folder of another, for a model to name its pictures. */
-surf_status job_output_link(job *job, const char *from_port, const char *port, job_place place,
+surf_status job_output_link(job *job, const char *from_port, const char *port, surf_place place,
                             const char **out, surf_error *err);
 
 /* These borrow the result, and digest, encode and store it before they return. They do nothing for
  * a port that is not wanted. Any thread may call them, so several pictures encode at once. */
-surf_status job_emit_image(job *job, const char *port, job_place place, const surf_image *image,
+surf_status job_emit_image(job *job, const char *port, surf_place place, const surf_image *image,
                            surf_error *err);
-surf_status job_emit_bytes(job *job, const char *port, job_place place, surf_bytes bytes,
+surf_status job_emit_bytes(job *job, const char *port, surf_place place, surf_bytes bytes,
                            surf_error *err);
-typedef struct job_picture {
-    const char *port;
-    job_place place;
-    const surf_image *image; /* NULL ones are passed over */
-} job_picture;
-/* Several at once, in parallel. */
-surf_status job_emit_images(job *job, const job_picture *pictures, size_t count, surf_error *err);
+/* A file that belongs with a port's own, such as a glTF's buffer: its name is that file's, with
+ * `ending` in place of the extension. `picture` is what it holds if it is a PNG, and else NULL. */
+surf_status job_emit_beside(job *job, const char *port, const char *ending, surf_bytes bytes,
+                            const surf_image *picture, surf_error *err);
+/* Its name from the port's own folder. */
+const char *job_beside_name(job *job, const char *port, const char *ending);
+/* A file whose one line is `NAME#content`, with this digest. */
+surf_status job_emit_content(job *job, const char *port, surf_bytes bytes, uint64_t digest,
+                             surf_error *err);
+/* Several at once, in parallel; from the job's own thread. */
+surf_status job_emit_images(job *job, const surf_result *pictures, size_t count, surf_error *err);
 /* The `#state` line. */
 void job_emit_state(job *job, uint64_t digest);
 

@@ -1,8 +1,8 @@
 #include "job/model.h"
 
 #include "base/text.h"
-#include "codec/gltf.h"
-#include "codec/png.h"
+#include "codec/gltf/gltf.h"
+#include "codec/picture/picture.h"
 #include "format/obj.h"
 
 typedef struct model_reading {
@@ -33,8 +33,7 @@ static surf_status refuse_other_formats(surf_bytes file, const char *name, surf_
                    {"3ds Max", ".max", NULL},
                    {"Alembic", ".abc", "Ogawa"},
                    {"Maya", ".ma", "//Maya"},
-                   {"Maya", ".mb", NULL},
-                   {"PNG", ".png", PNG_MAGIC}};
+                   {"Maya", ".mb", NULL}};
     if (surf_bytes_begin(file, "version https://git-lfs", 23))
         return surf_fail(err, SURF_E_FORMAT, "this is a Git LFS pointer; run `git lfs pull`");
     for (size_t i = 0; i < SURF_COUNT(formats); i++) {
@@ -45,6 +44,11 @@ static surf_status refuse_other_formats(surf_bytes file, const char *name, surf_
                              "%s files are not read as models; export it as glTF, GLB or OBJ",
                              formats[i].title);
     }
+    const picture_codec *picture = picture_codec_of(file);
+    if (picture || (picture = picture_codec_for(name)))
+        return surf_fail(err, SURF_E_FORMAT,
+                         "%s files are not read as models; export it as glTF, GLB or OBJ",
+                         picture->title);
     if (surf_ends_with(name, ".glb"))
         return surf_fail(err, SURF_E_FORMAT,
                          "it does not begin as a GLB file does; copy or export it again");
@@ -82,50 +86,42 @@ static surf_status find_picture(model_reading *reading, const char *path, const 
     return job_side_input(reading->job, reading->input, name, out, err);
 }
 
-static surf_status decode_embedded(model_reading *reading, size_t slot, const surf_image **out,
-                                   surf_error *err) {
-    const surf_bytes *embedded = reading->notes.embedded;
-    for (size_t i = 0; i < slot && !*out; i++) {
-        if (embedded[i].data != embedded[slot].data) continue;
-        const surf_model_material *user = &reading->model->materials[i / SURF_TEXTURE_ROLES];
-        *out = user->textures[i % SURF_TEXTURE_ROLES].image;
-    }
-    if (*out || !png_texels(embedded[slot])) return SURF_OK;
-    surf_image *image;
-    surf_status status = png_decode(embedded[slot], &image, err);
+static surf_status decode_embedded(model_reading *reading, surf_texture *texture, surf_error *err) {
+    surf_picture *picture = surf_asset_picture(reading->model->owned_asset, texture->picture - 1);
+    surf_bytes file = {picture->bytes, picture->size};
+    surf_status status = SURF_OK;
+    if (!picture->image && picture_texels(file))
+        status = picture_decode(file, NULL, &picture->image, err);
     if (status != SURF_OK) surf_error_prefix(err, "a picture inside it");
-    SURF_TRY(job_blame(reading->input, status, err));
-    *out = image;
-    return job_keep_image(reading->job, image, err);
+    texture->image = picture->image;
+    return job_blame(reading->input, status, err);
 }
 
-static surf_status load_texture(model_reading *reading, size_t slot, surf_texture *texture,
-                                surf_error *err) {
+static surf_status load_texture(model_reading *reading, surf_texture *texture, surf_error *err) {
     if (texture->name) {
         const job_input *file;
         SURF_TRY(find_picture(reading, texture->name, &file, err));
-        if (file && png_texels(job_bytes(file)))
+        if (file && picture_texels(job_bytes(file)))
             SURF_TRY(job_image(reading->job, file, &texture->image, err));
-    } else if (reading->notes.embedded && reading->notes.embedded[slot].data) {
-        SURF_TRY(decode_embedded(reading, slot, &texture->image, err));
+    } else if (texture->picture) {
+        SURF_TRY(decode_embedded(reading, texture, err));
     } else {
         return SURF_OK;
     }
-    if (!texture->image && !reading->unusable++)
+    /* Roughness and metallic are one texture to the user. */
+    if (!texture->image && texture->channel != 2 && !reading->unusable++)
         reading->first_unusable = texture->name ? texture->name : "one inside the model";
     return SURF_OK;
 }
 
 static surf_status load_textures(model_reading *reading, unsigned textures, surf_error *err) {
     for (size_t i = 0; i < reading->model->material_count; i++) {
-        surf_model_material *material = &reading->model->materials[i];
+        surf_material *material = &reading->model->materials[i];
         unsigned roles = textures;
         if (textures & JOB_CUTOUT_TEXTURES && material->alpha_mode != SURF_ALPHA_OPAQUE)
             roles |= 1U << SURF_TEXTURE_BASE_COLOR;
         for (size_t role = 0; role < SURF_TEXTURE_ROLES; role++)
-            if (roles >> role & 1)
-                SURF_TRY(load_texture(reading, i * SURF_TEXTURE_ROLES + role,
-                                      &material->textures[role], err));
+            if (roles >> role & 1) SURF_TRY(load_texture(reading, &material->textures[role], err));
     }
     surf_context *ctx = job_context(reading->job);
     const char *name = job_input_name(reading->input);

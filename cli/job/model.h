@@ -2,7 +2,7 @@
 #ifndef CLI_JOB_MODEL_H
 #define CLI_JOB_MODEL_H
 
-#include "geom/model.h"
+#include "geom/asset/model.h"
 #include "job/job.h"
 
 /* Which pictures to load: none, all, or bits such as 1U << SURF_TEXTURE_BASE_COLOR. Those that are

@@ -3,6 +3,7 @@
 #define CLI_JOB_OPERATION_H
 
 #include "base/options.h"
+#include "codec/picture/picture.h"
 
 typedef struct job job;
 
@@ -14,7 +15,9 @@ enum {
     JOB_MIP = 8,
     JOB_TICK = 16,
     JOB_FRAME = 32,
-    JOB_UDIM = 64
+    JOB_UDIM = 64,
+    JOB_SET = 128, /* these two are a place's `name` */
+    JOB_NAME = 256
 };
 
 /* A named output. Tables of them end with {0}, and the first is the main one. */
@@ -25,6 +28,7 @@ typedef struct job_port {
     unsigned placeholders; /* those that its path may hold */
     bool by_default;       /* made when no output is named; the main one always is */
     const char *suffix;    /* its default name is STEM_SUFFIX; NULL is `name` */
+    picture_role role;     /* of a picture; colour by default */
 } job_port;
 
 /* One way of running an operation, with keys and outputs of its own. A key that belongs only to

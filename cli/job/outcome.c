@@ -48,8 +48,9 @@ static const char *take_text(surf_cursor *in) {
 
 static void put_result(surf_buffer *out, const job_result *result) {
     surf_put_u32(out, result->port);
-    for (int i = 0; i < PLACEHOLDER_COUNT; i++) surf_put_u32(out, place_value(result->place, i));
-    surf_put_u8(out, result->indexed);
+    for (int i = 0; i < NUMBER_PLACEHOLDERS; i++) surf_put_u32(out, place_value(result->place, i));
+    put_text(out, result->place.name ? result->place.name : "");
+    surf_put_u8(out, (uint8_t)(result->indexed | result->beside << 1 | result->content << 2));
     surf_put_u64(out, result->digest);
     surf_put_u64(out, result->index_digest);
     put_bytes(out, result->file.data, result->file.size);
@@ -57,17 +58,20 @@ static void put_result(surf_buffer *out, const job_result *result) {
 
 static job_result take_result(surf_cursor *in) {
     job_result result = {.port = surf_take_u32(in)};
-    uint32_t v[PLACEHOLDER_COUNT];
-    for (int i = 0; i < PLACEHOLDER_COUNT; i++) v[i] = surf_take_u32(in);
-    result.place = (job_place){v[0], v[1], v[2], v[3], v[4], v[5], v[6]};
-    result.indexed = surf_take_u8(in);
+    uint32_t v[NUMBER_PLACEHOLDERS];
+    for (int i = 0; i < NUMBER_PLACEHOLDERS; i++) v[i] = surf_take_u32(in);
+    result.place = (surf_place){v[0], v[1], v[2], v[3], v[4], v[5], v[6], .name = take_text(in)};
+    uint8_t flags = surf_take_u8(in);
+    result.indexed = flags & 1;
+    result.beside = flags & 2;
+    result.content = flags & 4;
     result.digest = surf_take_u64(in);
     result.index_digest = surf_take_u64(in);
     result.file = take_bytes(in);
     return result;
 }
 
-static void put_fact(surf_buffer *out, const batch_fact *fact) {
+static void put_fact(surf_buffer *out, const surf_fact *fact) {
     uint64_t real;
     memcpy(&real, &fact->real, sizeof real);
     put_text(out, fact->name);
@@ -77,10 +81,10 @@ static void put_fact(surf_buffer *out, const batch_fact *fact) {
     surf_put_u64(out, real);
 }
 
-static batch_fact take_fact(surf_cursor *in) {
-    batch_fact fact = {.name = take_text(in)};
+static surf_fact take_fact(surf_cursor *in) {
+    surf_fact fact = {.name = take_text(in)};
     fact.text = take_text(in);
-    fact.type = (fact_type)(surf_take_u8(in) % (FACT_TEXT + 1));
+    fact.type = (surf_fact_type)(surf_take_u8(in) % (SURF_FACT_TEXT + 1));
     fact.whole = (int64_t)surf_take_u64(in);
     uint64_t real = surf_take_u64(in);
     memcpy(&fact.real, &real, sizeof real);

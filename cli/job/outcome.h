@@ -18,8 +18,10 @@ static inline bool hashes_equal(content_hash a, content_hash b) {
 
 typedef struct job_result {
     uint32_t port; /* its place in the mode's table */
-    job_place place;
+    surf_place place;
     bool indexed;
+    bool beside;  /* the place's name is the ending of a file beside the port's own */
+    bool content; /* the digest is that of its `#content` line */
     uint64_t digest, index_digest;
     surf_bytes file;  /* kept only for the cache */
     const char *name; /* no part of an entry */
@@ -36,7 +38,7 @@ typedef struct job_outcome {
     SURF_ARRAY(side_record) sides;
     SURF_ARRAY(job_result) results;
     SURF_ARRAY(const char *) warnings;
-    SURF_ARRAY(batch_fact) facts;
+    SURF_ARRAY(surf_fact) facts;
     bool has_state;
     uint64_t state;
     uint64_t names_digest; /* of the inputs' names if a warning or fact may quote one, else 0 */

@@ -15,6 +15,7 @@ bool path_index_add(path_index *index, const char *pattern, const void *value) {
     surf_table *table = pattern[start] ? &index->by_start : &index->exact;
     void **slot = key && added ? surf_table_slot(table, key) : NULL;
     if (!slot) return false;
+    index->has_names |= strpbrk(pattern, NAME_MARKS) != NULL;
     *added = (entry){*slot, pattern, value};
     *slot = added;
     return true;
@@ -28,9 +29,10 @@ static const void *first_match(const entry *e, const char *path, const void *but
 const void *path_index_find(const path_index *index, const char *path, const void *but) {
     const void *found = first_match(surf_table_get(&index->exact, path), path, but);
     if (!index->by_start.count) return found;
-    for (const char *at = path; !found && (at = strpbrk(at, "0123456789" TEMPLATE_MARKS)); at++)
-        found = first_match(surf_table_get_prefix(&index->by_start, path, (size_t)(at - path)),
-                            path, but);
+    for (const char *at = path; !found && *at; at++)
+        if (index->has_names || strchr("0123456789" TEMPLATE_MARKS, *at))
+            found = first_match(surf_table_get_prefix(&index->by_start, path, (size_t)(at - path)),
+                                path, but);
     return found;
 }
 

@@ -10,6 +10,7 @@ typedef struct path_index {
     surf_table exact;
     surf_table by_start; /* templates, under what comes before their first placeholder */
     surf_arena arena;
+    bool has_names; /* some pattern has a placeholder that need not be a number */
 } path_index;
 
 /* Borrows the template. False when out of memory. */

@@ -3,7 +3,7 @@
 
 #include "base/maths.h"
 #include "base/parallel.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 #include "job/template.h"
 #include "sys/host.h"
 
@@ -19,7 +19,7 @@ static uint64_t expected_memory(const job *job) {
     uint64_t total = 0, largest = 0;
     for (size_t i = 0; i < job->named_count; i++) {
         surf_bytes bytes = job_bytes(job->inputs.items[i]);
-        uint64_t texels = SURF_MIN(png_texels(bytes), (uint64_t)SURF_MAX_SIDE * SURF_MAX_SIDE);
+        uint64_t texels = SURF_MIN(picture_texels(bytes), (uint64_t)SURF_MAX_SIDE * SURF_MAX_SIDE);
         total += texels ? 4 * texels : BYTES_PER_FILE_BYTE * (uint64_t)bytes.size;
         largest = SURF_MAX(largest, texels);
     }
@@ -73,7 +73,7 @@ static surf_status list(job *job, surf_error *err) {
     for (size_t i = 0; i < job->output_count; i++) {
         const job_output *output = &job->outputs[i];
         for (size_t n = 0; n < (output->places ? output->place_count : 1); n++) {
-            job_place place = output->places ? output->places[n] : JOB_ONLY;
+            surf_place place = output->places ? output->places[n] : SURF_ONLY;
             job_result result = {.name = job->task->need_count
                                              ? template_show(&job->arena, output->name)
                                              : template_fill(&job->arena, output->name, place)};
@@ -83,17 +83,17 @@ static surf_status list(job *job, surf_error *err) {
     return job->arena.failed ? surf_out_of_memory(err) : SURF_OK;
 }
 
-static bool comes_before(job_place a, job_place b) {
-    for (int n = 0; n < PLACEHOLDER_COUNT; n++)
+static bool comes_before(surf_place a, surf_place b) {
+    for (int n = 0; n < NUMBER_PLACEHOLDERS; n++)
         if (place_value(a, n) != place_value(b, n)) return place_value(a, n) < place_value(b, n);
-    return false;
+    return a.name && b.name && strcmp(a.name, b.name) < 0;
 }
 
 static const job_result *first_result(const job *job) {
     const job_result *first = NULL;
     for (size_t i = 0; i < job->outcome.results.count; i++) {
         const job_result *result = &job->outcome.results.items[i];
-        if (job->task->mode->outputs + result->port == job->outputs[0].port &&
+        if (job->task->mode->outputs + result->port == job->outputs[0].port && !result->beside &&
             (!first || comes_before(result->place, first->place)))
             first = result;
     }
@@ -115,7 +115,7 @@ static void keep_lines(const job *job, surf_arena *arena, batch_job *shown) {
     if (!shown->lines) return;
     for (size_t i = 0; i < outcome->results.count; i++) {
         const job_result *result = &outcome->results.items[i];
-        add_line(shown, arena, result->name, "", result->digest);
+        add_line(shown, arena, result->name, result->content ? FNV_CONTENT : "", result->digest);
         if (result->indexed)
             add_line(shown, arena, result->name, FNV_INDICES, result->index_digest);
     }
@@ -133,7 +133,7 @@ void task_keep_remarks(batch *b, task *t, const batch_job *from) {
     /* Facts would be most of what a large batch holds, and only these reports show them. */
     size_t fact_count = b->settings.json || b->request.only_looks ? from->fact_count : 0;
     const char **warnings = SURF_NEW(arena, const char *, from->warning_count);
-    batch_fact *facts = SURF_NEW(arena, batch_fact, fact_count);
+    surf_fact *facts = SURF_NEW(arena, surf_fact, fact_count);
     for (size_t i = 0; !arena->failed && i < from->warning_count; i++)
         warnings[i] = keep_text(arena, from->warnings[i]);
     for (size_t i = 0; !arena->failed && i < fact_count; i++) {

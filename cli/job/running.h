@@ -32,7 +32,7 @@ typedef struct job_output {
     const char *path; /* as seen from the working directory */
     const char *identity, *home;
     bool is_default, is_from_flag;
-    const job_place *places; /* once they are declared */
+    surf_place *places; /* once they are declared */
     size_t place_count;
 } job_output;
 
@@ -63,6 +63,7 @@ struct job {
 
     job_output outputs[JOB_MAX_PORTS]; /* in the recipe's order */
     size_t output_count;
+    const char *wanted[JOB_MAX_PORTS + 1]; /* their names, for a sink */
     bool only_lists, uses_cache;
     bool is_read; /* by a later job */
     uint64_t memory_held;
@@ -80,6 +81,7 @@ struct job {
 surf_status job_open(job *job, batch *b, task *t, surf_error *err);
 void job_close(job *job);
 void job_add_warning(job *job, const char *message);
+void job_add_fact(job *job, surf_fact fact);
 
 /* inputs.c */
 surf_status job_add_input(void *user, const surf_option *option, const char *top_key,

@@ -2,7 +2,7 @@
 #include "job/running.h"
 
 #include "base/text.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 #include "format/pak.h"
 #include "job/spelling.h"
 #include "sys/path.h"
@@ -19,18 +19,18 @@ job_file_kind source_kind(surf_bytes start, const char *path) {
         const char *magic;
         job_file_kind kind;
     } magics[] = {
-        {PNG_MAGIC, JOB_FILE_PNG}, {"\x1d\0\0\0", JOB_FILE_MAP}, {"\x1e\0\0\0", JOB_FILE_MAP},
-        {"BSP2", JOB_FILE_MAP},    {"2PSB", JOB_FILE_MAP},       {"IBSP", JOB_FILE_MAP},
-        {"QBSP", JOB_FILE_MAP},    {"VBSP", JOB_FILE_MAP},       {"WAD2", JOB_FILE_WAD},
-        {"WAD3", JOB_FILE_WAD},    {"PACK", JOB_FILE_PAK},       {"glTF", JOB_FILE_MODEL},
-        {"GIMP", JOB_FILE_PALETTE}};
+        {"\x1d\0\0\0", JOB_FILE_MAP}, {"\x1e\0\0\0", JOB_FILE_MAP}, {"BSP2", JOB_FILE_MAP},
+        {"2PSB", JOB_FILE_MAP},       {"IBSP", JOB_FILE_MAP},       {"QBSP", JOB_FILE_MAP},
+        {"VBSP", JOB_FILE_MAP},       {"WAD2", JOB_FILE_WAD},       {"WAD3", JOB_FILE_WAD},
+        {"PACK", JOB_FILE_PAK},       {"glTF", JOB_FILE_MODEL},     {"GIMP", JOB_FILE_PALETTE}};
     const char *extension = path_extension(path);
     /* A .lmp is raw colours, which may spell anything. */
     if (choice_index(SURF_CHOICES(".lmp", ".gpl", ".hex"), extension) >= 0) return JOB_FILE_PALETTE;
     for (size_t i = 0; i < SURF_COUNT(magics); i++)
         if (surf_bytes_begin(start, magics[i].magic, 4)) return magics[i].kind;
-    static const job_file_kind named[] = {JOB_FILE_PNG, JOB_FILE_MAP, JOB_FILE_WAD, JOB_FILE_PAK};
-    int index = choice_index(SURF_CHOICES(".png", ".bsp", ".wad", ".pak"), extension);
+    if (picture_codec_of(start) || picture_codec_for(path)) return JOB_FILE_PICTURE;
+    static const job_file_kind named[] = {JOB_FILE_MAP, JOB_FILE_WAD, JOB_FILE_PAK};
+    int index = choice_index(SURF_CHOICES(".bsp", ".wad", ".pak"), extension);
     if (index >= 0) return named[index];
     /* Those that are not read count too, so that the model reader can refuse them by name. */
     const char *const *models = SURF_CHOICES(".obj", ".gltf", ".glb", ".fbx", ".dae", ".blend",

@@ -3,13 +3,38 @@
 #include "job/spelling.h"
 #include "sys/path.h"
 
-const char *const placeholder_names[] = {"variant", "face",  "page", "mip",
-                                         "tick",    "frame", "UDIM", NULL};
+const char *const placeholder_names[] = {"variant", "face", "page", "mip",  "tick",
+                                         "frame",   "UDIM", "set",  "name", NULL};
 
-uint32_t place_value(job_place place, int placeholder) {
+uint32_t place_value(surf_place place, int placeholder) {
     const uint32_t values[] = {place.variant, place.face,  place.page, place.mip,
                                place.tick,    place.frame, place.udim};
     return values[placeholder];
+}
+
+unsigned place_difference(surf_place a, surf_place b) {
+    unsigned differ =
+        strcmp(a.name ? a.name : "", b.name ? b.name : "") != 0 ? JOB_SET | JOB_NAME : 0;
+    for (int n = 0; n < NUMBER_PLACEHOLDERS; n++)
+        differ |= (unsigned)(place_value(a, n) != place_value(b, n)) << n;
+    return differ;
+}
+
+static bool is_name_mark(char c) {
+    return c > NUMBER_PLACEHOLDERS && c <= PLACEHOLDER_COUNT;
+}
+
+/* A name comes from an input, so it must not leave its folder, hide, or upset any system's shell or
+ * file names. Engines look for Quake's `*` as `#`. */
+static void put_safe_name(surf_buffer *out, const char *name, bool of_texture) {
+    if (!name || !*name) name = "_";
+    for (const char *at = name; *at; at++) {
+        uint8_t c = (uint8_t)*at;
+        bool unsafe = c < ' ' || c == 127 || strchr("/\\:*?\"<>|", c) ||
+                      (c == '.' && (at == name || !at[1])) ||
+                      (of_texture ? c > 127 : strchr(" #$%&;", c) != NULL);
+        surf_put_u8(out, of_texture && c == '*' ? '#' : unsafe ? '_' : c);
+    }
 }
 
 static bool is_mark(char c) {
@@ -78,14 +103,16 @@ unsigned template_placeholders(const char *pattern) {
     return found;
 }
 
-static const char *expand(surf_arena *arena, const char *pattern, const job_place *place) {
+static const char *expand(surf_arena *arena, const char *pattern, const surf_place *place) {
     surf_buffer result = {0};
     for (const char *at = pattern; *at; at++) {
         size_t plain = strcspn(at, TEMPLATE_MARKS);
         surf_put(&result, at, plain);
         at += plain;
         if (!*at) break;
-        if (place)
+        if (place && is_name_mark(*at))
+            put_safe_name(&result, place->name, 1U << (*at - 1) == JOB_NAME);
+        else if (place)
             surf_put_format(&result, "%u", place_value(*place, *at - 1));
         else
             surf_put_format(&result, "<%s>", placeholder_names[*at - 1]);
@@ -93,7 +120,7 @@ static const char *expand(surf_arena *arena, const char *pattern, const job_plac
     return keep(arena, &result);
 }
 
-const char *template_fill(surf_arena *arena, const char *pattern, job_place place) {
+const char *template_fill(surf_arena *arena, const char *pattern, surf_place place) {
     return expand(arena, pattern, &place);
 }
 
@@ -112,7 +139,7 @@ const char *template_extend(surf_arena *arena, const char *pattern, unsigned pla
 }
 
 static bool is_numeral(char c) {
-    return is_mark(c) || (c >= '0' && c <= '9');
+    return (is_mark(c) && !is_name_mark(c)) || (c >= '0' && c <= '9');
 }
 
 /* A run of digits and placeholders is matched as a whole, so there is nothing to backtrack over. */
@@ -127,6 +154,11 @@ static bool run_matches(const char *run, size_t length, const char *digits, size
 
 bool template_matches(const char *pattern, const char *path) {
     for (const char *at = pattern; *at;) {
+        if (is_name_mark(*at)) {
+            while (*path && *path != '/')
+                if (template_matches(at + 1, ++path)) return true;
+            return false;
+        }
         size_t length = 0, count = 0;
         while (is_numeral(at[length])) length++;
         while (length && is_numeral(path[count])) count++;

@@ -1,6 +1,6 @@
 #include "report/difference.h"
 
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 
 #include <inttypes.h>
 
@@ -20,7 +20,7 @@ surf_status difference_encode(surf_context *ctx, const surf_image *a, const surf
                               double tolerance, surf_buffer *png, surf_error *err) {
     surf_image *drawn = NULL;
     SURF_TRY(surf_image_draw_difference(a, b, tolerance, &drawn, err));
-    surf_status status = png_encode(ctx, drawn, PNG_FAST, png, err);
+    surf_status status = picture_encode(ctx, drawn, false, png, err);
     surf_image_destroy(drawn);
     return status;
 }

@@ -38,13 +38,13 @@ static json_t *append(report *r, json_t *list, json_t *value) {
     return failed ? NULL : value;
 }
 
-static json_t *fact_value(const batch_fact *fact) {
-    if (fact->type == FACT_TEXT) return json_report_text(fact->text);
-    if (fact->type == FACT_INT) return json_integer(fact->whole);
+static json_t *fact_value(const surf_fact *fact) {
+    if (fact->type == SURF_FACT_TEXT) return json_report_text(fact->text);
+    if (fact->type == SURF_FACT_INT) return json_integer(fact->whole);
     return isfinite(fact->real) ? json_real(fact->real) : json_null();
 }
 
-static void add_fact(report *r, json_t *object, const batch_fact *fact) {
+static void add_fact(report *r, json_t *object, const surf_fact *fact) {
     char *name = surf_arena_copy(&r->arena, fact->name, strlen(fact->name));
     if (!name) return;
     for (char *dot; (dot = strchr(name, '.')); name = dot + 1) {

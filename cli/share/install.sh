@@ -34,7 +34,9 @@ place 644 "$LIBDIR/libsurftool.a" cat "$BUILD/public/libsurftool.a"
 place 644 "$LIBDIR/libsurftool.so.$VERSION" cat "$BUILD/libsurftool.so.$VERSION"
 link "$LIBDIR/$SONAME" "libsurftool.so.$VERSION"
 link "$LIBDIR/libsurftool.so" "$SONAME"
-for header in lib/include/*.h; do place 644 "$INCLUDEDIR/${header##*/}" cat "$header"; done
+for header in lib/include/*.h lib/include/surftool/*.h; do
+    place 644 "$INCLUDEDIR/${header#lib/include/}" cat "$header"
+done
 
 place 644 "$LIBDIR/pkgconfig/surftool.pc" filled_in cli/share/surftool.pc.in
 for file in cli/share/cmake/*; do

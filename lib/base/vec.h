@@ -3,14 +3,7 @@
 #define SURF_BASE_VEC_H
 
 #include "base/maths.h"
-
-typedef struct surf_vec2 {
-    float x, y;
-} surf_vec2;
-
-typedef struct surf_vec3 {
-    float x, y, z;
-} surf_vec3;
+#include "surftool.h"
 
 static inline surf_vec3 surf_vec3_from(const float xyz[3]) {
     return (surf_vec3){xyz[0], xyz[1], xyz[2]};

@@ -3,7 +3,7 @@
 #define SURF_FORMAT_BSP_H
 
 #include "base/bytes.h"
-#include "geom/level.h"
+#include "geom/level/level.h"
 
 /* The header is 4 bytes of version, and an offset and a length for each lump. */
 #define SURF_BSP_HEADER_SIZE 124

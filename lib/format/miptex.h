@@ -3,7 +3,7 @@
 #define SURF_FORMAT_MIPTEX_H
 
 #include "base/bytes.h"
-#include "geom/level.h"
+#include "geom/level/level.h"
 
 /* Copies a name that ends at a NUL or after 16 bytes. */
 void surf_miptex_name(const uint8_t *stored, char name[17]);

@@ -7,7 +7,7 @@ typedef struct mtl_reader {
     obj_text text;
     obj_word folder; /* of the file, with its slash */
     surf_model *model;
-    surf_model_material *material; /* NULL while one that the model does not use is described */
+    surf_material *material; /* NULL while one that the model does not use is described */
     bool has_roughness;
 } mtl_reader;
 
@@ -74,7 +74,7 @@ static surf_status read_color(obj_text *text, float *r, float *g, float *b, surf
 }
 
 static surf_status read_scalar(mtl_reader *reader, obj_word key, surf_error *err) {
-    surf_model_material *material = reader->material;
+    surf_material *material = reader->material;
     float value;
     size_t count;
     if (surf_obj_more(&reader->text) && *reader->text.at == '-' && surf_obj_word_is(key, "d"))
@@ -113,7 +113,7 @@ static surf_status read_property(mtl_reader *reader, obj_word key, surf_error *e
 
 /* Exporters write any colour beside a picture, even black, and mean the picture to stand alone. */
 static void end_material(mtl_reader *reader) {
-    surf_model_material *material = reader->material;
+    surf_material *material = reader->material;
     if (!material) return;
     if (material->textures[SURF_TEXTURE_BASE_COLOR].name)
         material->base_color = (surf_color){1, 1, 1, material->base_color.a};

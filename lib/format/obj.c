@@ -2,7 +2,7 @@
 #include "format/obj.h"
 
 #include "format/obj_parts.h"
-#include "geom/topology.h"
+#include "geom/asset/topology.h"
 #include "image/srgb.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define SURF_FORMAT_OBJ_H
 
 #include "base/bytes.h"
-#include "geom/model.h"
+#include "geom/asset/model.h"
 
 /* Textures are named but not loaded. `missing_library`, which may be NULL, gets the name of the
  * first MTL file that is not there, held by the model, or NULL. */

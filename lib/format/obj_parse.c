@@ -1,7 +1,7 @@
 /* The statements of an OBJ file. */
 #include "format/obj_parts.h"
 
-#include "geom/polygon.h"
+#include "geom/asset/polygon.h"
 
 #define MAX_LIBRARIES 256
 #define MAX_NAMES (1U << 16)

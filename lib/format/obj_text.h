@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/table.h"
-#include "geom/model.h"
+#include "geom/asset/model.h"
 
 typedef struct obj_word {
     const char *start;

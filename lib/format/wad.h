@@ -3,7 +3,7 @@
 #define SURF_FORMAT_WAD_H
 
 #include "base/bytes.h"
-#include "geom/level.h"
+#include "geom/level/level.h"
 
 typedef struct surf_wad {
     const char *format; /* "WAD2" or "WAD3" */
@@ -17,12 +17,5 @@ typedef struct surf_wad {
 surf_status surf_wad_read(surf_bytes bytes, surf_arena *arena, surf_wad *out, surf_error *err);
 /* Gives the level the pixels of those missing textures that the WAD has. */
 void surf_wad_supply(const surf_wad *wad, surf_level *level);
-
-/* The WADs that a level's author used, or NULL. */
-const char *surf_level_wad_list(const surf_level *level);
-/* Cuts the next file from the front of a map's `wad` list, and leaves its base name in `name`, with
- * ".wad" added if it lacks that. False at the end of the list. */
-#define SURF_WAD_NAME_SIZE 256
-bool surf_wad_next_name(const char **list, char name[SURF_WAD_NAME_SIZE]);
 
 #endif

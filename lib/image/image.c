@@ -169,3 +169,28 @@ void surf_image_fill(surf_image *image, surf_color color) {
     for (uint32_t y = 1; y < image->height; y++)
         memcpy(surf_image_row(image, y), image->pixels, image->row_size);
 }
+
+static void destroy_image(void *image) {
+    surf_image_destroy(image);
+}
+
+surf_status surf_keep_image(surf_run *run, surf_image *image, surf_error *err) {
+    return surf_defer(run, destroy_image, image, err);
+}
+
+surf_status surf_image_reuse(surf_reused_image *reused, uint32_t width, uint32_t height,
+                             surf_format format, surf_error *err) {
+    size_t row_size = width * surf_format_size(format);
+    if (row_size * height > reused->room) {
+        surf_image_destroy(reused->image);
+        reused->room = 0;
+        uint32_t with_spare = height + height / 16;
+        SURF_TRY(surf_image_create(width, with_spare < SURF_MAX_SIDE ? with_spare : SURF_MAX_SIDE,
+                                   format, &reused->image, err));
+        reused->room = row_size * reused->image->height;
+    }
+    *reused->image = (surf_image){
+        width, height, format, row_size, reused->image->pixels, .palette = reused->image->palette};
+    memset(reused->image->pixels, 0, row_size * height);
+    return SURF_OK;
+}

@@ -2,7 +2,7 @@
 #ifndef SURF_IMAGE_IMAGE_H
 #define SURF_IMAGE_IMAGE_H
 
-#include "base/error.h"
+#include "base/run.h"
 
 struct surf_image {
     uint32_t width, height;
@@ -35,6 +35,24 @@ static inline void *surf_image_row(const surf_image *image, size_t y) {
 static inline uint8_t surf_narrow(uint16_t sample) {
     return (uint8_t)((sample * 255U + 32895) >> 16);
 }
+
+static inline bool surf_image_is_rgba(const surf_image *image) {
+    return image->format == SURF_RGBA8 || image->format == SURF_RGBA16;
+}
+
+/* Destroys the picture when the run ends, or at once if this fails. */
+surf_status surf_keep_image(surf_run *run, surf_image *image, surf_error *err);
+
+/* Memory in which pictures take turns, where fresh pages would cost more than drawing on them.
+ * Starts as {0}, and ends with surf_image_destroy on `image`. */
+typedef struct surf_reused_image {
+    surf_image *image;
+    size_t room; /* bytes */
+} surf_reused_image;
+
+/* Makes `image` a cleared picture of this size and format. */
+surf_status surf_image_reuse(surf_reused_image *reused, uint32_t width, uint32_t height,
+                             surf_format format, surf_error *err);
 
 /* Refuses a side of 0 or above SURF_MAX_SIDE. */
 surf_status surf_image_check_size(uint64_t width, uint64_t height, surf_error *err);

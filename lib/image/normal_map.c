@@ -42,3 +42,10 @@ surf_green surf_normal_green(surf_green stated, const surf_image *normal,
     }
     return (by_height ? by_height : by_curl) < 0 ? SURF_GREEN_DIRECTX : SURF_GREEN_OPENGL;
 }
+
+void surf_normal_flip_green(surf_image *normal) {
+    size_t sample = surf_image_is_deep(normal) ? 2 : 1;
+    uint8_t *green = (uint8_t *)normal->pixels + sample;
+    for (size_t i = 0; i < surf_image_area(normal); i++)
+        for (size_t byte = 0; byte < sample; byte++) green[4 * sample * i + byte] ^= 255;
+}

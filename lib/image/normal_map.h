@@ -23,6 +23,9 @@
  * Either map may be NULL; they are of one size. */
 surf_green surf_normal_green(surf_green stated, const surf_image *normal, const surf_image *height);
 
+/* Turns an RGBA picture from one convention to the other. */
+void surf_normal_flip_green(surf_image *normal);
+
 /* Not of unit length, since stored normals seldom are. */
 static inline surf_vec3 surf_normal_decode(const uint16_t rgb[3], surf_green green) {
     float y = (float)rgb[1] / 32767.5F - 1;

@@ -7,7 +7,7 @@
 #include "bench/bench.h"
 
 #include "base/hash.h"
-#include "codec/png.h"
+#include "codec/picture/png.h"
 #include "sys/path.h"
 
 #include <png.h>

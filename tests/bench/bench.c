@@ -1,7 +1,7 @@
 #include "bench/bench.h"
 
 #include "base/maths.h"
-#include "codec/png.h"
+#include "codec/picture/png.h"
 #include "sys/file.h"
 #include "sys/host.h"
 #include "sys/path.h"

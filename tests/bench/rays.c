@@ -6,10 +6,10 @@
  * with the best of its calls for single rays, packets of eight and streams. Times are CPU time, the
  * least of five runs. */
 #include "bench/bench.h"
-#include "codec/gltf.h"
+#include "codec/gltf/gltf.h"
 #include "format/obj.h"
-#include "geom/sampling.h"
-#include "geom/texel_map.h"
+#include "geom/ray/sampling.h"
+#include "geom/uv/texel_map.h"
 
 #include <embree3/rtcore.h>
 #include <stdlib.h>

@@ -7,9 +7,9 @@
  * Exporting: the command line makes the whole atlas. The share of PNG encoding and digests is the
  * CPU time to encode and digest its pages again here, over that of the command on one thread. */
 #include "bench/bench.h"
-#include "codec/png.h"
+#include "codec/picture/png.h"
 #include "format/bsp.h"
-#include "ops/lightbake/level_faces.h"
+#include "ops/lightbake/surfaces/level_faces.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -2,9 +2,9 @@
 
 #include "cmd/command.h"
 #include "codec/fnv.h"
-#include "codec/gltf.h"
+#include "codec/gltf/gltf.h"
 #include "codec/palette.h"
-#include "codec/png.h"
+#include "codec/picture/png.h"
 #include "codec/yaml.h"
 #include "format/bsp.h"
 #include "format/obj.h"
@@ -197,8 +197,9 @@ static surf_status read_gltf(reading *in, surf_error *err) {
     gltf_notes notes;
     SURF_TRY(gltf_read(in->file, (surf_side_reader){read_side, in}, true, &model, &notes, err));
     walk_model(model);
-    for (size_t i = 0; notes.embedded && i < model->material_count * SURF_TEXTURE_ROLES; i++)
-        touch(notes.embedded[i].data, notes.embedded[i].size);
+    const surf_picture *picture;
+    for (size_t i = 0; (picture = surf_asset_picture(model->owned_asset, i)); i++)
+        touch(picture->bytes, picture->size);
     surf_model_destroy(model);
     return SURF_OK;
 }

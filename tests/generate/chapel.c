@@ -2,7 +2,7 @@
  * map, and the small room that `surftool init lightbake` writes out. */
 #include "generate/chapel/chapel.h"
 
-#include "codec/png.h"
+#include "codec/picture/png.h"
 #include "format/bsp_write.h"
 #include "ops/lightbake/traced/relight.h"
 

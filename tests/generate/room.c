@@ -2,10 +2,10 @@
  * unique UVs, and its albedo and emissive pictures. Sunlight enters by a window toward -Z. */
 #include "room/room.h"
 
-#include "codec/png.h"
-#include "geom/charts.h"
-#include "geom/texel_map.h"
-#include "geom/topology.h"
+#include "codec/picture/png.h"
+#include "geom/asset/topology.h"
+#include "geom/uv/charts.h"
+#include "geom/uv/texel_map.h"
 #include "image/padding.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Makes sprites.png: a sheet of four 64 x 64 sprites (leaf, blossom, glow and sparkle), pale so
  * that they take a tint. */
 #include "base/maths.h"
-#include "codec/png.h"
+#include "codec/picture/png.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Pictures to wear: a pixel-art panel with its palette, two PBR sets, and paint for the crate. */
-#include "codec/png.h"
+#include "codec/picture/png.h"
 #include "generate/wear/pictures.h"
 
 #include <stdio.h>

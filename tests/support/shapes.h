@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SHAPES_H
 #define TESTS_SUPPORT_SHAPES_H
 
-#include "geom/model.h"
+#include "geom/asset/model.h"
 
 /* Takes over a model, and returns it. */
 surf_model *test_keep_model(surf_model *model);

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "base/hash.h"
-#include "codec/png.h"
+#include "codec/picture/png.h"
 #include "sys/file.h"
 #include "sys/path.h"
 #include "sys/stage.h"

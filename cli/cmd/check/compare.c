@@ -1,6 +1,6 @@
 /* Explains a mismatch while the job still holds its result. */
 #include "cmd/check/check.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 #include "report/difference.h"
 
 #include <inttypes.h>
@@ -46,7 +46,7 @@ static surf_status explain_picture(const check *c, mismatch *m, const surf_image
 static surf_status explain(const check *c, mismatch *m, const batch_output *output,
                            const fnv_line *line, surf_error *err) {
     if (c->settings->report && output->image)
-        SURF_TRY(png_encode(c->ctx, output->image, PNG_FAST, &m->actual, err));
+        SURF_TRY(picture_encode(c->ctx, output->image, false, &m->actual, err));
     if (!line) return SURF_OK;
     const char *path = golden_copy_path(&m->arena, output->job->recipe, output->name);
     SURF_TRY(golden_copy_read(&m->arena, path, &m->copy, err));

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "cmd/check/check.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 #include "sys/file.h"
 #include "sys/path.h"
 
@@ -52,8 +52,8 @@ surf_status golden_copy_read(surf_arena *arena, const char *path, golden_copy *o
     if (arena->failed) return surf_out_of_memory(err);
     if (!path) return SURF_OK;
     surf_status status = file_read(path, FILE_SIZE_LIMIT, arena, &out->file, NULL);
-    if (status == SURF_OK && surf_ends_with(path, ".png"))
-        status = png_decode(out->file, &out->picture, NULL);
+    if (status == SURF_OK && picture_codec_for(path))
+        status = picture_decode(out->file, path, &out->picture, NULL);
     if (status == SURF_OK)
         out->digest = out->picture ? surf_image_digest(out->picture)
                                    : surf_fnv(SURF_FNV_START, out->file.data, out->file.size);

@@ -1,6 +1,6 @@
 /* check --update: the only code that writes a golden. */
 #include "cmd/check/check.h"
-#include "codec/png.h"
+#include "codec/picture/picture.h"
 #include "sys/path.h"
 
 static bool holds(const golden_copy *copy, const batch_output *output) {
@@ -20,7 +20,7 @@ surf_status check_stage_output(void *user, const batch_output *output, surf_erro
     surf_status status = golden_copy_read(&arena, path, &old, err);
     /* Encoders differ, and a copy whose pixels are right should not show up in a commit. */
     if (status == SURF_OK && path && !holds(&old, output)) {
-        if (output->image) status = png_encode(c->ctx, output->image, PNG_SMALL, &png, err);
+        if (output->image) status = picture_encode(c->ctx, output->image, true, &png, err);
         if (status == SURF_OK)
             status =
                 stage_write(&c->goldens[output->job->recipe->index].staged, path,

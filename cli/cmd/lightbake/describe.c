@@ -3,7 +3,7 @@
 #include "cmd/lightbake/map_steps.h"
 #include "format/bsp.h"
 #include "format/wad.h"
-#include "ops/lightbake/level_faces.h"
+#include "ops/lightbake/surfaces/level_faces.h"
 
 /* Names are in no encoding that is known, so only ASCII is passed on. */
 static surf_status fact_name(job *job, const char *fact, const char *name, surf_error *err) {

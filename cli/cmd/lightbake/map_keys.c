@@ -1,7 +1,6 @@
 /* The keys of a lightbake on a map, and the files that they name. */
 #include "cmd/lightbake/map_steps.h"
-#include "format/bsp.h"
-#include "format/wad.h"
+#include "ops/lightbake/surfaces/export.h"
 
 enum { MAX_LISTED_WADS = 256 };
 
@@ -11,20 +10,8 @@ const surf_option map_options[] = {
     {"wads", SURF_LIST(map_keys, wads, wad_count), .flags = SURF_MAY_BE_FOLDER,
      .help =
          "WADs with the textures that the map lacks, or folders that hold those that it lists."},
-    {"faces", SURF_LIST(map_keys, faces, face_count), .max = UINT32_MAX,
-     .init_text = "all but those with sky or tool textures",
-     .help = "The numbers of the faces to use."},
     {SURF_SPLICE(map_keys, surface, surface_options)},
-    {"size", SURF_TUPLE(map_keys, size), .flags = SURF_SPREAD, .min = 16, .max = SURF_MAX_SIDE,
-     .init = 2048, .help = "The largest page. A face that is larger gets a page to itself."},
-    {"padding", SURF_VALUE(map_keys, padding), .min = 1, .max = 64,
-     .init_text = "4, or 1 in `lightmap`",
-     .help = "Texels by which the edges of each face are repeated on its page."},
-    {"texturing", SURF_VALUE(map_keys, texturing), .choices = SURF_CHOICES("atlas", "tiling"),
-     .help = "What `model` and `preview` wear: the lit `atlas`, or tiling `textures` with "
-             "`lightmap` on a second UV set."},
-    {"units_per_meter", SURF_VALUE(map_keys, units_per_meter), .min = 0.001, .max = 10000,
-     .init = 32, .help = "Map units to a metre of `model`."},
+    {SURF_SPLICE(map_keys, export, surf_export_options)},
     {SURF_SPLICE(map_keys, view, surf_view_options)},
     {0}};
 
@@ -36,9 +23,11 @@ uint64_t map_memory(const void *params) {
 surf_status map_keys_check(job *job, const map_keys *keys, surf_error *err) {
     SURF_TRY(surface_keys_check(job, &keys->surface, err));
     SURF_TRY(JOB_AT(job, keys->view.camera, surf_camera_check(&keys->view.camera, err), err));
-    if (keys->faces && keys->face_count == 0)
-        return JOB_REFUSE(job, keys->faces, err, "`faces` is empty; list some, or remove it");
-    if (keys->texturing == MAP_TEXTURING_ATLAS) return job_imply(job, "atlas", "model", err);
+    if (keys->export.faces && keys->export.face_count == 0)
+        return JOB_REFUSE(job, keys->export.faces, err,
+                          "`faces` is empty; list some, or remove it");
+    if (keys->export.texturing == SURF_TEXTURING_ATLAS)
+        return job_imply(job, "atlas", "model", err);
     if (!job_names(job, "atlas")) job_drop(job, "atlas");
     SURF_TRY(job_imply(job, "textures", "model", err));
     return job_imply(job, "lightmap", "model", err);
@@ -50,12 +39,9 @@ static bool lacks_textures(const surf_level *level) {
     return false;
 }
 
-static surf_status supply_from(job *job, const job_input *input, surf_level *level,
-                               surf_error *err) {
-    surf_wad wad;
-    SURF_TRY(job_blame(input, surf_wad_read(job_bytes(input), job_arena(job), &wad, err), err));
-    surf_wad_supply(&wad, level);
-    return SURF_OK;
+static surf_status supply_from(const job_input *input, surf_level *level, surf_error *err) {
+    surf_bytes wad = job_bytes(input);
+    return job_blame(input, surf_level_use_wad(level, wad.data, wad.size, err), err);
 }
 
 /* Looks in the given folders, beside the map, and where games keep WADs: above `maps`. */
@@ -78,14 +64,14 @@ static surf_status supply_textures(job *job, const map_keys *keys, surf_level *l
                                    surf_error *err) {
     for (size_t i = 0; i < keys->wad_count; i++)
         if (job_input_kind(keys->wads[i]) != JOB_FILE_FOLDER)
-            SURF_TRY(supply_from(job, keys->wads[i], level, err));
+            SURF_TRY(supply_from(keys->wads[i], level, err));
     const char *list = surf_level_wad_list(level);
     char name[SURF_WAD_NAME_SIZE];
     for (int i = 0; i < MAX_LISTED_WADS && lacks_textures(level) && surf_wad_next_name(&list, name);
          i++) {
         const job_input *found;
         SURF_TRY(find_wad(job, keys, name, &found, err));
-        if (found) SURF_TRY(supply_from(job, found, level, err));
+        if (found) SURF_TRY(supply_from(found, level, err));
     }
     return SURF_OK;
 }
@@ -96,9 +82,7 @@ static void destroy_level(void *level) {
 
 surf_status map_read(job *job, const job_input *map, surf_bytes bytes, bool grey, surf_level **out,
                      surf_error *err) {
-    surf_bsp_file file;
-    SURF_TRY(job_blame(map, surf_bsp_open(bytes, &file, err), err));
-    SURF_TRY(job_blame(map, surf_bsp_read(&file, grey, out, err), err));
+    SURF_TRY(job_blame(map, surf_level_read(bytes.data, bytes.size, grey, out, err), err));
     return job_defer(job, destroy_level, *out, err);
 }
 

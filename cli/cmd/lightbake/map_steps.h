@@ -3,20 +3,16 @@
 #define CLI_CMD_LIGHTBAKE_MAP_STEPS_H
 
 #include "cmd/lightbake/surface_keys.h"
-#include "geom/camera.h"
-#include "geom/level.h"
-
-typedef enum map_texturing { MAP_TEXTURING_ATLAS, MAP_TEXTURING_TILING } map_texturing;
+#include "geom/level/level.h"
+#include "geom/view/camera.h"
 
 /* Every key but `lit`. */
 typedef struct map_keys {
     const job_input *map;
     const job_input *const *wads;
-    const uint32_t *faces;
-    size_t wad_count, face_count;
+    size_t wad_count;
     surface_keys surface;
-    uint32_t size[2], padding, texturing;
-    float units_per_meter;
+    surf_export_params export;
     surf_view view;
 } map_keys;
 extern const surf_option map_options[];

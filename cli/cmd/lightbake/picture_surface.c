@@ -1,9 +1,9 @@
 /* One surface from a texture and light pictures, with no map. */
 #include "cmd/lightbake/modes.h"
 #include "cmd/lightbake/surface_keys.h"
-#include "geom/level.h"
-#include "ops/lightbake/picture.h"
-#include "ops/lightbake/styles.h"
+#include "geom/level/level.h"
+#include "ops/lightbake/surfaces/picture.h"
+#include "ops/lightbake/surfaces/styles.h"
 
 typedef struct light_key {
     uint32_t style;
@@ -107,14 +107,26 @@ static void destroy_cache(void *cache) {
     surf_surface_cache_destroy(cache);
 }
 
+static surf_place place_of(const surface_setup *setup, uint32_t picture) {
+    return (surf_place){.mip = setup->first_mip + picture % setup->mip_count,
+                        .frame = picture / setup->mip_count};
+}
+
+static surf_status expect_surfaces(job *job, const surface_setup *setup, surf_error *err) {
+    uint32_t count = setup->frame_count * setup->mip_count;
+    surf_place *places = SURF_NEW(job_arena(job), surf_place, count);
+    if (!places) return surf_out_of_memory(err);
+    for (uint32_t i = 0; i < count; i++) places[i] = place_of(setup, i);
+    return job_expect(job, "surface", places, count, err);
+}
+
 static surf_status emit_surfaces(job *job, const surface_setup *setup, const surf_face *face,
                                  surf_error *err) {
     surf_surface_cache *cache;
     SURF_TRY(surf_surface_cache_create(1, &cache, err));
     SURF_TRY(job_defer(job, destroy_cache, cache, err));
     for (uint32_t i = 0; i < setup->frame_count * setup->mip_count; i++) {
-        job_place place = {.mip = setup->first_mip + i % setup->mip_count,
-                           .frame = i / setup->mip_count};
+        surf_place place = place_of(setup, i);
         surf_surface *surface;
         SURF_TRY(surf_surface_fetch(job_context(job), cache, 0, place.mip, face, setup->shading,
                                     &setup->frames[place.frame], &surface, err));
@@ -142,7 +154,7 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     surface_setup setup;
     SURF_TRY(surface_keys_set_up(job, &keys->surface, palette ? palette : &texture->palette, false,
                                  NULL, 0, &setup, err));
-    SURF_TRY(surface_setup_expect(job, &setup, "surface", &JOB_ONLY, 1, true, err));
+    SURF_TRY(expect_surfaces(job, &setup, err));
     if (job_only_lists(job)) return SURF_OK;
     surf_face face;
     surf_face_init(&face, sizeof face);

@@ -1,7 +1,6 @@
 /* A map under the light that was compiled into it. */
 #include "cmd/lightbake/map_steps.h"
 #include "cmd/lightbake/modes.h"
-#include "format/bsp.h"
 
 typedef struct stored_keys {
     map_keys map;
@@ -33,7 +32,9 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     SURF_TRY(map_load(job, &keys->map, job_bytes(map), grey, &level, err));
     if (!lit && !grey && level->format != SURF_BSP30)
         SURF_TRY(job_side_input(job, map, "*.lit", &lit, err));
-    if (lit) SURF_TRY(job_blame(lit, surf_lit_apply(level, job_bytes(lit), err), err));
+    if (lit)
+        SURF_TRY(job_blame(
+            lit, surf_level_use_lit(level, job_bytes(lit).data, job_bytes(lit).size, err), err));
     return map_export(job, &keys->map, level, err);
 }
 

@@ -1,12 +1,12 @@
 #include "cmd/lightbake/surface_keys.h"
 
-#include "geom/level.h"
-#include "ops/lightbake/curves.h"
-#include "ops/lightbake/light_table.h"
-#include "ops/lightbake/shading.h"
-#include "ops/lightbake/styles.h"
+#include "geom/level/level.h"
+#include "ops/lightbake/surfaces/curves.h"
+#include "ops/lightbake/surfaces/light_table.h"
+#include "ops/lightbake/surfaces/shading.h"
+#include "ops/lightbake/surfaces/styles.h"
 
-enum { MAX_FRAMES = 10000, MAX_PICTURES = 1 << 22, MAX_LISTED_STYLES = 1024 };
+enum { MAX_FRAMES = 10000, MAX_LISTED_STYLES = 1024 };
 
 const surf_option palette_options[] = {
     {"palette", SURF_VALUE(palette_keys, palette),
@@ -146,7 +146,7 @@ surf_status surface_keys_check(job *job, const surface_keys *keys, surf_error *e
 static surf_status read_table(job *job, const job_input *input, surf_shading_params *params,
                               surf_error *err) {
     surf_light_table table;
-    if (job_input_kind(input) == JOB_FILE_PNG) {
+    if (job_input_kind(input) == JOB_FILE_PICTURE) {
         const surf_image *image;
         SURF_TRY(job_image(job, input, &image, err));
         SURF_TRY(surf_light_table_from_image(image, params->palette, job_arena(job), &table, err));
@@ -241,25 +241,4 @@ surf_status surface_keys_set_up(job *job, const surface_keys *keys, const surf_p
                        &params);
     SURF_TRY(make_shading(job, keys->colors.table, &params, &out->shading, err));
     return make_frames(job, keys, patterns, pattern_count, out, err);
-}
-
-surf_status surface_setup_expect(job *job, const surface_setup *setup, const char *port,
-                                 const job_place *places, size_t count, bool mips,
-                                 surf_error *err) {
-    if (!job_wants(job, port)) return SURF_OK;
-    uint32_t mip_count = mips ? setup->mip_count : 1;
-    size_t total = count * mip_count * setup->frame_count;
-    if (total > MAX_PICTURES)
-        return surf_fail(err, SURF_E_LIMIT,
-                         "`%s` would be %zu pictures, past the limit of %d; ask for fewer frames "
-                         "or faces",
-                         port, total, MAX_PICTURES);
-    job_place *all = SURF_NEW(job_arena(job), job_place, total);
-    if (!all) return surf_out_of_memory(err);
-    for (size_t i = 0; i < total; i++) {
-        all[i] = places[i % count];
-        if (mips) all[i].mip = setup->first_mip + (uint32_t)(i / count % mip_count);
-        all[i].frame = (uint32_t)(i / count / mip_count);
-    }
-    return job_expect(job, port, all, total, err);
 }

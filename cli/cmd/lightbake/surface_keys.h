@@ -55,8 +55,5 @@ surf_status surface_keys_check(job *job, const surface_keys *keys, surf_error *e
 surf_status surface_keys_set_up(job *job, const surface_keys *keys, const surf_palette *palette,
                                 bool fullbrights, const surf_style *patterns, size_t pattern_count,
                                 surface_setup *out, surf_error *err);
-/* Declares a port's pictures: each of `places` in each frame, and with `mips` at each mip. */
-surf_status surface_setup_expect(job *job, const surface_setup *setup, const char *port,
-                                 const job_place *places, size_t count, bool mips, surf_error *err);
 
 #endif

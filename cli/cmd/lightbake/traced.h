@@ -8,7 +8,6 @@
 extern const job_mode traced_map_mode, traced_model_mode;
 
 /* Refuses a light that lacks a key that its type needs, or has one that its type would ignore. */
-surf_status traced_check_lights(job *job, const surf_recipe_light *lights, size_t count,
-                                surf_error *err);
+surf_status traced_check_lights(job *job, const surf_light *lights, size_t count, surf_error *err);
 
 #endif

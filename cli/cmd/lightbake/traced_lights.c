@@ -9,10 +9,7 @@ enum {
 };
 
 #define KEY(member, types)                                                                         \
-    {                                                                                              \
-#member, offsetof(surf_recipe_light, member),                                              \
-            sizeof SURF_MEMBER(surf_recipe_light, member), types                                   \
-    }
+    { #member, offsetof(surf_light, member), sizeof SURF_MEMBER(surf_light, member), types }
 
 static const struct {
     const char *name;
@@ -29,7 +26,7 @@ static const struct {
     KEY(wait, PLACED),
 };
 
-static surf_status check_light(job *job, const surf_recipe_light *light, surf_error *err) {
+static surf_status check_light(job *job, const surf_light *light, surf_error *err) {
     const char *type =
         surf_options_find(surf_model_light_options, "type", NULL)->choices[light->type];
     for (size_t i = 0; i < SURF_COUNT(typed_keys); i++) {
@@ -55,8 +52,7 @@ static surf_status check_light(job *job, const surf_recipe_light *light, surf_er
     return SURF_OK;
 }
 
-surf_status traced_check_lights(job *job, const surf_recipe_light *lights, size_t count,
-                                surf_error *err) {
+surf_status traced_check_lights(job *job, const surf_light *lights, size_t count, surf_error *err) {
     for (size_t i = 0; i < count; i++) SURF_TRY(check_light(job, &lights[i], err));
     return SURF_OK;
 }

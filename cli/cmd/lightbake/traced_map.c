@@ -1,7 +1,7 @@
 /* lightbake with `light: traced`: a map is lit afresh, and then written or exported. */
 #include "cmd/lightbake/map_steps.h"
 #include "cmd/lightbake/traced.h"
-#include "format/bsp_write.h"
+#include "job/sink.h"
 #include "ops/lightbake/traced/relight.h"
 
 typedef struct traced_map_params {
@@ -37,18 +37,16 @@ static surf_status check(job *job, void *bound, surf_error *err) {
     return map_keys_check(job, &params->keys, err);
 }
 
-static surf_status emit_buffer(job *job, const char *port, surf_status status, surf_buffer *buffer,
-                               surf_error *err) {
-    if (status == SURF_OK)
-        status = job_emit_bytes(job, port, JOB_ONLY, surf_buffer_bytes(buffer), err);
-    surf_buffer_free(buffer);
-    return status;
+static surf_status emit_file(job *job, const char *port, surf_level *level, surf_level_file kind,
+                             surf_error *err) {
+    if (!job_wants(job, port)) return SURF_OK;
+    const void *bytes;
+    size_t size;
+    SURF_TRY(surf_level_write(job_context(job), level, kind, &bytes, &size, err));
+    return job_emit_bytes(job, port, SURF_ONLY, (surf_bytes){bytes, size}, err);
 }
 
-static surf_status write_map(job *job, const job_input *map, const surf_level *level,
-                             const surf_relit *relit, surf_error *err) {
-    surf_bsp_file file;
-    SURF_TRY(surf_bsp_open(job_bytes(map), &file, err));
+static surf_status write_map(job *job, const job_input *map, surf_level *level, surf_error *err) {
     const job_input *old_lit = NULL;
     if (!job_wants(job, "lit")) SURF_TRY(job_side_input(job, map, "*.lit", &old_lit, err));
     if (old_lit)
@@ -57,11 +55,7 @@ static surf_status write_map(job *job, const job_input *map, const surf_level *l
             "%s is stale for the relit map, and would scramble its light; add the output `lit` "
             "for one that fits",
             job_input_name(old_lit));
-    surf_buffer bytes = {0};
-    surf_bsp_relit source = {&file, level, relit->grey.samples, relit->restyled};
-    surf_status status =
-        job_blame(map, surf_bsp_write(job_context(job), &source, &bytes, err), err);
-    return emit_buffer(job, "map", status, &bytes, err);
+    return job_blame(map, emit_file(job, "map", level, SURF_LEVEL_BSP, err), err);
 }
 
 static surf_status run(job *job, const void *bound, surf_error *err) {
@@ -70,21 +64,14 @@ static surf_status run(job *job, const void *bound, surf_error *err) {
     surf_level *level;
     SURF_TRY(map_load(job, keys, job_bytes(keys->map), true, &level, err));
     if (job_only_lists(job)) return map_export(job, keys, level, err);
-    const surf_palette *palette;
-    SURF_TRY(job_palette(job, keys->surface.colors.palette, &palette, err));
-    surf_relit relit;
-    SURF_TRY(job_blame(
-        keys->map, surf_relight(job_context(job), level, palette, &params->relight, &relit, err),
-        err));
-    job_fact_int(job, "lights", (int64_t)relit.lights);
-    job_fact_int(job, "lit_faces", (int64_t)relit.lit_faces);
-    job_fact_int(job, "luxels", (int64_t)level->light.count);
-    if (job_wants(job, "map")) SURF_TRY(write_map(job, keys->map, level, &relit, err));
-    if (job_wants(job, "lit")) {
-        surf_buffer bytes = {0};
-        SURF_TRY(emit_buffer(job, "lit", surf_lit_write(level, &bytes, err), &bytes, err));
-    }
-    if (keys->surface.mode == SURF_SURFACE_INDEXED) level->light = relit.grey;
+    surf_relight_params relight = params->relight;
+    SURF_TRY(job_palette(job, keys->surface.colors.palette, &relight.palette, err));
+    surf_sink sink = job_sink(job, NULL);
+    SURF_TRY(job_blame(keys->map, surf_level_relight(job_context(job), level, &relight, &sink, err),
+                       err));
+    if (job_wants(job, "map")) SURF_TRY(write_map(job, keys->map, level, err));
+    SURF_TRY(emit_file(job, "lit", level, SURF_LEVEL_LIT, err));
+    if (keys->surface.mode == SURF_SURFACE_INDEXED) level->light = level->grey_light;
     return map_export(job, keys, level, err);
 }
 

@@ -1,14 +1,8 @@
 #include "cmd/mesh/bake.h"
 
-#include "geom/preview.h"
+#include "geom/view/camera.h"
 #include "job/model.h"
-#include "ops/mesh/bake_preview.h"
-
-#include <inttypes.h>
-
-#define MOST_TEXELS (1ULL << 32)
-#define MOST_SAMPLES (1ULL << 36)
-#define MOST_SHOWN_TEXELS (1ULL << 28)
+#include "job/sink.h"
 
 typedef struct bake_keys {
     const job_input *model, *high, *cage;
@@ -26,7 +20,7 @@ static const surf_option options[] = {
      .help = "A copy of `model` with its vertices moved out past `high`. The search for `high` "
              "starts there, in place of `front` and `projection`."},
     {SURF_SPLICE(bake_keys, bake, surf_bake_options)},
-    {"show", SURF_VALUE(bake_keys, show), .init = SURF_SHOW_AUTO,
+    {"show", SURF_VALUE(bake_keys, show), .init = SURF_BAKE_MAPS + 2,
      .choices = SURF_CHOICES("ao", "normal", "world_normal", "bent_normal", "position", "curvature",
                              "thickness", "height", "id", "coverage", "layout", "textures", "baked",
                              "auto"),
@@ -112,134 +106,25 @@ static uint64_t memory(const void *params) {
     return (uint64_t)keys->bake.size[0] * keys->bake.size[1] * 56 + 8 * files + (64 << 20);
 }
 
-typedef struct bake_run {
-    job *job;
-    const bake_keys *keys;
-    surf_bake_models models;
-    surf_bake_plan plan;
-    uint32_t show;
-    surf_shown_tile *tiles;
-    size_t tile_count;
-} bake_run;
-
-static surf_status find_tiles(bake_run *run, surf_error *err) {
-    uint32_t udims[SURF_MAX_UDIMS] = {0};
-    job_place places[SURF_MAX_UDIMS];
-    run->tile_count = 1;
-    if (tiled_maps(run->job))
-        SURF_TRY(surf_udim_tiles(run->models.low, &run->plan.texels, udims, &run->tile_count, err));
-    run->tiles = SURF_NEW(job_arena(run->job), surf_shown_tile, run->tile_count);
-    if (!run->tiles) return surf_out_of_memory(err);
-    for (size_t i = 0; i < run->tile_count; i++) {
-        run->tiles[i].udim = udims[i];
-        places[i] = (job_place){.udim = udims[i]};
-    }
-    for (int i = 0; i < SURF_BAKE_MAPS; i++)
-        if (job_path_has(run->job, ports[i].name, JOB_UDIM))
-            SURF_TRY(job_expect(run->job, ports[i].name, places, run->tile_count, err));
-    return SURF_OK;
-}
-
-/* The preview alone needs no UVs, and so no plan. */
-static surf_status make_plan(bake_run *run, surf_error *err) {
-    const bake_keys *keys = run->keys;
-    bool mapped = run->models.low->uvs[keys->bake.uv_set] || JOB_GIVEN(run->job, keys->bake.uv_set);
-    run->show = job_wants(run->job, "preview") ? keys->show : SURF_SHOW_TEXTURES;
-    if (run->show == SURF_SHOW_AUTO && (keys->high || tiled_maps(run->job)))
-        run->show = SURF_SHOW_BAKED;
-    if (run->show == SURF_SHOW_AUTO && !mapped) run->show = SURF_SHOW_TEXTURES;
-    if (run->show == SURF_SHOW_TEXTURES && !wanted_maps(run->job)) return SURF_OK;
-    SURF_TRY(surf_bake_plan_make(&run->models, &keys->bake, job_arena(run->job), &run->plan, err));
-    if (run->show != SURF_SHOW_AUTO) return SURF_OK;
-    return surf_show_choose(job_context(run->job), &run->plan, &run->show, err);
-}
-
-/* Writes a tile's maps, and takes from the result those that the preview will want. */
-static surf_status emit_tile(bake_run *run, surf_shown_tile *tile, surf_bake_result *result,
-                             surf_error *err) {
-    job_picture pictures[SURF_BAKE_MAPS];
-    for (int i = 0; i < SURF_BAKE_MAPS; i++)
-        pictures[i] = (job_picture){ports[i].name, {.udim = tile->udim}, result->maps[i]};
-    SURF_TRY(job_emit_images(run->job, pictures, SURF_BAKE_MAPS, err));
-    for (int i = 0; i < SURF_BAKE_MAPS; i++) {
-        if (!(surf_show_maps(&run->models, run->show) >> i & 1)) continue;
-        surf_image *kept = result->maps[i];
-        result->maps[i] = NULL;
-        tile->maps[i] = kept;
-        SURF_TRY(job_keep_image(run->job, kept, err));
-    }
-    return SURF_OK;
-}
-
-/* One triangle can lie in a thousand tiles, so these limits are on all tiles together. */
-static surf_status check_effort(const bake_run *run, unsigned maps, surf_error *err) {
-    const surf_bake_params *params = &run->plan.params;
-    uint64_t texels = (uint64_t)params->size[0] * params->size[1] * run->tile_count;
-    uint64_t each = (uint64_t)params->supersample * params->supersample;
-    if (maps & SURF_RAY_MAPS) each = SURF_MAX(each, params->samples);
-    if (texels > MOST_TEXELS || texels * each > MOST_SAMPLES)
-        return surf_fail(err, SURF_E_LIMIT,
-                         "%" PRIu64 " texels with %" PRIu64 " samples each are past the limit of "
-                         "2^32 texels or 2^36 samples; lower `size` or `samples`",
-                         texels, each);
-    if (surf_show_maps(&run->models, run->show) && texels > MOST_SHOWN_TEXELS)
-        return surf_fail(err, SURF_E_LIMIT,
-                         "the preview would hold %zu tiles, past its limit of 2^28 texels; lower "
-                         "`size`, or set `show` to `textures`",
-                         run->tile_count);
-    return SURF_OK;
-}
-
-static surf_status bake_tiles(bake_run *run, unsigned maps, surf_error *err) {
-    SURF_TRY(job_blame(run->keys->model, check_effort(run, maps, err), err));
-    surf_baker *baker;
-    surf_bake_counts total = {0};
-    surf_status status = surf_baker_create(job_context(run->job), &run->plan, maps, &baker, err);
-    SURF_TRY(job_blame(run->keys->model, status, err));
-    for (size_t i = 0; i < run->tile_count && status == SURF_OK; i++) {
-        surf_bake_result result;
-        status = surf_baker_run(baker, run->tiles[i].udim, &result, err);
-        status = job_blame(run->keys->model, status, err);
-        if (status == SURF_OK) status = emit_tile(run, &run->tiles[i], &result, err);
-        total.covered += result.counts.covered;
-        total.overlapping += result.counts.overlapping;
-        total.shared += result.counts.shared;
-        total.missed += result.counts.missed;
-        surf_bake_result_free(&result);
-    }
-    surf_baker_destroy(baker);
-    if (status == SURF_OK) mesh_report_bake(run->job, run->keys->model, &run->plan, maps, total);
-    return status;
-}
-
-static surf_status emit_preview(const bake_run *run, surf_error *err) {
-    surf_context *ctx = job_context(run->job);
-    surf_preview_scene plain = {.model = run->models.low};
-    surf_image *picture;
-    if (run->show == SURF_SHOW_TEXTURES)
-        SURF_TRY(surf_preview_model(ctx, &plain, &run->keys->view, &picture, err));
-    else
-        SURF_TRY(surf_bake_preview(ctx, &run->plan, run->show, run->tiles, run->tile_count,
-                                   &run->keys->view, &picture, err));
-    SURF_TRY(job_keep_image(run->job, picture, err));
-    return job_emit_image(run->job, "preview", JOB_ONLY, picture, err);
-}
-
 static surf_status run_bake(job *job, const void *params, surf_error *err) {
     const bake_keys *keys = params;
-    bake_run run = {.job = job, .keys = keys};
-    bool textured = job_wants(job, "preview") && keys->show >= SURF_SHOW_TEXTURES;
+    surf_bake_params bake = keys->bake;
+    bake.show = keys->show < SURF_BAKE_MAPS
+                    ? (int32_t)keys->show
+                    : SURF_SHOW_TEXTURES - (int32_t)(keys->show - SURF_BAKE_MAPS);
+    bake.udim = tiled_maps(job) != 0;
+    bake.view = &keys->view;
+    surf_bake_models models;
+    bool textured = job_wants(job, "preview") && bake.show < 0;
     SURF_TRY(job_model(job, keys->model, textured ? JOB_ALL_TEXTURES : JOB_CUTOUT_TEXTURES,
-                       &run.models.low, err));
-    SURF_TRY(job_model(job, keys->high, JOB_CUTOUT_TEXTURES, &run.models.high, err));
-    SURF_TRY(job_model(job, keys->cage, JOB_NO_TEXTURES, &run.models.cage, err));
-    SURF_TRY(job_blame(keys->model, make_plan(&run, err), err));
-    SURF_TRY(job_blame(keys->model, find_tiles(&run, err), err));
-    if (job_only_lists(job)) return SURF_OK;
-    job_fact_int(job, "triangles", (int64_t)run.models.low->triangle_count);
-    unsigned maps = wanted_maps(job) | surf_show_maps(&run.models, run.show);
-    if (maps) SURF_TRY(bake_tiles(&run, maps, err));
-    return job_wants(job, "preview") ? emit_preview(&run, err) : SURF_OK;
+                       &models.low, err));
+    SURF_TRY(job_model(job, keys->high, JOB_CUTOUT_TEXTURES, &models.high, err));
+    SURF_TRY(job_model(job, keys->cage, JOB_NO_TEXTURES, &models.cage, err));
+    if (JOB_GIVEN(job, keys->bake.uv_set) && (bake.show != SURF_SHOW_TEXTURES || wanted_maps(job)))
+        SURF_TRY(job_blame(keys->model, surf_model_need_uvs(models.low, bake.uv_set, err), err));
+    surf_sink sink = job_sink(job, keys->model);
+    return job_blame(keys->model, surf_bake_maps(job_context(job), &models, &bake, &sink, err),
+                     err);
 }
 
 const job_mode mesh_bake_mode = {.title = "baking",

@@ -7,10 +7,4 @@
 
 extern const job_mode mesh_bake_mode;
 
-/* The warnings and facts of a bake of `maps`, whose tiles' counts add up to `counts`. */
-void mesh_report_bake(job *job, const job_input *model, const surf_bake_plan *plan, unsigned maps,
-                      surf_bake_counts counts);
-/* Adds a vector to the facts as a list; `name` ends in []. */
-void mesh_fact_vector(job *job, const char *name, surf_vec3 vector);
-
 #endif

@@ -1,13 +1,16 @@
 /* `surftool info MODEL`: what a model holds, and an audit of each set of its UVs. */
 #include "cmd/describe.h"
 
-#include "cmd/mesh/bake.h"
-#include "geom/uv_audit.h"
+#include "geom/uv/audit.h"
 #include "job/model.h"
 
 #include <stdio.h>
 
 #define AUDIT_SIDE 1024
+
+static void report_vector(job *job, const char *name, surf_vec3 vector) {
+    for (int axis = 0; axis < 3; axis++) job_fact_real(job, name, surf_axis(vector, axis));
+}
 
 static void report_audit(job *job, uint32_t set, const surf_uv_audit *audit) {
     const struct {
@@ -58,8 +61,8 @@ surf_status describe_model(job *job, const job_input *input, surf_error *err) {
     SURF_TRY(job_model(job, input, JOB_NO_TEXTURES, &model, err));
     job_fact_int(job, "triangles", (int64_t)model->triangle_count);
     job_fact_real(job, "size", surf_model_size(model));
-    mesh_fact_vector(job, "bounds.min[]", model->bounds.min);
-    mesh_fact_vector(job, "bounds.max[]", model->bounds.max);
+    report_vector(job, "bounds.min[]", model->bounds.min);
+    report_vector(job, "bounds.max[]", model->bounds.max);
     for (size_t i = 0; i < model->object_count; i++)
         report_name(job, "objects[]", model->objects[i], i);
     for (size_t i = 0; i < model->material_count; i++)

@@ -185,7 +185,7 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     SURF_TRY(make_canvas(job, keys, &canvas, err));
     surf_draw_params drawing = {sizeof drawing, keys->antialias, items, keys->draw_count};
     SURF_TRY(surf_draw(job_context(job), canvas, &drawing, err));
-    return job_emit_image(job, "image", JOB_ONLY, canvas, err);
+    return job_emit_image(job, "image", SURF_ONLY, canvas, err);
 }
 
 const job_mode mesh_draw_mode = {.title = "drawing",

@@ -1,7 +1,7 @@
 #include "cmd/wear/bake.h"
 
 #include "image/pbr.h"
-#include "ops/wear/palette.h"
+#include "ops/wear/drawn/palette.h"
 
 #include <stdio.h>
 
@@ -118,7 +118,7 @@ surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_
     return job_defer(job, destroy_weathering, bake->weathering, err);
 }
 
-surf_status wear_bake_take(void *user, job_place place, float amount, surf_image **look,
+surf_status wear_bake_take(void *user, surf_place place, float amount, surf_image **look,
                            surf_error *err) {
     const wear_bake *bake = user;
     bool shows = job_wants(bake->job, "preview") && (look || bake->weathering->shape);
@@ -133,32 +133,14 @@ surf_status wear_bake_take(void *user, job_place place, float amount, surf_image
     surf_image *images[WEAR_OUTPUTS];
     SURF_TRY(surf_weathering_render(bake->weathering, amount, place.variant, wanted, count, images,
                                     err));
-    job_picture pictures[WEAR_OUTPUTS];
+    surf_result pictures[WEAR_OUTPUTS];
     surf_pbr_set worn = {0};
     for (size_t i = 0; i < count; i++) {
-        pictures[i] = (job_picture){wear_set_outputs[wanted[i]].name, place, images[i]};
+        pictures[i] = (surf_result){wear_set_outputs[wanted[i]].name, place, images[i]};
         if (wanted[i] < SURF_PBR_MAPS) worn.maps[wanted[i]] = images[i];
     }
     surf_status status = job_emit_images(bake->job, pictures, count, err);
     if (status == SURF_OK && shows) status = bake->show(bake, &worn, place, look, err);
     for (size_t i = 0; i < count; i++) surf_image_destroy(images[i]);
     return status;
-}
-
-static surf_preview_map own_or_packed(const surf_pbr_set *set, surf_pbr_map map, uint32_t channel) {
-    if (set->maps[map]) return (surf_preview_map){.image = set->maps[map]};
-    return (surf_preview_map){.image = set->maps[SURF_PBR_ORM], .channel = channel};
-}
-
-surf_preview_material wear_bake_material(const wear_bake *bake, const surf_pbr_set *maps) {
-    surf_preview_material material = surf_preview_material_default();
-    material.albedo_map.image = maps->maps[SURF_PBR_ALBEDO];
-    material.normal_map.image = maps->maps[SURF_PBR_NORMAL];
-    material.ao_map = own_or_packed(maps, SURF_PBR_AO, 0);
-    material.roughness_map = own_or_packed(maps, SURF_PBR_ROUGHNESS, 1);
-    material.metallic_map = own_or_packed(maps, SURF_PBR_METALLIC, 2);
-    material.directx = bake->weathering->green == SURF_GREEN_DIRECTX;
-    material.alpha_cutoff = 0.5F;
-    if (!material.albedo_map.image) material.color = (surf_vec3){0.5F, 0.5F, 0.5F};
-    return material;
 }

@@ -4,8 +4,9 @@
 
 #include "cmd/material_input.h"
 #include "cmd/wear/takes.h"
-#include "geom/preview.h"
+#include "geom/view/preview.h"
 #include "ops/wear/shape.h"
+#include "ops/wear/sheet.h"
 
 extern const job_mode wear_texture_mode, wear_model_mode;
 
@@ -26,7 +27,7 @@ typedef struct wear_bake {
     surf_pbr_set set;
     surf_weathering *weathering;
     /* The mode's own: turns worn maps into the picture for the preview. */
-    surf_status (*show)(const struct wear_bake *bake, const surf_pbr_set *maps, job_place place,
+    surf_status (*show)(const struct wear_bake *bake, const surf_pbr_set *maps, surf_place place,
                         surf_image **look, surf_error *err);
     const void *user;
 } wear_bake;
@@ -39,9 +40,7 @@ surf_status wear_expect_set(job *job, const wear_set_keys *keys, bool preview_ea
 /* Reads the inputs, and makes `weathering`, which lasts as long as the job. `model` may be NULL. */
 surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_error *err);
 /* The `make` of a wear_takes, whose `user` is the bake. */
-surf_status wear_bake_take(void *user, job_place place, float amount, surf_image **look,
+surf_status wear_bake_take(void *user, surf_place place, float amount, surf_image **look,
                            surf_error *err);
-/* The maps as a material to light. */
-surf_preview_material wear_bake_material(const wear_bake *bake, const surf_pbr_set *maps);
 
 #endif

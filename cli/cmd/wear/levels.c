@@ -49,7 +49,7 @@ typedef struct wearing {
     surf_levels_params params;
 } wearing;
 
-static surf_status make(void *user, job_place place, float amount, surf_image **look,
+static surf_status make(void *user, surf_place place, float amount, surf_image **look,
                         surf_error *err) {
     const wearing *w = user;
     surf_image *worn = NULL, *mask = NULL;
@@ -57,7 +57,7 @@ static surf_status make(void *user, job_place place, float amount, surf_image **
         surf_wear_levels(job_context(w->job), w->picture, &w->params, amount, place.variant, &worn,
                          job_wants(w->job, "mask") ? &mask : NULL, err);
     SURF_TRY(job_blame(w->input, status, err));
-    job_picture pictures[] = {{"albedo", place, worn}, {"mask", place, mask}};
+    surf_result pictures[] = {{"albedo", place, worn}, {"mask", place, mask}};
     status = job_emit_images(w->job, pictures, SURF_COUNT(pictures), err);
     surf_image_destroy(mask);
     if (look)
@@ -73,7 +73,7 @@ static surf_status emit_seams(const wearing *w, surf_error *err) {
         surf_levels_seams(job_context(w->job), w->picture, &w->params, &seams, err);
     SURF_TRY(job_blame(w->input, status, err));
     SURF_TRY(job_keep_image(w->job, seams, err));
-    return job_emit_image(w->job, "seams", JOB_ONLY, seams, err);
+    return job_emit_image(w->job, "seams", SURF_ONLY, seams, err);
 }
 
 static surf_status run(job *job, const void *bound, surf_error *err) {

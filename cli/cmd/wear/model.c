@@ -31,21 +31,17 @@ typedef struct setting {
     const surf_image *map; /* the plan's */
 } setting;
 
-static bool is_worn(const void *user, surf_vec3 position, surf_vec3 normal) {
+static bool is_worn(const void *user, const float position[3], const float normal[3]) {
     const setting *s = user;
-    return surf_plan_is_worn(s->map, &s->keys->plan.grid,
-                             (float[]){position.x, position.y, position.z},
-                             (float[]){normal.x, normal.y, normal.z});
+    return surf_plan_is_worn(s->map, &s->keys->plan.grid, position, normal);
 }
 
-static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, job_place place,
+static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, surf_place place,
                         surf_image **look, surf_error *err) {
     (void)look;
     const setting *s = bake->user;
-    surf_preview_material material = wear_bake_material(bake, maps);
-    surf_preview_map *all[] = {&material.albedo_map, &material.normal_map, &material.ao_map,
-                               &material.roughness_map, &material.metallic_map};
-    for (size_t i = 0; i < SURF_COUNT(all); i++) all[i]->uv_set = s->keys->shape.uv_set;
+    surf_material material =
+        surf_wear_preview_material(bake->weathering, maps, s->keys->shape.uv_set);
     surf_preview_scene scene = {.model = s->model, .materials = &material, .material_count = 1};
     surf_image *picture;
     SURF_TRY(surf_preview_model(job_context(bake->job), &scene, &s->keys->view, &picture, err));

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cmd/wear/plan_keys.h"
 #include "image/resize.h"
-#include "ops/wear/materials.h"
+#include "ops/wear/drawn/materials.h"
 
 enum { PREVIEW_SIDE = 2048, PLAIN_TILE = 32 };
 
@@ -123,14 +123,14 @@ static surf_status emit_preview(job *job, const plan_params *params, const surf_
             if (params->plan.rows[y][x] != WEAR_NO_ROOM)
                 surf_image_paste(sheet, x * side, y * side, tiles[worn[x] != 0]);
     }
-    return job_emit_image(job, "preview", JOB_ONLY, sheet, err);
+    return job_emit_image(job, "preview", SURF_ONLY, sheet, err);
 }
 
 static surf_status run(job *job, const void *bound, surf_error *err) {
     const plan_params *params = bound;
     const surf_image *map = NULL;
     SURF_TRY(wear_plan_map(job, &params->plan, params->seed, &map, err));
-    SURF_TRY(job_emit_image(job, "map", JOB_ONLY, map, err));
+    SURF_TRY(job_emit_image(job, "map", SURF_ONLY, map, err));
     return job_wants(job, "preview") ? emit_preview(job, params, map, err) : SURF_OK;
 }
 

@@ -1,7 +1,7 @@
 #include "cmd/wear/takes.h"
 
-#include "cmd/wear/sheet.h"
 #include "ops/wear/common.h"
+#include "ops/wear/sheet.h"
 
 #define DEFAULT_AMOUNT 0.5F
 #define MAX_TAKES 1024
@@ -35,10 +35,10 @@ surf_status wear_expect(job *job, const job_port *port, const wear_keys *keys, u
     if (!job_wants(job, port->name)) return SURF_OK;
     uint32_t frames = port->placeholders & JOB_FRAME ? frame_count(keys) : 1;
     if (!(port->placeholders & JOB_VARIANT)) variants = 1;
-    job_place *places = SURF_NEW(job_arena(job), job_place, (size_t)frames * variants);
+    surf_place *places = SURF_NEW(job_arena(job), surf_place, (size_t)frames * variants);
     if (!places) return surf_out_of_memory(err);
     for (uint32_t i = 0; i < frames * variants; i++)
-        places[i] = (job_place){.variant = i % variants, .frame = i / variants};
+        places[i] = (surf_place){.variant = i % variants, .frame = i / variants};
     return job_expect(job, port->name, places, (size_t)frames * variants, err);
 }
 
@@ -58,22 +58,23 @@ surf_status wear_load_masks(job *job, const wear_keys *keys, const surf_image *l
 static surf_status run_frame(job *job, const wear_takes *takes, uint32_t frame, surf_image *sheet,
                              surf_error *err) {
     for (uint32_t variant = 0; variant < takes->variants; variant++) {
-        job_place place = {.variant = variant, .frame = frame};
+        surf_place place = {.variant = variant, .frame = frame};
         surf_image *look = NULL;
         bool shown = variant < WEAR_SHEET_TILES;
         surf_status status = takes->make(takes->user, place, wear_amount(takes->keys, frame),
                                          shown ? &look : NULL, err);
         if (status == SURF_OK && shown)
-            status = wear_sheet_lay(job, sheet, look, variant, takes->variants, err);
+            status =
+                surf_wear_sheet_lay(job_context(job), sheet, look, variant, takes->variants, err);
         surf_image_destroy(look);
         SURF_TRY(status);
     }
-    return job_emit_image(job, "preview", (job_place){.frame = frame}, sheet, err);
+    return job_emit_image(job, "preview", (surf_place){.frame = frame}, sheet, err);
 }
 
 /* Each variant's pattern is made once in this order. A sheet needs the other. */
 static surf_status run_variants(const wear_takes *takes, surf_error *err) {
-    for (job_place place = {0}; place.variant < takes->variants; place.variant++)
+    for (surf_place place = {0}; place.variant < takes->variants; place.variant++)
         for (place.frame = 0; place.frame < frame_count(takes->keys); place.frame++)
             SURF_TRY(
                 takes->make(takes->user, place, wear_amount(takes->keys, place.frame), NULL, err));
@@ -83,7 +84,9 @@ static surf_status run_variants(const wear_takes *takes, surf_error *err) {
 surf_status wear_run_takes(job *job, const wear_takes *takes, surf_error *err) {
     if (!takes->before || !job_wants(job, "preview")) return run_variants(takes, err);
     surf_image *sheet;
-    SURF_TRY(wear_sheet_create(job, takes->before, &sheet, err));
+    surf_status status = surf_wear_sheet_create(job_context(job), takes->before, &sheet, err);
+    SURF_TRY(job_keep_image(job, sheet, err));
+    SURF_TRY(status);
     for (uint32_t frame = 0; frame < frame_count(takes->keys); frame++)
         SURF_TRY(run_frame(job, takes, frame, sheet, err));
     return SURF_OK;

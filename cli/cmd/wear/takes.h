@@ -35,7 +35,7 @@ typedef struct wear_takes {
     const surf_image *before;
     /* Makes and emits the take's pictures. If `look` is not NULL it also hands over a picture like
      * `before`, which the caller destroys. */
-    surf_status (*make)(void *user, job_place place, float amount, surf_image **look,
+    surf_status (*make)(void *user, surf_place place, float amount, surf_image **look,
                         surf_error *err);
     void *user;
 } wear_takes;

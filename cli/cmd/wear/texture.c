@@ -1,20 +1,11 @@
 /* Wear on a picture or a PBR set that tiles. */
 #include "cmd/wear/bake.h"
-#include "cmd/wear/sheet.h"
-#include "image/pbr.h"
+#include "ops/wear/sheet.h"
 
-/* A lone picture has its light painted in, and is shown as it is. */
-static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, job_place place,
+static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, surf_place place,
                         surf_image **look, surf_error *err) {
     (void)place;
-    const surf_image *first = surf_pbr_first(maps);
-    bool lit = false;
-    for (int map = SURF_PBR_NORMAL; map < SURF_PBR_MAPS; map++) lit |= maps->maps[map] != NULL;
-    if (!lit) return surf_image_convert(first, first->format, look, err);
-    surf_preview_material material = wear_bake_material(bake, maps);
-    surf_view view = surf_view_default();
-    wear_sheet_tile_size(first, view.size);
-    return surf_preview_flat(job_context(bake->job), &material, &view, look, err);
+    return surf_wear_sheet_tile(bake->weathering, maps, look, err);
 }
 
 static surf_status check(job *job, void *params, surf_error *err) {
@@ -29,7 +20,7 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     SURF_TRY(wear_bake_begin(&bake, NULL, err));
     surf_image *before = NULL;
     if (job_wants(job, "preview")) {
-        SURF_TRY(show(&bake, &bake.weathering->set, JOB_ONLY, &before, err));
+        SURF_TRY(show(&bake, &bake.weathering->set, SURF_ONLY, &before, err));
         SURF_TRY(job_keep_image(job, before, err));
     }
     wear_takes takes = {&keys->takes, keys->wear.common.variants, before, wear_bake_take, &bake};

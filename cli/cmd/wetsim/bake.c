@@ -51,11 +51,11 @@ static surf_status place(surf_wet *canvas, const wetsim_placement *placement, su
     return surf_wet_place(canvas, matrix, err);
 }
 
-static surf_status play(job *job, const wetsim_params *params, surf_wet *canvas,
+static surf_status play(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
                         surf_schedule *schedule, surf_error *err) {
     SURF_TRY(JOB_AT(job, params->placement, place(canvas, &params->placement, err), err));
     SURF_TRY(wetsim_schedule(job, params, canvas, schedule, err));
-    SURF_TRY(wetsim_play(job, params, canvas, schedule, err));
+    SURF_TRY(wetsim_play(job, params, canvas, green, schedule, err));
     if (params->stain_count == 0 && surf_wet_area(canvas) == 0)
         surf_warn(canvas->ctx, "nothing lands on the canvas; add `stains`, such as "
                                "[{uv: [0.5, 0.2], major: 0.2}]");
@@ -69,10 +69,11 @@ static void destroy_canvas(void *canvas) {
     surf_wet_destroy(canvas);
 }
 
-surf_status wetsim_bake(job *job, const wetsim_params *params, surf_wet *canvas, surf_error *err) {
+surf_status wetsim_bake(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
+                        surf_error *err) {
     SURF_TRY(job_defer(job, destroy_canvas, canvas, err));
     surf_schedule schedule = {0};
-    surf_status status = play(job, params, canvas, &schedule, err);
+    surf_status status = play(job, params, canvas, green, &schedule, err);
     surf_schedule_free(&schedule);
     return status;
 }

@@ -64,13 +64,14 @@ static surf_status check_effort(job *job, const classic_params *params,
 static surf_status run(job *job, const void *bound, surf_error *err) {
     const classic_params *params = bound;
     surf_wet_ground ground;
-    SURF_TRY(wetsim_load(job, &params->shared, DEFAULT_SIDE, &ground, err));
+    surf_green green;
+    SURF_TRY(wetsim_load(job, &params->shared, DEFAULT_SIDE, &ground, &green, err));
     SURF_TRY(check_effort(job, params, &ground, err));
     if (job_only_lists(job)) return SURF_OK;
     warn_of_bent_stains(job, &params->shared);
     surf_wet *canvas = NULL;
     SURF_TRY(surf_wet_create_classic(job_context(job), &ground, &params->rules, &canvas, err));
-    return wetsim_bake(job, &params->shared, canvas, err);
+    return wetsim_bake(job, &params->shared, canvas, green, err);
 }
 
 const job_mode wetsim_classic_mode = {

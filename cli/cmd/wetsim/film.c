@@ -111,13 +111,14 @@ static void report_ledger(job *job, surf_film_ledger ledger) {
 static surf_status run(job *job, const void *bound, surf_error *err) {
     const film_params *params = bound;
     surf_wet_ground ground;
-    SURF_TRY(wetsim_load(job, &params->shared, DEFAULT_SIDE, &ground, err));
+    surf_green green;
+    SURF_TRY(wetsim_load(job, &params->shared, DEFAULT_SIDE, &ground, &green, err));
     if (job_only_lists(job)) return SURF_OK;
     surf_film_params film;
     SURF_TRY(gather_params(job, params, &film, err));
     surf_wet *canvas = NULL;
     SURF_TRY(surf_wet_create_film(job_context(job), &ground, &film, &canvas, err));
-    SURF_TRY(wetsim_bake(job, &params->shared, canvas, err));
+    SURF_TRY(wetsim_bake(job, &params->shared, canvas, green, err));
     report_ledger(job, surf_wet_ledger(canvas));
     job_fact_real(job, "cell_size", surf_film_cell_size(canvas));
     return SURF_OK;

@@ -1,7 +1,6 @@
 /* The pictures of a run: at its end, or at chosen ticks as files or flipbook sheets. */
 #include "cmd/wetsim/steps.h"
-#include "geom/preview.h"
-#include "ops/wetsim/model.h"
+#include "image/normal_map.h"
 
 #define DRYING_LIMIT 2000000
 
@@ -27,12 +26,13 @@ static uint32_t tick_of(const wetsim_params *params, uint32_t frame) {
 }
 
 /* Either placeholder tells frames apart, and a default name takes <tick>. */
-static job_place place_of(const job *job, const wetsim_params *params, size_t output,
-                          uint32_t frame) {
+static surf_place place_of(const job *job, const wetsim_params *params, size_t output,
+                           uint32_t frame) {
     bool by_frame = job_path_has(job, port_of(output), JOB_FRAME);
     bool by_tick =
         job_path_has(job, port_of(output), JOB_TICK) || (!by_frame && params->frame_count > 1);
-    return (job_place){.frame = by_frame ? frame : 0, .tick = by_tick ? tick_of(params, frame) : 0};
+    return (surf_place){.frame = by_frame ? frame : 0,
+                        .tick = by_tick ? tick_of(params, frame) : 0};
 }
 
 static surf_status check_listed_frames(job *job, wetsim_params *params, surf_error *err) {
@@ -74,7 +74,7 @@ surf_status wetsim_check_frames(job *job, wetsim_params *params, surf_error *err
 }
 
 surf_status wetsim_expect_frames(job *job, const wetsim_params *params, surf_error *err) {
-    job_place *places = SURF_NEW(job_arena(job), job_place, params->frame_count);
+    surf_place *places = SURF_NEW(job_arena(job), surf_place, params->frame_count);
     if (!places) return surf_out_of_memory(err);
 
     for (size_t output = 0; output < OUTPUTS; output++) {
@@ -91,7 +91,7 @@ surf_status wetsim_expect_frames(job *job, const wetsim_params *params, surf_err
 
 /* ---- Taking the pictures --------------------------------------------------------------------- */
 
-typedef struct studio {
+typedef struct recording {
     job *job;
     const wetsim_params *params;
     surf_wet *canvas;
@@ -99,9 +99,9 @@ typedef struct studio {
     surf_image *pictures[OUTPUTS], *sheets[OUTPUTS];
     surf_wet_target targets[SURF_WET_LAYERS];
     size_t target_count;
-} studio;
+} recording;
 
-static surf_status make_sheet(studio *s, size_t output, surf_error *err) {
+static surf_status make_sheet(recording *s, size_t output, surf_error *err) {
     const wetsim_params *params = s->params;
     const surf_image *cell = s->pictures[output];
     uint64_t width = (uint64_t)cell->width * params->columns;
@@ -118,61 +118,48 @@ static surf_status make_sheet(studio *s, size_t output, surf_error *err) {
 }
 
 /* Only the layers that are wanted, or that the preview shows, are ever shaded. */
-static surf_status set_up(studio *s, surf_error *err) {
+static surf_status set_up(recording *s, surf_error *err) {
     bool preview = is_wanted(s->job, s->params, PREVIEW);
     for (uint32_t layer = 0; layer < s->canvas->method->layer_count; layer++) {
         bool shown = layer == SURF_WET_ALBEDO || layer == SURF_WET_ORM || layer == SURF_WET_NORMAL;
         if (!is_wanted(s->job, s->params, layer) && !(preview && shown)) continue;
-        SURF_TRY(wetsim_picture(s->job, &s->canvas->ground, surf_wet_layer_format(layer),
-                                &s->pictures[layer], err));
+        const surf_wet_ground *ground = &s->canvas->ground;
+        SURF_TRY(surf_image_create(ground->width, ground->height, surf_wet_layer_format(layer),
+                                   &s->pictures[layer], err));
+        SURF_TRY(job_keep_image(s->job, s->pictures[layer], err));
         s->targets[s->target_count++] = (surf_wet_target){s->pictures[layer], layer, 0};
     }
-    return wetsim_green(s->job, s->params, &s->green, err);
+    return SURF_OK;
 }
 
-static surf_status take_preview(studio *s, surf_error *err) {
-    const surf_wet_ground *ground = &s->canvas->ground;
-    const surf_image *orm = s->pictures[SURF_WET_ORM], *normal = s->pictures[SURF_WET_NORMAL];
-    surf_preview_material material = surf_preview_material_default();
-    material.albedo_map.image = s->pictures[SURF_WET_ALBEDO];
-    material.normal_map.image = normal ? normal : ground->normal;
-    material.ao_map = (surf_preview_map){.image = orm, .channel = 0};
-    material.roughness_map = (surf_preview_map){.image = orm, .channel = 1};
-    material.metallic_map = (surf_preview_map){.image = orm, .channel = 2};
-    surf_context *ctx = job_context(s->job);
-    surf_image **out = &s->pictures[PREVIEW];
-    if (!ground->model) return surf_preview_flat(ctx, &material, &s->params->view, out, err);
-    surf_preview_scene scene = {
-        .model = ground->model->model, .materials = &material, .material_count = 1};
-    return surf_preview_model(ctx, &scene, &s->params->view, out, err);
-}
-
-static surf_status emit_frame(studio *s, uint32_t frame, surf_error *err) {
+static surf_status emit_frame(recording *s, uint32_t frame, surf_error *err) {
     const wetsim_params *params = s->params;
-    job_picture files[OUTPUTS];
+    surf_result files[OUTPUTS];
     size_t count = 0;
     for (size_t output = 0; output < OUTPUTS; output++) {
         if (!is_wanted(s->job, params, output)) continue;
         const surf_image *picture = s->pictures[output];
         if (!is_sheet(s->job, params, output)) {
             files[count++] =
-                (job_picture){port_of(output), place_of(s->job, params, output, frame), picture};
+                (surf_result){port_of(output), place_of(s->job, params, output, frame), picture};
             continue;
         }
         if (frame == 0) SURF_TRY(make_sheet(s, output, err));
         surf_image_paste(s->sheets[output], frame % params->columns * picture->width,
                          frame / params->columns * picture->height, picture);
         if (frame + 1 == params->frame_count)
-            files[count++] = (job_picture){port_of(output), JOB_ONLY, s->sheets[output]};
+            files[count++] = (surf_result){port_of(output), SURF_ONLY, s->sheets[output]};
     }
     return job_emit_images(s->job, files, count, err);
 }
 
-static surf_status take_frame(studio *s, uint32_t frame, surf_error *err) {
+static surf_status take_frame(recording *s, uint32_t frame, surf_error *err) {
     SURF_TRY(surf_wet_draw(s->canvas, s->targets, s->target_count, err));
-    if (is_wanted(s->job, s->params, PREVIEW)) SURF_TRY(take_preview(s, err));
+    if (is_wanted(s->job, s->params, PREVIEW))
+        SURF_TRY(surf_wet_preview(s->canvas, s->targets, s->target_count, &s->params->view,
+                                  &s->pictures[PREVIEW], err));
     if (s->pictures[SURF_WET_NORMAL] && s->green == SURF_GREEN_DIRECTX)
-        wetsim_flip_green(s->pictures[SURF_WET_NORMAL]);
+        surf_normal_flip_green(s->pictures[SURF_WET_NORMAL]);
     surf_status status = emit_frame(s, frame, err);
     surf_image_destroy(s->pictures[PREVIEW]);
     s->pictures[PREVIEW] = NULL;
@@ -190,9 +177,9 @@ static surf_status run_to(surf_schedule *schedule, surf_wet *canvas, uint32_t ti
     return SURF_OK;
 }
 
-surf_status wetsim_play(job *job, const wetsim_params *params, surf_wet *canvas,
+surf_status wetsim_play(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
                         surf_schedule *schedule, surf_error *err) {
-    studio s = {.job = job, .params = params, .canvas = canvas};
+    recording s = {.job = job, .params = params, .canvas = canvas, .green = green};
     SURF_TRY(set_up(&s, err));
     for (uint32_t frame = 0; frame < params->frame_count; frame++) {
         SURF_TRY(run_to(schedule, canvas, tick_of(params, frame), err));

@@ -6,7 +6,7 @@
 #define CLI_CMD_WETSIM_SHARED_H
 
 #include "cmd/material_input.h"
-#include "geom/camera.h"
+#include "geom/view/camera.h"
 #include "job/job.h"
 #include "ops/wetsim/schedule.h"
 
@@ -71,11 +71,13 @@ extern const job_mode wetsim_classic_mode, wetsim_film_mode;
 
 surf_status wetsim_check(job *job, wetsim_params *params, surf_error *err);
 /* Declares the outputs and, unless the job only lists them, reads the input maps and the model into
- * a ground that lasts as long as the job. `default_side` serves without `size` or `input`. */
+ * a ground that lasts as long as the job. `default_side` serves without `size` or `input`.
+ * `green` is that of the normal maps that the job reads and writes. */
 surf_status wetsim_load(job *job, const wetsim_params *params, uint32_t default_side,
-                        surf_wet_ground *ground, surf_error *err);
+                        surf_wet_ground *ground, surf_green *green, surf_error *err);
 /* Takes over the canvas, which lasts as long as the job. Plays the stains, and emits every frame of
  * every wanted output, the #state line and the facts `wetted_area` and `ticks`. */
-surf_status wetsim_bake(job *job, const wetsim_params *params, surf_wet *canvas, surf_error *err);
+surf_status wetsim_bake(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
+                        surf_error *err);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SURF_OPS_DRAW_FILL_H
 #define SURF_OPS_DRAW_FILL_H
 
-#include "geom/raster.h"
+#include "geom/uv/raster.h"
 #include "ops/draw/paint.h"
 
 #define SURF_ANTIALIAS_SAMPLES 16
@@ -13,13 +13,13 @@ typedef struct surf_fill {
     surf_shape shape;
     const surf_paint *paint;
     /* Where the paint is read: in texels for an image, and for a gradient in its own measure. */
-    surf_plane place[2];
+    surf_gradient place[2];
     /* An image is read between these, where texel i has its centre at i (linear filter) or reaches
      * from i to i + 1 (nearest). */
     float low[2], high[2];
     surf_paint_wrap wrap;
     surf_tinting tinting;
-    surf_plane tint[4]; /* premultiplied; of a flat tint only `origin` is set */
+    surf_gradient tint[4]; /* premultiplied; of a flat tint only `origin` is set */
 } surf_fill;
 
 /* Some rows of the canvas: a plane of them for each sample. */

@@ -79,8 +79,8 @@ typedef struct ramp {
     float start, step;
 } ramp;
 
-INLINE ramp ramp_of(surf_plane plane, surf_point first, double period) {
-    double start = surf_plane_at(plane, first);
+INLINE ramp ramp_of(surf_gradient plane, surf_point first, double period) {
+    double start = surf_gradient_at(plane, first);
     if (period > 0) start -= floor(start / period) * period;
     return (ramp){(float)SURF_CLAMP(start, -FAR, FAR), (float)SURF_CLAMP(plane.dx, -FAR, FAR)};
 }

@@ -46,20 +46,21 @@ int surf_item_corners(const surf_draw_item *item, size_t shape, surf_point corne
 }
 
 /* The plane through three values, given those of the weights of corners 1 and 2. */
-static surf_plane plane_through(const surf_plane weights[2], double at0, double at1, double at2) {
+static surf_gradient plane_through(const surf_gradient weights[2], double at0, double at1,
+                                   double at2) {
     double a = at1 - at0, b = at2 - at0;
-    return (surf_plane){weights[0].dx * a + weights[1].dx * b,
-                        weights[0].dy * a + weights[1].dy * b,
-                        weights[0].origin * a + weights[1].origin * b + at0};
+    return (surf_gradient){weights[0].dx * a + weights[1].dx * b,
+                           weights[0].dy * a + weights[1].dy * b,
+                           weights[0].origin * a + weights[1].origin * b + at0};
 }
 
 /* The two planes that undo x' = a x + c y + e, y' = b x + d y + f. */
-static bool invert(double a, double b, double c, double d, surf_point shift, surf_plane out[2]) {
+static bool invert(double a, double b, double c, double d, surf_point shift, surf_gradient out[2]) {
     double determinant = a * d - b * c;
     if (determinant == 0) return false;
     double scale = 1 / determinant;
-    out[0] = (surf_plane){d * scale, -c * scale, (c * shift.y - d * shift.x) * scale};
-    out[1] = (surf_plane){-b * scale, a * scale, (b * shift.x - a * shift.y) * scale};
+    out[0] = (surf_gradient){d * scale, -c * scale, (c * shift.y - d * shift.x) * scale};
+    out[1] = (surf_gradient){-b * scale, a * scale, (b * shift.x - a * shift.y) * scale};
     return true;
 }
 
@@ -67,11 +68,11 @@ static void set_flat_tint(surf_fill *fill, surf_color color) {
     surf_color c = surf_premultiplied(color);
     fill->tinting = c.r == 1 && c.g == 1 && c.b == 1 ? SURF_TINT_NONE : SURF_TINT_FLAT;
     const float parts[4] = {c.r, c.g, c.b, c.a};
-    for (int i = 0; i < 4; i++) fill->tint[i] = (surf_plane){0, 0, parts[i]};
+    for (int i = 0; i < 4; i++) fill->tint[i] = (surf_gradient){0, 0, parts[i]};
 }
 
-static void set_blended_tint(surf_fill *fill, const surf_plane weights[2], const surf_color *colors,
-                             const uint32_t index[3]) {
+static void set_blended_tint(surf_fill *fill, const surf_gradient weights[2],
+                             const surf_color *colors, const uint32_t index[3]) {
     surf_color a = surf_premultiplied(colors[index[0]]), b = surf_premultiplied(colors[index[1]]);
     surf_color c = surf_premultiplied(colors[index[2]]);
     fill->tinting = SURF_TINT_BLENDED;
@@ -87,11 +88,11 @@ static void set_triangle(surf_fill *fill, const surf_mesh *mesh, const uint32_t 
     const int32_t size[2] = {paint->width, paint->height};
     surf_point a = surf_point_snap(corners[0]), b = surf_point_snap(corners[1]);
     surf_point c = surf_point_snap(corners[2]);
-    surf_plane weights[2] = {0};
+    surf_gradient weights[2] = {0};
     invert(b.x - a.x, b.y - a.y, c.x - a.x, c.y - a.y, a, weights);
     for (int axis = 0; axis < 2; axis++) {
         double scale = paint->kind == SURF_PAINT_KIND_IMAGE ? size[axis] : 1;
-        fill->place[axis] = (surf_plane){axis == 0, axis == 1, 0};
+        fill->place[axis] = (surf_gradient){axis == 0, axis == 1, 0};
         if (mesh->uvs)
             fill->place[axis] =
                 plane_through(weights, mesh->uvs[index[0]][axis] * scale,
@@ -123,13 +124,13 @@ static bool set_sprite(surf_fill *fill, const surf_sprite *sprite) {
 
 static void measure_along_gradient(surf_fill *fill) {
     const surf_paint *paint = fill->paint;
-    surf_plane x = fill->place[0], y = fill->place[1];
+    surf_gradient x = fill->place[0], y = fill->place[1];
     double a = paint->axis[0], b = paint->axis[1];
     x.origin -= paint->origin[0];
     y.origin -= paint->origin[1];
     fill->place[0] =
-        (surf_plane){x.dx * a + y.dx * b, x.dy * a + y.dy * b, x.origin * a + y.origin * b};
-    fill->place[1] = (surf_plane){y.dx * a, y.dy * a, y.origin * a};
+        (surf_gradient){x.dx * a + y.dx * b, x.dy * a + y.dy * b, x.origin * a + y.origin * b};
+    fill->place[1] = (surf_gradient){y.dx * a, y.dy * a, y.origin * a};
 }
 
 bool surf_item_fill(const surf_draw_item *item, size_t shape, const surf_image *canvas,

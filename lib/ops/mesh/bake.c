@@ -2,8 +2,8 @@
 #include "ops/mesh/baker.h"
 
 #include "base/parallel.h"
-#include "geom/material.h"
-#include "geom/uv_audit.h"
+#include "geom/asset/material.h"
+#include "geom/uv/audit.h"
 #include "image/padding.h"
 
 #include <stdatomic.h>

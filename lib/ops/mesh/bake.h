@@ -3,64 +3,14 @@
 #define SURF_OPS_MESH_BAKE_H
 
 #include "base/options.h"
-#include "geom/model.h"
-#include "geom/texel_map.h"
+#include "base/run.h"
+#include "geom/asset/model.h"
+#include "geom/uv/texel_map.h"
 
-typedef enum surf_bake_map {
-    SURF_MAP_AO,
-    SURF_MAP_NORMAL,
-    SURF_MAP_WORLD_NORMAL,
-    SURF_MAP_BENT_NORMAL,
-    SURF_MAP_POSITION,
-    SURF_MAP_CURVATURE,
-    SURF_MAP_THICKNESS,
-    SURF_MAP_HEIGHT,
-    SURF_MAP_ID,
-    SURF_MAP_COVERAGE,
-    SURF_MAP_LAYOUT,
-    SURF_BAKE_MAPS
-} surf_bake_map;
-
+#define SURF_BAKE_MAPS (SURF_MAP_LAYOUT + 1)
 #define SURF_MAP_BIT(name) (1U << SURF_MAP_##name)
 #define SURF_RAY_MAPS (SURF_MAP_BIT(AO) | SURF_MAP_BIT(BENT_NORMAL) | SURF_MAP_BIT(THICKNESS))
-#define SURF_BAKE_UNSET (-1) /* a length that is to follow from the model's size */
-
-typedef enum surf_bake_depth { SURF_DEPTH_AUTO, SURF_DEPTH_8, SURF_DEPTH_16 } surf_bake_depth;
-typedef enum surf_bake_aim { SURF_AIM_NORMAL, SURF_AIM_AVERAGED } surf_bake_aim;
-typedef enum surf_bake_space { SURF_SPACE_WORLD, SURF_SPACE_TANGENT } surf_bake_space;
-typedef enum surf_bake_fit { SURF_FIT_AXES, SURF_FIT_CUBE } surf_bake_fit;
-typedef enum surf_bake_id {
-    SURF_ID_AUTO,
-    SURF_ID_MATERIAL,
-    SURF_ID_OBJECT,
-    SURF_ID_PART,
-    SURF_ID_ISLAND,
-    SURF_ID_VERTEX_COLOR
-} surf_bake_id;
-
-/* Each field is described in surf_bake_options. */
-typedef struct surf_bake_params {
-    uint32_t size[2], samples, supersample, seed, uv_set, green;
-    int32_t padding; /* negative for no end */
-    surf_uv_outside outside;
-    surf_bake_depth depth;
-    const char *const *materials, *const *objects;
-    size_t material_count, object_count;
-    bool denoise, isolate, match_names;
-    float ao_distance, thickness_distance, curvature_radius, curvature_scale;
-    float front, rear, height_range;
-    surf_bake_aim projection;
-    surf_bake_space bent_space;
-    surf_bake_fit position_fit;
-    surf_bake_id id_by;
-} surf_bake_params;
-
 extern const surf_option surf_bake_options[];
-
-typedef struct surf_bake_models {
-    const surf_model *low;         /* whose UVs are baked into */
-    const surf_model *high, *cage; /* may be NULL */
-} surf_bake_models;
 
 /* What a bake will do, with every default worked out. It costs little to make. */
 typedef struct surf_bake_plan {
@@ -95,5 +45,11 @@ typedef struct surf_bake_result {
 surf_status surf_baker_run(const surf_baker *baker, uint32_t udim, surf_bake_result *out,
                            surf_error *err);
 void surf_bake_result_free(surf_bake_result *result);
+
+/* As outputs name it. */
+const char *surf_bake_map_name(surf_bake_map map);
+/* The warnings and facts of a bake of `maps`, whose tiles' counts add up to `counts`. */
+void surf_bake_report(surf_run *run, const surf_bake_plan *plan, unsigned maps,
+                      surf_bake_counts counts);
 
 #endif

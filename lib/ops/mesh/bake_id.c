@@ -1,7 +1,7 @@
 /* The colours of the id map. */
 #include "ops/mesh/baker.h"
 
-#include "geom/topology.h"
+#include "geom/asset/topology.h"
 #include "image/srgb.h"
 
 surf_status surf_ids_prepare(surf_baker *baker, surf_error *err) {

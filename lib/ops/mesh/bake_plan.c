@@ -10,6 +10,7 @@
 #define NAMES_LISTED 12
 
 const surf_option surf_bake_options[] = {
+    {SURF_TAG(surf_bake_params)},
     {"size", SURF_TUPLE(surf_bake_params, size), .flags = SURF_SPREAD, .init = 1024, .min = 1,
      .max = SURF_MAX_SIDE, .help = "The maps' width and height in texels."},
     {"samples", VALUE(samples), .init = 64, .min = 1, .max = 65536,

@@ -1,11 +1,11 @@
 #include "ops/mesh/bake_preview.h"
 
-#include "geom/preview.h"
-#include "geom/topology.h"
+#include "geom/asset/topology.h"
+#include "geom/view/preview.h"
 
 #define PROBE_SIDE 256
 
-surf_status surf_show_choose(surf_context *ctx, const surf_bake_plan *plan, uint32_t *show,
+surf_status surf_show_choose(surf_context *ctx, const surf_bake_plan *plan, int32_t *show,
                              surf_error *err) {
     surf_texel_params probe = plan->texels;
     probe.width = probe.height = PROBE_SIDE;
@@ -19,8 +19,8 @@ surf_status surf_show_choose(surf_context *ctx, const surf_bake_plan *plan, uint
     return SURF_OK;
 }
 
-unsigned surf_show_maps(const surf_bake_models *models, uint32_t show) {
-    if (show < SURF_BAKE_MAPS) return 1U << show;
+unsigned surf_show_maps(const surf_bake_models *models, int32_t show) {
+    if (show >= 0) return 1U << show;
     if (show != SURF_SHOW_BAKED) return 0;
     return SURF_MAP_BIT(AO) | (models->high ? SURF_MAP_BIT(NORMAL) : 0);
 }
@@ -38,32 +38,32 @@ static uint32_t tile_of(const surf_bake_plan *plan, size_t triangle, const surf_
 }
 
 /* `tile` is NULL for a triangle that was not baked. */
-static surf_preview_material dress(const surf_bake_plan *plan, uint32_t show, uint32_t material,
-                                   const surf_shown_tile *tile) {
-    surf_preview_map baked = {.uv_set = plan->params.uv_set};
-    if (show < SURF_BAKE_MAPS) {
-        surf_preview_material plain = surf_preview_material_default();
-        plain.albedo_map = baked;
-        plain.albedo_map.image = tile ? tile->maps[show] : NULL;
-        plain.albedo_map.nearest = show == SURF_MAP_ID;
+static surf_material dress(const surf_bake_plan *plan, int32_t show, uint32_t material,
+                           const surf_shown_tile *tile) {
+    surf_texture baked = {.uv_set = plan->params.uv_set};
+    if (show >= 0) {
+        surf_material plain = surf_preview_plain_material();
+        baked.image = tile ? tile->maps[show] : NULL;
+        baked.nearest = show == SURF_MAP_ID;
+        plain.textures[SURF_TEXTURE_BASE_COLOR] = baked;
         plain.unlit = tile != NULL;
         return plain;
     }
-    surf_preview_material own = surf_preview_material_from(&plan->models.low->materials[material]);
+    surf_material own = plan->models.low->materials[material];
     if (!tile) return own;
-    own.ao_map = baked;
-    own.ao_map.image = tile->maps[SURF_MAP_AO];
-    own.ao_strength = 1;
+    baked.image = tile->maps[SURF_MAP_AO];
+    own.textures[SURF_TEXTURE_OCCLUSION] = baked;
+    own.occlusion_strength = 1;
     if (!plan->models.high) return own;
-    own.normal_map = baked;
-    own.normal_map.image = tile->maps[SURF_MAP_NORMAL];
+    baked.image = tile->maps[SURF_MAP_NORMAL];
+    own.textures[SURF_TEXTURE_NORMAL] = baked;
     own.normal_scale = 1;
-    own.directx = plan->params.green == SURF_GREEN_DIRECTX;
+    own.green = plan->params.green;
     return own;
 }
 
 /* Each pair of a material and a tile that some triangle has becomes a material of the scene. */
-static surf_status dress_scene(const surf_bake_plan *plan, uint32_t show,
+static surf_status dress_scene(const surf_bake_plan *plan, int32_t show,
                                const surf_shown_tile *tiles, uint32_t tile_count, surf_arena *arena,
                                surf_preview_scene *scene, surf_error *err) {
     const surf_model *model = scene->model = plan->models.low;
@@ -76,8 +76,7 @@ static surf_status dress_scene(const surf_bake_plan *plan, uint32_t show,
     }
     SURF_TRY(surf_number_rows(pairs, 2 * sizeof *pairs, model->triangle_count, numbers,
                               &scene->material_count, err));
-    surf_preview_material *materials =
-        SURF_NEW(arena, surf_preview_material, scene->material_count);
+    surf_material *materials = SURF_NEW(arena, surf_material, scene->material_count);
     if (!materials) return surf_out_of_memory(err);
     for (size_t t = 0, made = 0; t < model->triangle_count; t++) {
         uint32_t tile = pairs[2 * t + 1];
@@ -90,7 +89,7 @@ static surf_status dress_scene(const surf_bake_plan *plan, uint32_t show,
     return SURF_OK;
 }
 
-surf_status surf_bake_preview(surf_context *ctx, const surf_bake_plan *plan, uint32_t show,
+surf_status surf_bake_preview(surf_context *ctx, const surf_bake_plan *plan, int32_t show,
                               const surf_shown_tile *tiles, size_t tile_count,
                               const surf_view *view, surf_image **out, surf_error *err) {
     *out = NULL;

@@ -3,7 +3,7 @@
 
 #include "base/table.h"
 #include "base/text.h"
-#include "geom/topology.h"
+#include "geom/asset/topology.h"
 
 #include <string.h>
 

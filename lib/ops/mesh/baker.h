@@ -2,9 +2,9 @@
 #ifndef SURF_OPS_MESH_BAKER_H
 #define SURF_OPS_MESH_BAKER_H
 
-#include "geom/curvature.h"
-#include "geom/occlusion.h"
-#include "geom/tangents.h"
+#include "geom/asset/curvature.h"
+#include "geom/asset/tangents.h"
+#include "geom/ray/occlusion.h"
 #include "ops/mesh/bake.h"
 
 /* Members that no wanted map needs are NULL. */

@@ -9,7 +9,7 @@
 #include "base/maths.h"
 #include "base/noise.h"
 #include "ops/wear/common.h"
-#include "ops/wear/materials.h"
+#include "ops/wear/drawn/materials.h"
 
 #define WEAR_OUTPUTS (SURF_WEAR_DUST_MASK + 1)
 

@@ -1,6 +1,6 @@
 #include "image/normal_map.h"
 #include "ops/wear/common.h"
-#include "ops/wear/materials.h"
+#include "ops/wear/drawn/materials.h"
 
 #define COLOR(name)                                                                                \
 #name, SURF_VALUE(surf_wear_colors, name), .max = 1, .inits = SURF_INITS(0, 0, 0, 0),          \

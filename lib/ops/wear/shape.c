@@ -1,12 +1,13 @@
 /* Surveys a model: curvature and occlusion are added to the seams of its maps. */
 #include "base/parallel.h"
-#include "geom/curvature.h"
-#include "geom/occlusion.h"
+#include "geom/asset/curvature.h"
+#include "geom/ray/occlusion.h"
 #include "ops/wear/shape_points.h"
 
 #include <string.h>
 
 const surf_option surf_wear_model_options[] = {
+    {SURF_TAG(surf_wear_model)},
     {"uv_set", SURF_VALUE(surf_wear_model, uv_set), .max = SURF_MAX_UV_SETS - 1,
      .help = "Which of the model's sets of UVs the input lies on."},
     {"gravity", SURF_TUPLE(surf_wear_model, gravity), .min = -1000, .max = 1000,
@@ -18,12 +19,17 @@ const surf_option surf_wear_model_options[] = {
     {0},
 };
 
+void surf_wear_model_init(surf_wear_model *model, size_t size) {
+    SURF_PARAMS_INIT(surf_wear_model_options, surf_wear_model, model, size);
+}
+
 /* From the ratio of the model's area to that of its UVs. */
 static float mean_texel(const surf_weathering *w, const surf_wear_model *source) {
     const surf_model *model = source->model;
     double area = 0, texels = 0;
     for (size_t t = 0; t < model->triangle_count; t++) {
-        if (!surf_model_has_uvs(model, t, source->uv_set)) continue;
+        if (!surf_model_has_uvs(model, t, source->uv_set) || (source->chosen && !source->chosen[t]))
+            continue;
         const surf_vec2 *uv = model->uvs[source->uv_set] + 3 * t;
         area += surf_triangle_area(model->positions + 3 * t);
         texels += fabs((double)(uv[1].x - uv[0].x) * (uv[2].y - uv[0].y) -
@@ -57,7 +63,8 @@ surf_status surf_wear_shape_create(surf_weathering *w, const surf_wear_model *mo
     w->material.chip_edges *= 1.6F;
     float span = 0.42F * size / shape->texel * w->params.scale;
     w->span = SURF_CLAMP(span, 24.0F, (float)SURF_MAX_SIDE);
-    surf_texel_params layout = {.width = w->width, .height = w->height, .uv_set = model->uv_set};
+    surf_texel_params layout = {
+        .width = w->width, .height = w->height, .uv_set = model->uv_set, .chosen = model->chosen};
     SURF_TRY(surf_texel_map_create(w->ctx, model->model, &layout, &shape->map, err));
     if (shape->map->inside_texels + shape->map->touched_texels == 0)
         return surf_fail(err, SURF_E_ARGUMENT,
@@ -132,7 +139,10 @@ static void probe_rows(void *user, surf_chunk chunk) {
         bool lies = wear_shape_point(w->shape, at, &point), covered = w->shape->map->cover[at];
         if (!covered) w->solid[at] = 0;
         if (!lies ||
-            (source->is_worn && !source->is_worn(source->user, point.position, point.face_normal)))
+            (source->is_worn &&
+             !source->is_worn(
+                 source->user, (float[]){point.position.x, point.position.y, point.position.z},
+                 (float[]){point.face_normal.x, point.face_normal.y, point.face_normal.z})))
             w->allowance[at] = 0;
         if (lies && covered) probe(p, &point, (uint32_t)(at % w->width), (uint32_t)(at / w->width));
     }

@@ -2,26 +2,12 @@
 #ifndef SURF_OPS_WEAR_SHAPE_H
 #define SURF_OPS_WEAR_SHAPE_H
 
-#include "geom/model.h"
+#include "geom/asset/model.h"
 #include "ops/wear/engine.h"
-
-typedef struct surf_wear_model {
-    const surf_model *model; /* borrowed for as long as the weathering lasts */
-    uint32_t uv_set, padding;
-    uint32_t samples; /* occlusion rays for each texel; 0 for a number that suits the size */
-    float gravity[3];
-    /* Optional: false where a point of the surface stays new. Any thread may call it. */
-    bool (*is_worn)(const void *user, surf_vec3 position, surf_vec3 normal);
-    const void *user;
-} surf_wear_model;
 
 /* For a surf_wear_model, without the model. */
 extern const surf_option surf_wear_model_options[];
 
-/* surf_weathering_create for a set that is the texture of a model, which may be NULL. */
-surf_status surf_weathering_create_on(surf_context *ctx, const surf_pbr_set *set,
-                                      const surf_wear_params *params, const surf_wear_model *model,
-                                      surf_weathering **out, surf_error *err);
 uint64_t surf_wear_overlapping_texels(const surf_weathering *w);
 
 /* Makes w->shape, and sets the span. */

@@ -2,7 +2,7 @@
 #ifndef SURF_OPS_WEAR_SHAPE_POINTS_H
 #define SURF_OPS_WEAR_SHAPE_POINTS_H
 
-#include "geom/texel_map.h"
+#include "geom/uv/texel_map.h"
 #include "image/padding.h"
 #include "ops/wear/shape.h"
 

@@ -1,7 +1,7 @@
 /* The public calls. */
 #include "image/normal_map.h"
 #include "image/pbr.h"
-#include "ops/wear/palette.h"
+#include "ops/wear/drawn/palette.h"
 #include "ops/wear/shape.h"
 
 #include <stdlib.h>
@@ -43,6 +43,11 @@ static surf_status study(surf_weathering *w, const surf_pbr_set *set,
                          const surf_wear_params *params, const surf_wear_model *model,
                          surf_error *err) {
     SURF_TRY(surf_params_adopt(surf_wear_options, params, &w->params, sizeof w->params, err));
+    surf_wear_model whole;
+    if (model) {
+        SURF_TRY(surf_params_adopt(surf_wear_model_options, model, &whole, sizeof whole, err));
+        model = &whole;
+    }
     SURF_TRY(take_set(w, set, err));
     w->material = surf_wear_material_of(&w->params);
     if (w->params.dust < 0) w->params.dust = model ? 1 : 0;

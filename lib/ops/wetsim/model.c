@@ -1,7 +1,7 @@
 #include "ops/wetsim/model.h"
 
-#include "geom/bvh.h"
-#include "geom/model.h"
+#include "geom/asset/model.h"
+#include "geom/ray/bvh.h"
 
 #include <stdlib.h>
 

@@ -10,9 +10,6 @@ struct surf_wet_model {
     struct surf_model *owned; /* `model`, where that is a copy of a caller's arrays */
 };
 
-/* Borrows a loaded model, and refuses one without UVs. */
-surf_status surf_wet_model_borrow(surf_context *ctx, const struct surf_model *model,
-                                  surf_wet_model **out, surf_error *err);
 /* Where a ray in the model's own space first meets it. False for a miss. */
 bool surf_wet_model_hit(const surf_wet_model *model, surf_vec3 from, surf_vec3 direction,
                         surf_wet_spot *spot);

@@ -1,6 +1,6 @@
-#include "codec/glb_write.h"
+#include "codec/gltf/glb_write.h"
 
-#include "codec/gltf.h"
+#include "codec/gltf/gltf.h"
 #include "support/support.h"
 
 /* Two quads with two UV sets, as objects 0 and 2 of three. */
@@ -23,10 +23,10 @@ static surf_model *two_quads(void) {
     return model;
 }
 
-static surf_model *round_trip(surf_model *model, glb_extras extras, const char *in_file) {
+static surf_model *round_trip(surf_model *model, const char *in_file) {
     surf_buffer file = {0};
     surf_model *read;
-    MUST(glb_write(model, extras, &file, &err));
+    MUST(glb_write(model, &file, &err));
     cr_expect(file.size % 4 == 0 && surf_le32(file.data + 8) == file.size);
     cr_expect(memmem(file.data, file.size, in_file, strlen(in_file)), "%s", in_file);
     MUST(gltf_read(surf_buffer_bytes(&file), (surf_side_reader){0}, false, &read, &(gltf_notes){0},
@@ -38,8 +38,8 @@ static surf_model *round_trip(surf_model *model, glb_extras extras, const char *
 Test(glb_write, geometry_comes_back_with_corners_shared_and_pivots_applied) {
     surf_model *model = two_quads();
     static const surf_vec3 pivots[3] = {{0, 0, 0}, {0, 0, 0}, {4, -8, 2}};
-    surf_model *read =
-        round_trip(model, (glb_extras){.pivots = pivots}, "\"VEC3\",\"count\":4,\"min\":[-4,8,-1]");
+    model->pivots = pivots;
+    surf_model *read = round_trip(model, "\"VEC3\",\"count\":4,\"min\":[-4,8,-1]");
     cr_assert(read->triangle_count == 4 && read->object_count == 2);
     cr_expect_arr_eq(read->positions, model->positions, 12 * sizeof(surf_vec3));
     cr_expect_arr_eq(read->uvs[1], model->uvs[1], 12 * sizeof(surf_vec2));
@@ -52,7 +52,7 @@ Test(glb_write, geometry_comes_back_with_corners_shared_and_pivots_applied) {
 Test(glb_write, materials_and_awkward_names_come_back) {
     surf_model *model = two_quads();
     model->objects[0] = "a \"door\"\\\n\xe9 \xc3\xa9";
-    surf_model_material *fence = &model->materials[0], *lamp = &model->materials[1];
+    surf_material *fence = &model->materials[0], *lamp = &model->materials[1];
     fence->unlit = true;
     fence->alpha_mode = SURF_ALPHA_MASK;
     fence->textures[SURF_TEXTURE_BASE_COLOR] = (surf_texture){.name = "../a b/#1%.png",
@@ -60,7 +60,7 @@ Test(glb_write, materials_and_awkward_names_come_back) {
                                                               .transformed = true,
                                                               .transform = {0, -2, 3, 0, 4, 5}};
     lamp->emissive = (surf_vec3){8, 2, 0};
-    surf_model *read = round_trip(model, (glb_extras){0}, "../a%20b/%231%25.png");
+    surf_model *read = round_trip(model, "../a%20b/%231%25.png");
     cr_expect_str_eq(read->objects[0], "a \"door\"\\\n\xc3\xa9 \xc3\xa9");
     fence = &read->materials[read->material_of[0]];
     lamp = &read->materials[read->material_of[3]];

@@ -1,4 +1,4 @@
-#include "codec/gltf.h"
+#include "codec/gltf/gltf.h"
 #include "support/shapes.h"
 #include "support/support.h"
 
@@ -135,14 +135,16 @@ Test(gltf, materials_and_lights_are_read) {
                          ":7}]}},"
                          "'nodes':[{'mesh':0},{'translation':[1,2,3],'rotation':[-1,0,0,1],"
                          "'extensions':{'KHR_lights_punctual':{'light':0}}}]");
-    const surf_model_material *leaf = model->materials;
+    const surf_material *leaf = model->materials;
     const surf_texture *base = &leaf->textures[SURF_TEXTURE_BASE_COLOR];
     cr_assert(model->material_count == 1 && model->light_count == 1);
     cr_expect(leaf->alpha_mode == SURF_ALPHA_MASK && leaf->metallic == 0.25F &&
               leaf->emissive.y == 2);
     cr_expect(base->uv_set == 1 && base->wrap[1] == SURF_TEXTURE_MIRROR && base->transform[3] == 3);
     cr_expect_str_eq(base->name, "a/b.png");
-    surf_bytes glow = notes.embedded[SURF_TEXTURE_EMISSIVE];
+    const surf_picture *picture =
+        surf_asset_picture(model->owned_asset, leaf->textures[SURF_TEXTURE_EMISSIVE].picture - 1);
+    surf_bytes glow = {picture->bytes, picture->size};
     cr_expect(glow.size == 4 && surf_bytes_begin(glow, "surf", 4));
     cr_expect(near(model->lights->position, 1, 2, 3) && near(model->lights->direction, 0, -1, 0));
 }

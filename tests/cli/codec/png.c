@@ -1,5 +1,5 @@
 /* libpng is the independent side here: it writes what we read, and reads what we write. */
-#include "codec/png.h"
+#include "codec/picture/png.h"
 #include "support/support.h"
 
 #include <libdeflate.h>

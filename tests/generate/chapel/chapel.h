@@ -3,7 +3,7 @@
 #define TESTS_GENERATE_CHAPEL_CHAPEL_H
 
 #include "base/bytes.h"
-#include "geom/level.h"
+#include "geom/level/level.h"
 #include "image/image.h"
 
 /* Ends the program unless the condition holds. */

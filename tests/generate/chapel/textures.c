@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/noise.h"
 #include "generate/chapel/chapel.h"
-#include "ops/lightbake/picture.h"
+#include "ops/lightbake/surfaces/picture.h"
 
 #include <stdlib.h>
 

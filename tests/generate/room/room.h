@@ -3,7 +3,7 @@
 #ifndef TESTS_GENERATE_ROOM_ROOM_H
 #define TESTS_GENERATE_ROOM_ROOM_H
 
-#include "geom/model.h"
+#include "geom/asset/model.h"
 
 #define ROOM_MOST_TRIANGLES 4096
 #define ROOM_HALF 2.1F /* metres from the middle to a wall */

@@ -1,5 +1,5 @@
-#include "ops/lightbake/draw.h"
-#include "ops/lightbake/level_faces.h"
+#include "ops/lightbake/surfaces/draw.h"
+#include "ops/lightbake/surfaces/level_faces.h"
 #include "support/maps.h"
 
 static void expect_refusal(const test_map *map, const char *word) {

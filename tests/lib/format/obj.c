@@ -1,5 +1,5 @@
 #include "format/obj.h"
-#include "geom/material.h"
+#include "geom/asset/material.h"
 #include "support/shapes.h"
 #include "support/support.h"
 
@@ -138,7 +138,7 @@ Test(obj, materials_come_from_their_libraries) {
     surf_model *model;
     const char *missing;
     MUST(surf_obj_read(file, (surf_side_reader){serve_library, library}, &model, &missing, &err));
-    const surf_model_material *a = test_keep_model(model)->materials, *b = a + 1;
+    const surf_material *a = test_keep_model(model)->materials, *b = a + 1;
     cr_expect_str_eq(missing, "gone.mtl");
     cr_expect(a->base_color.g == 0.25F && a->emissive.z == 2 && a->roughness == 0.3F);
     cr_expect(!surf_model_is_solid_at(model, 0, 0, 0) && surf_model_is_solid_at(model, 1, 0, 0));

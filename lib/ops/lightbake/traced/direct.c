@@ -2,7 +2,7 @@
  * in view is sampled, so there is noise in penumbras and nowhere else. */
 #include "ops/lightbake/traced/integrator.h"
 
-#include "geom/beam.h"
+#include "geom/ray/beam.h"
 
 #include <string.h>
 

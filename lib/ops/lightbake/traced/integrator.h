@@ -4,7 +4,7 @@
 #ifndef SURF_OPS_LIGHTBAKE_TRACED_INTEGRATOR_H
 #define SURF_OPS_LIGHTBAKE_TRACED_INTEGRATOR_H
 
-#include "geom/sampling.h"
+#include "geom/ray/sampling.h"
 
 typedef struct surf_tracer {
     const surf_context *ctx;

@@ -1,6 +1,6 @@
 /* Direct light is found once. Each pass then gathers, at every texel, the sky and the light that
  * left other texels in the pass before, and so adds one bounce. */
-#include "geom/material.h"
+#include "geom/asset/material.h"
 #include "ops/lightbake/traced/model.h"
 
 #include <stdlib.h>
@@ -11,6 +11,14 @@
 
 #define VALUE(member) SURF_VALUE(surf_lightmap_params, member)
 const surf_option surf_lightmap_options[] = {
+    {SURF_TAG(surf_lightmap_params)},
+    {"uv_set", VALUE(uv_set), .init = SURF_UV_AUTO, .max = SURF_MAX_UV_SETS - 1,
+     .choices = SURF_CHOICES("generate"), .init_text = "1 if the model has it, else `generate`",
+     .help =
+         "The UV set that the lightmap lies on. `generate` cuts and packs new charts, which the "
+         "`model` output holds."},
+    {"chart_gap", VALUE(chart_gap), .init = 2, .max = 64,
+     .help = "Empty texels between generated charts, where there is room for them."},
     {"size", SURF_TUPLE(surf_lightmap_params, size), .flags = SURF_SPREAD, .init = 512, .min = 1,
      .max = SURF_MAX_SIDE, .help = "The lightmap's width and height."},
     {"lights", SURF_GROUP_LIST(surf_lightmap_params, lights, light_count, surf_model_light_options),
@@ -33,6 +41,17 @@ const surf_option surf_lightmap_options[] = {
     {"padding", VALUE(padding), .init = 4, .max = SURF_MAX_SIDE,
      .help = "Texels by which each chart's edge is repeated outward."},
     {"seed", VALUE(seed), .max = UINT32_MAX, .help = "Picks the pattern of rays."},
+    {"range", VALUE(range), .init = 4, .min = 1e-6, .max = 1e9,
+     .help = "The light that a lightmap's white stands for. Brighter texels are clipped, with a "
+             "warning."},
+    {"exposure", VALUE(exposure), .init = 1, .min = 1e-9, .max = 1e6,
+     .help = "A factor on the brightness of `atlas` and `preview`."},
+    {"atlas_size", SURF_TUPLE(surf_lightmap_params, atlas_size), .flags = SURF_SPREAD, .min = 1,
+     .max = SURF_MAX_SIDE, .init_text = "`size`",
+     .help = "The size of `atlas`, which may hold finer detail than the light does."},
+    {"texturing", VALUE(texturing), .choices = SURF_CHOICES("atlas", "tiling"),
+     .help = "The exported model is unlit and wears `atlas`, or keeps its own materials and has "
+             "`lightmap` beside them."},
     {0},
 };
 

@@ -2,19 +2,9 @@
 #ifndef SURF_OPS_LIGHTBAKE_TRACED_LIGHTMAP_H
 #define SURF_OPS_LIGHTBAKE_TRACED_LIGHTMAP_H
 
-#include "geom/model.h"
+#include "geom/asset/model.h"
 #include "image/image.h"
 #include "ops/lightbake/traced/recipe_light.h"
-
-typedef struct surf_lightmap_params {
-    uint32_t size[2];
-    uint32_t samples, supersample, bounces, padding, seed;
-    bool denoise, dirt;
-    float dirt_depth, dirt_scale; /* a depth of 0 follows the model's size */
-    float model_lights, emissive_strength;
-    const surf_recipe_light *lights;
-    size_t light_count;
-} surf_lightmap_params;
 
 extern const surf_option surf_lightmap_options[];
 

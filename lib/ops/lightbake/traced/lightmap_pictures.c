@@ -1,28 +1,14 @@
 /* The pictures that are made from a model's lightmap. */
-#include "geom/material.h"
+#include "geom/asset/material.h"
 #include "image/srgb.h"
-#include "ops/lightbake/picture.h"
+#include "ops/lightbake/surfaces/picture.h"
 #include "ops/lightbake/traced/model.h"
 
 #define DISPLAY_GAMMA 2.2
 #define OWN_BRIGHTNESS 128 /* the light that leaves a texture as it is, in a light table */
 
-surf_taps surf_taps_at(surf_vec2 uv, uint32_t width, uint32_t height) {
-    float x = (uv.x - floorf(uv.x)) * (float)width - 0.5F;
-    float y = (uv.y - floorf(uv.y)) * (float)height - 0.5F;
-    int32_t left = surf_floor_to_int(x), top = surf_floor_to_int(y);
-    float across = x - (float)left, down = y - (float)top;
-    surf_taps taps;
-    for (int i = 0; i < 4; i++) {
-        taps.texel[i] = (size_t)surf_wrap(top + i / 2, (int32_t)height) * width +
-                        (size_t)surf_wrap(left + i % 2, (int32_t)width);
-        taps.weight[i] = (i % 2 ? across : 1 - across) * (i / 2 ? down : 1 - down);
-    }
-    return taps;
-}
-
 surf_vec3 surf_lightmap_sample(const surf_lightmap *lightmap, surf_vec2 uv) {
-    surf_taps taps = surf_taps_at(uv, lightmap->width, lightmap->height);
+    surf_bilinear taps = surf_bilinear_at(uv, lightmap->width, lightmap->height);
     surf_vec3 sum = {0, 0, 0};
     for (int i = 0; i < 4; i++)
         sum = surf_along(sum, lightmap->light[taps.texel[i]], taps.weight[i]);

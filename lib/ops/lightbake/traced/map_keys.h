@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 #include "base/vec.h"
-#include "geom/entities.h"
+#include "geom/level/entities.h"
 
 /* `names` are a key's spellings, without underscores and parted by spaces. The last value given
  * wins. NULL if there is none, or it is empty. */

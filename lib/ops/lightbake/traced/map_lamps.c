@@ -283,8 +283,7 @@ static surf_status add_entity(surf_map *map, const surf_entity *entity, surf_err
 }
 
 /* Unlike an entity, a recipe's light is no brighter for being soft. */
-static surf_status add_recipe_light(surf_map *map, const surf_recipe_light *light,
-                                    surf_error *err) {
+static surf_status add_recipe_light(surf_map *map, const surf_light *light, surf_error *err) {
     surf_lamp lamp = surf_recipe_lamp(light, surf_scale(down, -1));
     lamp.color = (surf_vec3){light->color.r, light->color.g, light->color.b};
     lamp.power = light->intensity;

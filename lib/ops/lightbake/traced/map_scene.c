@@ -1,5 +1,5 @@
 /* What blocks light in a map. */
-#include "geom/model.h"
+#include "geom/asset/model.h"
 #include "ops/lightbake/traced/map.h"
 #include "ops/lightbake/traced/map_keys.h"
 

@@ -3,8 +3,9 @@
 #define SURF_OPS_LIGHTBAKE_TRACED_MODEL_H
 
 #include "base/parallel.h"
-#include "geom/texel_map.h"
+#include "geom/uv/texel_map.h"
 #include "image/padding.h"
+#include "image/sampler.h"
 #include "ops/lightbake/traced/lightmap.h"
 
 enum {
@@ -57,13 +58,6 @@ typedef struct surf_bake {
 static inline size_t surf_bake_area(const surf_bake *bake) {
     return (size_t)bake->width * bake->height;
 }
-
-/* The four texels round a UV, which wraps, and their weights. */
-typedef struct surf_taps {
-    size_t texel[4];
-    float weight[4];
-} surf_taps;
-surf_taps surf_taps_at(surf_vec2 uv, uint32_t width, uint32_t height);
 
 /* ---- model_sites.c --------------------------------------------------------------------------- */
 

@@ -1,6 +1,6 @@
 /* Emissive triangles as lights, by multiple importance sampling with the power heuristic (Veach and
  * Guibas, 1995). */
-#include "geom/material.h"
+#include "geom/asset/material.h"
 #include "ops/lightbake/traced/model.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@
 #define MAX_GRIDS 64
 #define POWER_SAMPLES 32 /* of a triangle whose emission comes from a picture */
 
-static const surf_model_material *material_of(const surf_model *model, size_t triangle) {
+static const surf_material *material_of(const surf_model *model, size_t triangle) {
     return &model->materials[model->material_of[triangle]];
 }
 
@@ -95,7 +95,7 @@ static surf_status mark_glowing(surf_bake *bake, surf_error *err) {
 static void measure_emission(void *user, surf_chunk chunk) {
     const surf_bake *bake = user;
     for (uint32_t t = (uint32_t)chunk.begin; t < chunk.end; t++) {
-        const surf_model_material *material = material_of(bake->model, t);
+        const surf_material *material = material_of(bake->model, t);
         if (!bake->facets[t].glows) continue;
         uint32_t count = material->textures[SURF_TEXTURE_EMISSIVE].image ? POWER_SAMPLES : 1;
         for (uint32_t i = 0; i < count; i++) {

@@ -17,7 +17,7 @@ static void add_lamp(surf_bake *bake, surf_lamp lamp, surf_vec3 color, float int
     if (lamp.power > 0) bake->lamps[bake->lamp_count++] = lamp;
 }
 
-static void add_recipe_light(surf_bake *bake, const surf_recipe_light *light) {
+static void add_recipe_light(surf_bake *bake, const surf_light *light) {
     surf_vec3 color = {surf_srgb_to_linear(light->color.r), surf_srgb_to_linear(light->color.g),
                        surf_srgb_to_linear(light->color.b)};
     if (light->type == SURF_LIGHT_SKY) {

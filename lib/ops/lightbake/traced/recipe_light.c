@@ -1,7 +1,7 @@
 #include "ops/lightbake/traced/recipe_light.h"
 
-#define VALUE(member) SURF_VALUE(surf_recipe_light, member)
-#define TUPLE(member) SURF_TUPLE(surf_recipe_light, member)
+#define VALUE(member) SURF_VALUE(surf_light, member)
+#define TUPLE(member) SURF_TUPLE(surf_light, member)
 #define FAR 1e9
 
 static const surf_option placement_options[] = {
@@ -50,7 +50,7 @@ void surf_lamp_set_cone(surf_lamp *lamp, float outer, float inner) {
     lamp->cos_inner = (float)surf_cos(surf_radians(SURF_MIN(inner, 360.0F)) / 2);
 }
 
-surf_lamp surf_recipe_lamp(const surf_recipe_light *light, surf_vec3 up) {
+surf_lamp surf_recipe_lamp(const surf_light *light, surf_vec3 up) {
     surf_lamp lamp = {.position = surf_vec3_from(light->position),
                       .direction = surf_unit(surf_vec3_from(light->direction))};
     if (surf_length(lamp.direction) == 0) lamp.direction = surf_scale(up, -1);
@@ -64,4 +64,14 @@ surf_lamp surf_recipe_lamp(const surf_recipe_light *light, surf_vec3 up) {
         lamp.sides[1] = surf_scale(surf_cross(lamp.direction, across), light->size[1] / 2);
     }
     return lamp;
+}
+
+void surf_light_init(surf_light *light) {
+    *light = (surf_light){0};
+    surf_options_init(surf_model_light_options, light);
+}
+
+void surf_light_init_for_map(surf_light *light) {
+    *light = (surf_light){0};
+    surf_options_init(surf_map_light_options, light);
 }

@@ -9,31 +9,10 @@
 #define SURF_MAX_BOUNCES 256
 #define SURF_MAX_LIGHT_SAMPLES 65536
 
-typedef enum surf_light_type {
-    SURF_LIGHT_POINT,
-    SURF_LIGHT_SPOT,
-    SURF_LIGHT_SUN,
-    SURF_LIGHT_SKY,
-    SURF_LIGHT_AREA
-} surf_light_type;
-
-typedef struct surf_recipe_light {
-    surf_light_type type;
-    surf_color color;
-    float intensity;
-    float position[3], direction[3];
-    float angle, soft_angle; /* of a spot's whole cone, in degrees */
-    float radius;
-    float size[2];
-    /* On a map. */
-    uint32_t style, delay;
-    float wait;
-} surf_recipe_light;
-
 extern const surf_option surf_map_light_options[], surf_model_light_options[];
 
 /* Its place, aim, cone and sides. Colour, power, falloff and softness are the front end's. */
-surf_lamp surf_recipe_lamp(const surf_recipe_light *light, surf_vec3 up);
+surf_lamp surf_recipe_lamp(const surf_light *light, surf_vec3 up);
 /* Gives a lamp a cone, from whole angles in degrees. An inner one of 0 is a hard edge. */
 void surf_lamp_set_cone(surf_lamp *lamp, float outer, float inner);
 

@@ -18,6 +18,7 @@ static const surf_option worldspawn_options[] = {
 
 #define VALUE(member) SURF_VALUE(surf_relight_params, member)
 const surf_option surf_relight_options[] = {
+    {SURF_TAG(surf_relight_params)},
     {"lights", SURF_GROUP_LIST(surf_relight_params, lights, light_count, surf_map_light_options),
      .max_count = SURF_MAX_RECIPE_LIGHTS, .help = "Lights to add, in map units with Z up."},
     {"map_lights", VALUE(map_lights), .init = 1, .help = "Whether the map's light entities shine."},
@@ -214,4 +215,25 @@ surf_status surf_relight(surf_context *ctx, surf_level *level, const surf_palett
     surf_bvh_destroy(map.sky);
     surf_arena_free(&map.arena);
     return status;
+}
+
+void surf_relight_params_init(surf_relight_params *params, size_t size) {
+    SURF_PARAMS_INIT(surf_relight_options, surf_relight_params, params, size);
+}
+
+surf_status surf_level_relight(surf_context *ctx, surf_level *level,
+                               const surf_relight_params *params, const surf_sink *sink,
+                               surf_error *err) {
+    surf_run run;
+    surf_relight_params whole;
+    surf_relit relit;
+    SURF_TRY(surf_run_begin(&run, ctx, sink, err));
+    SURF_TRY(surf_params_adopt(surf_relight_options, params, &whole, sizeof whole, err));
+    SURF_TRY(surf_relight(ctx, level, whole.palette, &whole, &relit, err));
+    level->grey_light = relit.grey;
+    level->restyled = relit.restyled;
+    surf_fact_int(&run, "lights", (int64_t)relit.lights);
+    surf_fact_int(&run, "lit_faces", (int64_t)relit.lit_faces);
+    surf_fact_int(&run, "luxels", (int64_t)level->light.count);
+    return surf_run_end(&run, SURF_OK);
 }

@@ -2,20 +2,9 @@
 #ifndef SURF_OPS_LIGHTBAKE_TRACED_RELIGHT_H
 #define SURF_OPS_LIGHTBAKE_TRACED_RELIGHT_H
 
-#include "geom/level.h"
+#include "base/run.h"
+#include "geom/level/level.h"
 #include "ops/lightbake/traced/recipe_light.h"
-
-#define SURF_FROM_WORLDSPAWN (-1)
-
-typedef struct surf_relight_params {
-    int32_t bounces, dirt; /* or SURF_FROM_WORLDSPAWN */
-    uint32_t samples, supersample, soft;
-    bool map_lights;
-    const surf_recipe_light *lights;
-    size_t light_count;
-    const surf_entity_pair *worldspawn;
-    size_t worldspawn_count;
-} surf_relight_params;
 
 extern const surf_option surf_relight_options[];
 

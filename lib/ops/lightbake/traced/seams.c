@@ -1,7 +1,7 @@
 /* Hides UV seams. Along each, the two charts must give the same light when filtered; the texels are
  * moved to the nearest values that do, by Kaczmarz's method of projecting onto one such condition
  * after another. */
-#include "geom/charts.h"
+#include "geom/uv/charts.h"
 #include "ops/lightbake/traced/model.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@
 #define SMOOTH 0.995F /* the cosine between normals that are taken to be the same */
 
 typedef struct stitch {
-    surf_taps sides[2];
+    surf_bilinear sides[2];
 } stitch;
 
 typedef struct stitch_list {
@@ -39,10 +39,10 @@ static bool is_seam(const surf_bake *bake, uint32_t edge, uint32_t twin) {
 }
 
 /* Fills one side's taps, and gives the site of the nearest. NULL if they cannot all be changed. */
-static const surf_site *find_side(const surf_bake *bake, surf_texel point, surf_taps *taps) {
+static const surf_site *find_side(const surf_bake *bake, surf_texel point, surf_bilinear *taps) {
     const surf_vec2 *uvs = &bake->model->uvs[bake->uv_set][3 * (size_t)point.triangle];
-    *taps = surf_taps_at(surf_blend2(uvs, point.weights[1], point.weights[2]), bake->width,
-                         bake->height);
+    *taps = surf_bilinear_at(surf_blend2(uvs, point.weights[1], point.weights[2]), bake->width,
+                             bake->height);
     int nearest = 0;
     for (int i = 0; i < 4; i++) {
         if (bake->padding.source[taps->texel[i]] == SURF_PAD_NONE) {

@@ -3,8 +3,8 @@
  * an even film stays even and the lattice leaves no pattern in it. */
 #include "ops/wetsim/film/cut.h"
 
-#include "geom/bvh.h"
-#include "geom/model.h"
+#include "geom/asset/model.h"
+#include "geom/ray/bvh.h"
 
 #include <stdlib.h>
 #include <string.h>

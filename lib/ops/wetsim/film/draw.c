@@ -1,6 +1,6 @@
 /* Lays the sheet over the ground, for each kind of picture. */
 #include "base/parallel.h"
-#include "geom/texel_map.h"
+#include "geom/uv/texel_map.h"
 #include "image/normal_map.h"
 #include "image/padding.h"
 #include "image/srgb.h"

@@ -1,7 +1,7 @@
 /* Liquid that keeps coming: leaks and rain. */
 #include "base/hash.h"
-#include "geom/bvh.h"
-#include "geom/model.h"
+#include "geom/asset/model.h"
+#include "geom/ray/bvh.h"
 #include "ops/wetsim/film/film.h"
 
 #define CROWDED (FILM_ONE * 3 / 4) /* the share of wet ground at which raindrops run together */

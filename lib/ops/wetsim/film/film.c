@@ -1,6 +1,6 @@
 /* The film method behind the canvas's calls. */
 #include "base/hash.h"
-#include "geom/texel_map.h"
+#include "geom/uv/texel_map.h"
 #include "ops/wetsim/film/liquids.h"
 #include "ops/wetsim/film/sheet.h"
 #include "ops/wetsim/film/splat.h"

@@ -1,5 +1,5 @@
 /* Fits the grid to the canvas or the model, and gravity to the grid. */
-#include "geom/model.h"
+#include "geom/asset/model.h"
 #include "ops/wetsim/film/film.h"
 #include "ops/wetsim/schedule.h"
 

@@ -1,6 +1,6 @@
 /* Finds where on the surface a stain or a mask lies, and which way it points. */
 #include "base/hash.h"
-#include "geom/model.h"
+#include "geom/asset/model.h"
 #include "ops/wetsim/film/cut.h"
 #include "ops/wetsim/film/splat.h"
 

@@ -1,8 +1,8 @@
 #include "ops/wetsim/film/sheet.h"
 
 #include "base/parallel.h"
-#include "geom/model.h"
-#include "geom/texel_map.h"
+#include "geom/asset/model.h"
+#include "geom/uv/texel_map.h"
 #include "ops/wetsim/film/cut.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "support/maps.h"
-#include "codec/gltf.h"
+#include "codec/gltf/gltf.h"
 
 #include <stdlib.h>
 
@@ -77,7 +77,7 @@ Test(lightbake_map, the_model_s_uvs_lead_to_the_face_s_own_picture) {
     size_t corners = 0;
     for (size_t i = 0; i < 3 * model->triangle_count; i++) {
         if (strcmp(model->objects[model->object_of[i / 3]], "func_door_1_vestry") != 0) continue;
-        const surf_model_material *material = &model->materials[model->material_of[i / 3]];
+        const surf_material *material = &model->materials[model->material_of[i / 3]];
         const surf_image *page =
             test_read_png(surf_arena_printf(test_arena(), "m/%s", material->textures[0].name));
         surf_vec3 at = surf_scale(model->positions[i], 32);
@@ -106,7 +106,7 @@ Test(lightbake_map, a_tiling_model_names_its_textures_and_its_lightmap) {
     MUST(gltf_read(test_read("m.glb"), (surf_side_reader){0}, false, &model, &(gltf_notes){0},
                    &err));
     for (size_t i = 0; i < model->triangle_count; i += 16) {
-        const surf_model_material *material = &model->materials[model->material_of[i]];
+        const surf_material *material = &model->materials[model->material_of[i]];
         const surf_texture *light = &material->textures[SURF_TEXTURE_OCCLUSION];
         cr_assert(strstr(out, material->textures[0].name) && strstr(out, light->name) &&
                   light->uv_set == 1);

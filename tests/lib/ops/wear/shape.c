@@ -40,7 +40,7 @@ static double columns(const surf_image *mask, size_t left, size_t count) {
 }
 
 Test(wear_shape, chips_take_edges_dirt_takes_corners_and_dust_lies_on_top) {
-    worn w = wear_step((surf_wear_model){.gravity = {0, -1, 0}}, NULL);
+    worn w = wear_step((surf_wear_model){sizeof(surf_wear_model), .gravity = {0, -1, 0}}, NULL);
     const surf_image *chips = w.out[SURF_WEAR_CHIPS_MASK], *grime = w.out[SURF_WEAR_GRIME_MASK];
     cr_expect_gt(columns(chips, 127, 2), 2 * cover_of(chips));
     cr_expect_gt(columns(grime, 60, 8), 2 * columns(grime, 140, 100));
@@ -49,13 +49,14 @@ Test(wear_shape, chips_take_edges_dirt_takes_corners_and_dust_lies_on_top) {
     /* The edge's chips stain the riser below them, and not the level tread. */
     cr_expect_gt(columns(w.out[SURF_WEAR_STAINS_MASK], 122, 4), columns(chips, 122, 4));
     cr_expect_eq(columns(w.out[SURF_WEAR_STAINS_MASK], 129, 127), 0);
-    worn tipped = wear_step((surf_wear_model){.gravity = {5, 0, 0}}, NULL);
+    worn tipped = wear_step((surf_wear_model){sizeof(surf_wear_model), .gravity = {5, 0, 0}}, NULL);
     cr_expect_gt(columns(tipped.out[SURF_WEAR_DUST_MASK], 65, 62), 0.5);
     cr_expect_eq(columns(tipped.out[SURF_WEAR_DUST_MASK], 130, 120), 0);
 }
 
 Test(wear_shape, wear_runs_on_over_a_uv_seam) {
-    const surf_image *out = wear_step((surf_wear_model){.gravity = {0, -1, 0}}, NULL).out[0];
+    const surf_image *out =
+        wear_step((surf_wear_model){sizeof(surf_wear_model), .gravity = {0, -1, 0}}, NULL).out[0];
     double seam = 0, inside = 0, strangers = 0;
     for (size_t y = 0; y < FACE; y++) {
         int own = sample_at(out, y * 256 + 191, 1);
@@ -71,7 +72,7 @@ Test(wear_shape, a_groove_in_the_height_map_is_a_seam_and_gathers_dirt) {
     surf_image *height = flat_picture(FACES * FACE, FACE, SURF_GREY8, 0.8F);
     for (uint32_t y = 0; y < FACE; y++) memset((uint8_t *)surf_image_row(height, y) + 159, 40, 3);
     surf_model *model = step_model();
-    surf_wear_model shape = {model, .samples = 4, .gravity = {0, -1, 0}};
+    surf_wear_model shape = {sizeof shape, .model = model, .samples = 4, .gravity = {0, -1, 0}};
     worn w = wear_all((wear_case){{{[SURF_PBR_HEIGHT] = height}}, 0.6F, .model = &shape});
     surf_model_destroy(model);
     cr_expect_gt(columns(w.out[SURF_WEAR_SEAMS], 159, 3), 0.9);
@@ -80,19 +81,20 @@ Test(wear_shape, a_groove_in_the_height_map_is_a_seam_and_gathers_dirt) {
                  2 * columns(w.out[SURF_WEAR_GRIME_MASK], 175, 70));
 }
 
-static bool is_high(const void *user, surf_vec3 position, surf_vec3 normal) {
-    return position.y + normal.y * 0.01F > *(const float *)user;
+static bool is_high(const void *user, const float position[3], const float normal[3]) {
+    return position[1] + normal[1] * 0.01F > *(const float *)user;
 }
 
 Test(wear_shape, a_lookup_leaves_places_new) {
-    worn w = wear_step(
-        (surf_wear_model){.gravity = {0, -1, 0}, .is_worn = is_high, .user = &(float){0.5F}}, NULL);
+    worn w = wear_step((surf_wear_model){sizeof(surf_wear_model), .gravity = {0, -1, 0},
+                                         .is_worn = is_high, .user = &(float){0.5F}},
+                       NULL);
     cr_expect_eq(columns(w.out[SURF_WEAR_MASK], 0, 96), 0);
     cr_expect_gt(columns(w.out[SURF_WEAR_MASK], 96, 32), 0.1);
 }
 
 Test(wear_shape, threads_and_kernels_never_change_a_pixel) {
-    surf_wear_model shape = {.gravity = {0.2F, -1, 0}};
+    surf_wear_model shape = {sizeof shape, .gravity = {0.2F, -1, 0}};
     cr_expect_eq(surf_image_digest(wear_step(shape, test_context(1, false)).out[0]),
                  surf_image_digest(wear_step(shape, test_context(3, true)).out[0]));
 }

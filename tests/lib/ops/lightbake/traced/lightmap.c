@@ -1,7 +1,7 @@
 /* Model lightmaps, against closed forms. */
 #include "ops/lightbake/traced/lightmap.h"
 #include "base/hash.h"
-#include "geom/charts.h"
+#include "geom/uv/charts.h"
 #include "support/shapes.h"
 #include "support/support.h"
 
@@ -13,7 +13,7 @@
 typedef struct scene {
     surf_model *model;
     surf_lightmap_params params;
-    surf_recipe_light lights[2];
+    surf_light lights[2];
     surf_lightmap *lightmap;
 } scene;
 
@@ -57,9 +57,8 @@ static void add_box(scene *s, surf_vec3 middle, surf_vec3 half, float facing, ui
     }
 }
 
-static surf_recipe_light *add_light(scene *s, surf_light_type type, float intensity,
-                                    surf_vec3 position) {
-    surf_recipe_light *light = &s->lights[s->params.light_count++];
+static surf_light *add_light(scene *s, surf_light_type type, float intensity, surf_vec3 position) {
+    surf_light *light = &s->lights[s->params.light_count++];
     surf_options_init(surf_model_light_options, light);
     light->type = type;
     light->intensity = intensity;
@@ -100,7 +99,7 @@ Test(model_light, a_sun_follows_the_cosine_law) {
         scene s;
         begin(&s, 8);
         add_floor(&s);
-        surf_recipe_light *sun = add_light(&s, SURF_LIGHT_SUN, 2, V(0, 0, 0));
+        surf_light *sun = add_light(&s, SURF_LIGHT_SUN, 2, V(0, 0, 0));
         sun->direction[0] = 7 * (float)surf_sin(surf_radians(degrees));
         sun->direction[1] = -7 * (float)surf_cos(surf_radians(degrees));
         sun->radius = degrees % 40 ? 3 : 0;
@@ -113,7 +112,7 @@ Test(model_light, a_point_follows_the_inverse_square_and_a_spot_keeps_to_its_con
     scene s;
     begin(&s, 65);
     add_floor(&s);
-    surf_recipe_light *light = add_light(&s, SURF_LIGHT_POINT, 5, V(0, 1.5, 0));
+    surf_light *light = add_light(&s, SURF_LIGHT_POINT, 5, V(0, 1.5, 0));
     s.params.supersample = 1; /* the closed form is for a texel's centre */
     bake(&s);
     for (int x = 0; x <= 2; x++)
@@ -143,7 +142,7 @@ Test(model_light, an_area_light_and_an_emissive_quad_both_give_the_form_factor) 
     scene s;
     begin(&s, 33);
     add_floor(&s);
-    surf_recipe_light *panel = add_light(&s, SURF_LIGHT_AREA, 3, V(0, 1, 0));
+    surf_light *panel = add_light(&s, SURF_LIGHT_AREA, 3, V(0, 1, 0));
     panel->size[0] = panel->size[1] = 2;
     bake(&s);
     EXPECT_CLOSE(floor_at(&s, 0, 0), 3 * factor, 0.002);

@@ -159,7 +159,7 @@ Test(map_lamps, five_styles_keep_the_four_brightest_and_of_equals_the_lower) {
 Test(map_lamps, a_recipe_adds_lights_and_overrides_worldspawn) {
     surf_level *level = stage_floor();
     stage_entities(level, "{'light' '100'} {'classname' 'light' 'origin' '0 0 129'}");
-    surf_recipe_light light = {0};
+    surf_light light = {0};
     surf_options_init(surf_map_light_options, &light);
     light.position[0] = light.position[2] = 129;
     surf_relight_params params = stage_params();

@@ -53,9 +53,9 @@ Test(relight, a_small_map_that_asks_for_days_of_work_is_refused) {
     for (int i = 0; i < 8; i++) stage_face(level, 0, STAGE_WALL, 1, V(0, 0, 0), V(4096, 4096, 0));
     stage_entities(level, "{}");
     surf_relight_params params = stage_params();
-    surf_recipe_light *domes = SURF_NEW(test_arena(), surf_recipe_light, SURF_MAX_RECIPE_LIGHTS);
+    surf_light *domes = SURF_NEW(test_arena(), surf_light, SURF_MAX_RECIPE_LIGHTS);
     for (size_t i = 0; i < SURF_MAX_RECIPE_LIGHTS; i++)
-        domes[i] = (surf_recipe_light){.type = SURF_LIGHT_SKY, .intensity = 1};
+        domes[i] = (surf_light){.type = SURF_LIGHT_SKY, .intensity = 1};
     params.lights = domes;
     params.light_count = SURF_MAX_RECIPE_LIGHTS;
     surf_relit relit;

@@ -1,0 +1,154 @@
+/* Materials, their textures, and lights. */
+#include "codec/gltf/file.h"
+
+enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
+
+const char *gltf_keep_name(gltf_item item, const char *fallback) {
+    const char *name = gltf_text(item, "name", fallback);
+    size_t size = strnlen(name, 1024);
+    char *copy = gltf_allocate(item.file, &item.file->arena, size + 1, 1);
+    return copy ? memcpy(copy, name, size) : "";
+}
+
+static surf_texture_wrap read_wrap(gltf_item sampler, const char *key) {
+    uint32_t mode = gltf_whole(sampler, key, 0);
+    if (mode == CLAMP_TO_EDGE) return SURF_TEXTURE_CLAMP;
+    return mode == MIRRORED_REPEAT ? SURF_TEXTURE_MIRROR : SURF_TEXTURE_REPEAT;
+}
+
+static void read_placement(gltf_item reference, surf_texture *texture) {
+    gltf_item moved = gltf_extension(reference, "KHR_texture_transform");
+    texture->uv_set = gltf_whole(moved, "texCoord", gltf_whole(reference, "texCoord", 0));
+    double offset[2] = {0, 0}, scale[2] = {1, 1}, angle = gltf_number(moved, "rotation", 0);
+    gltf_numbers(moved, "offset", 2, offset);
+    gltf_numbers(moved, "scale", 2, scale);
+    if (fabs(angle) >= 1e6) gltf_fail(reference, "a texture's `rotation` is too large");
+    if (reference.file->status != SURF_OK) return;
+    double sine = surf_sin(angle), cosine = surf_cos(angle);
+    double parts[6] = {cosine * scale[0], -sine * scale[0], sine * scale[1],
+                       cosine * scale[1], offset[0],        offset[1]};
+    for (int i = 0; i < 6; i++) texture->transform[i] = (float)parts[i];
+    texture->transformed = moved.json != NULL;
+}
+
+static surf_bytes embedded_picture(gltf_item image, const char *uri) {
+    if (uri) return gltf_decode_data_uri(image, uri, &image.file->arena);
+    gltf_needed_whole(image, "bufferView");
+    return gltf_view_bytes(gltf_link(image, "bufferView", "bufferViews"));
+}
+
+/* The asset's picture for an image of the file, from 1; 0 on a fault. */
+static uint32_t share_picture(gltf_item image) {
+    gltf_file *file = image.file;
+    if (file->picture_of[image.index]) return file->picture_of[image.index];
+    surf_picture picture = {.source = image.index + 1};
+    const char *uri = gltf_text(image, "uri", NULL);
+    if (uri && !gltf_is_data_uri(uri)) {
+        picture.name = gltf_decode_path(image, uri, &file->arena);
+    } else if (file->wants_pictures) {
+        surf_bytes bytes = embedded_picture(image, uri);
+        picture.bytes = bytes.data;
+        picture.size = bytes.size;
+    }
+    if (file->status == SURF_OK && !SURF_PUSH(file->asset->pictures, picture))
+        file->status = surf_out_of_memory(file->err);
+    if (file->status != SURF_OK) return 0;
+    return file->picture_of[image.index] = (uint32_t)file->asset->pictures.count;
+}
+
+static surf_texture read_texture(gltf_item reference) {
+    surf_texture texture = {0};
+    if (!reference.json) return texture;
+    read_placement(reference, &texture);
+    /* Sets past the model's last are not read, so a picture that lies on one cannot be used. */
+    if (texture.uv_set >= SURF_MAX_UV_SETS) return (surf_texture){0};
+    gltf_item item = gltf_link(reference, "index", "textures");
+    gltf_item sampler = gltf_link(item, "sampler", "samplers");
+    gltf_item image = gltf_link(item, "source", "images");
+    texture.wrap[0] = read_wrap(sampler, "wrapS");
+    texture.wrap[1] = read_wrap(sampler, "wrapT");
+    texture.nearest = gltf_whole(sampler, "magFilter", 0) == NEAREST;
+    if (image.json) texture.picture = share_picture(image);
+    if (texture.picture) texture.name = image.file->asset->pictures.items[texture.picture - 1].name;
+    return texture;
+}
+
+static surf_vec3 read_rgb(gltf_item item, const char *key, double fallback) {
+    double rgb[3] = {fallback, fallback, fallback};
+    gltf_numbers(item, key, 3, rgb);
+    return (surf_vec3){surf_saturate((float)rgb[0]), surf_saturate((float)rgb[1]),
+                       surf_saturate((float)rgb[2])};
+}
+
+static float read_amount(gltf_item item, const char *key, float fallback) {
+    float value = gltf_number(item, key, fallback);
+    if (value < 0 || value > SURF_MAX_COORDINATE) gltf_fail(item, "`%s` is not from 0 to 1e9", key);
+    return value;
+}
+
+static void read_factors(gltf_item item, gltf_item pbr, surf_material *material) {
+    double base[4] = {1, 1, 1, 1};
+    gltf_numbers(pbr, "baseColorFactor", 4, base);
+    material->base_color =
+        (surf_color){surf_saturate((float)base[0]), surf_saturate((float)base[1]),
+                     surf_saturate((float)base[2]), surf_saturate((float)base[3])};
+    material->metallic = surf_saturate(gltf_number(pbr, "metallicFactor", 1));
+    material->roughness = surf_saturate(gltf_number(pbr, "roughnessFactor", 1));
+    gltf_item glow = gltf_extension(item, "KHR_materials_emissive_strength");
+    float strength = read_amount(glow, "emissiveStrength", 1);
+    material->emissive = surf_scale(read_rgb(item, "emissiveFactor", 0), strength);
+    material->normal_scale = gltf_number(gltf_object(item, "normalTexture"), "scale", 1);
+    material->occlusion_strength =
+        gltf_number(gltf_object(item, "occlusionTexture"), "strength", 1);
+    const char *alpha = gltf_text(item, "alphaMode", "OPAQUE");
+    if (strcmp(alpha, "MASK") == 0) material->alpha_mode = SURF_ALPHA_MASK;
+    if (strcmp(alpha, "BLEND") == 0) material->alpha_mode = SURF_ALPHA_BLEND;
+    material->alpha_cutoff = gltf_number(item, "alphaCutoff", 0.5F);
+    material->double_sided = gltf_flag(item, "doubleSided");
+    material->unlit = gltf_extension(item, "KHR_materials_unlit").json != NULL;
+}
+
+void gltf_read_material(gltf_item item, surf_material *material) {
+    gltf_item pbr = gltf_object(item, "pbrMetallicRoughness");
+    material->name = gltf_keep_name(item, "");
+    material->source = item.index + 1;
+    read_factors(item, pbr, material);
+    surf_texture *textures = material->textures;
+    textures[SURF_TEXTURE_BASE_COLOR] = read_texture(gltf_object(pbr, "baseColorTexture"));
+    textures[SURF_TEXTURE_ROUGHNESS] = textures[SURF_TEXTURE_METALLIC] =
+        read_texture(gltf_object(pbr, "metallicRoughnessTexture"));
+    textures[SURF_TEXTURE_ROUGHNESS].channel = 1;
+    textures[SURF_TEXTURE_METALLIC].channel = 2;
+    textures[SURF_TEXTURE_NORMAL] = read_texture(gltf_object(item, "normalTexture"));
+    textures[SURF_TEXTURE_OCCLUSION] = read_texture(gltf_object(item, "occlusionTexture"));
+    textures[SURF_TEXTURE_EMISSIVE] = read_texture(gltf_object(item, "emissiveTexture"));
+}
+
+surf_model_light gltf_read_light(const gltf_placed *placed) {
+    gltf_file *file = placed->node.file;
+    uint32_t index =
+        gltf_needed_whole(gltf_extension(placed->node, "KHR_lights_punctual"), "light");
+    json_t *lights = gltf_array(gltf_extension(gltf_root(file), "KHR_lights_punctual"), "lights");
+    gltf_item item = {file, json_array_get(lights, index), "lights", index};
+    surf_model_light light = {.color = read_rgb(item, "color", 1)};
+    const char *type = gltf_text(item, "type", "");
+    if (strcmp(type, "spot") == 0)
+        light.type = SURF_MODEL_LIGHT_SPOT;
+    else if (strcmp(type, "directional") == 0)
+        light.type = SURF_MODEL_LIGHT_SUN;
+    else if (strcmp(type, "point") != 0)
+        gltf_fail(item, "there is no such point, spot or directional light");
+    light.position = surf_transform(&placed->world, (surf_vec3){0, 0, 0}, 1);
+    light.direction = surf_unit(surf_transform(&placed->world, (surf_vec3){0, 0, -1}, 0));
+    if (surf_is_zero(light.direction)) light.direction = (surf_vec3){0, 0, -1};
+    if (!(surf_length(light.position) <= SURF_MAX_COORDINATE))
+        gltf_fail(placed->node, "its light is past the limit of 1e9 from the origin");
+    light.intensity = read_amount(item, "intensity", 1);
+    light.range = read_amount(item, "range", 0);
+    gltf_item spot = gltf_object(item, "spot");
+    light.inner_angle = read_amount(spot, "innerConeAngle", 0);
+    light.outer_angle = read_amount(spot, "outerConeAngle", SURF_PI_F / 4);
+    if (light.inner_angle > SURF_PI_F || light.outer_angle > SURF_PI_F)
+        gltf_fail(item, "its cone's angles are not in radians");
+    return light;
+}

@@ -1,0 +1,27 @@
+/* Points of the sampling lattice, and directions made from them, several at once. */
+#include "geom/ray/ray_triangle.h"
+#include "geom/ray/sampling_lanes.h"
+
+void KERNEL(surf_fill_hemisphere)(const surf_hemisphere *rays, uint32_t first,
+                                  surf_bundle *bundle) {
+    surf_vec3 tangent, bitangent, normal = rays->normal;
+    surf_basis(normal, &tangent, &bitangent);
+    vec3v face = vec3v_splat(rays->face_normal);
+    bundle->origin = rays->origin;
+    bundle->count = SURF_MIN(rays->count - first, SURF_BUNDLE_RAYS);
+    for (uint32_t i = 0; i < bundle->count; i += LANES) {
+        f32v turn, area, x, y;
+        lattice_points((u32v)i32v_index() + (first + i), rays->count, rays->shift, &turn, &area);
+        circle_points(turn, &x, &y);
+        f32v radius = f32v_sqrt(area);
+        vec3v local = {x * radius, y * radius, f32v_sqrt(1 - area)};
+        vec3v d = {vec3v_dot(local, vec3v_splat((surf_vec3){tangent.x, bitangent.x, normal.x})),
+                   vec3v_dot(local, vec3v_splat((surf_vec3){tangent.y, bitangent.y, normal.y})),
+                   vec3v_dot(local, vec3v_splat((surf_vec3){tangent.z, bitangent.z, normal.z}))};
+        f32v sunk = 2 * f32v_min(vec3v_dot(d, face), f32v_splat(0));
+        f32v_store(bundle->x + i, d.x - face.x * sunk);
+        f32v_store(bundle->y + i, d.y - face.y * sunk);
+        f32v_store(bundle->z + i, d.z - face.z * sunk);
+        f32v_store(bundle->reach + i, f32v_splat(rays->reach));
+    }
+}

@@ -1,0 +1,23 @@
+/* The previews' lighting: four soft boxes in a softly lit room, with Cook-Torrance
+ * highlights. Directions are the viewer's: x right, y up and z toward the camera. */
+#ifndef SURF_GEOM_VIEW_STUDIO_H
+#define SURF_GEOM_VIEW_STUDIO_H
+
+#include "base/vec.h"
+
+typedef struct surf_studio_point {
+    surf_vec3 normal, to_eye; /* unit */
+    surf_vec3 albedo;         /* linear */
+    float roughness, metallic;
+    float openness; /* the share of the room that is in sight */
+    float key;      /* the share of the key light that is */
+} surf_studio_point;
+
+/* The unit direction toward the key light. */
+surf_vec3 surf_studio_key(void);
+/* Linear light. A matt surface that faces the camera shows about its own albedo. */
+surf_vec3 surf_studio_shade(const surf_studio_point *point);
+/* Brings light into 0..1: unchanged up to a knee, then rolling off toward white. */
+surf_vec3 surf_studio_expose(surf_vec3 light);
+
+#endif

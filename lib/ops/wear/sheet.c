@@ -1,0 +1,70 @@
+#include "ops/wear/sheet.h"
+
+#include "base/maths.h"
+#include "geom/view/preview.h"
+#include "image/pbr.h"
+#include "image/resize.h"
+#include "ops/wear/engine.h"
+
+enum { GAP = 8 };
+
+static void tile_size(const surf_image *picture, uint32_t size[2]) {
+    size_t shrink = surf_ceil_div(SURF_MAX(picture->width, picture->height), WEAR_SHEET_SIDE);
+    size[0] = (uint32_t)surf_ceil_div(picture->width, shrink);
+    size[1] = (uint32_t)surf_ceil_div(picture->height, shrink);
+}
+
+/* Bit n of `places` is place n of the half that starts at `left`, in row order. */
+static surf_status lay(surf_context *ctx, surf_image *sheet, const surf_image *picture,
+                       uint32_t left, unsigned places, surf_error *err) {
+    surf_image *tile;
+    SURF_TRY(
+        surf_image_create((sheet->width - GAP) / 6, sheet->height / 3, SURF_RGBA8, &tile, err));
+    surf_status status = surf_image_resize(ctx, picture, true, tile, err);
+    for (uint32_t n = 0; n < WEAR_SHEET_TILES && status == SURF_OK; n++)
+        if (places >> n & 1)
+            surf_image_paste(sheet, left + n % 3 * tile->width, n / 3 * tile->height, tile);
+    surf_image_destroy(tile);
+    return status;
+}
+
+surf_status surf_wear_sheet_create(surf_context *ctx, const surf_image *before, surf_image **out,
+                                   surf_error *err) {
+    uint32_t size[2];
+    tile_size(before, size);
+    SURF_TRY(surf_image_create(6 * size[0] + GAP, 3 * size[1], SURF_RGBA8, out, err));
+    surf_image_fill(*out, (surf_color){0.1F, 0.1F, 0.1F, 1});
+    return lay(ctx, *out, before, 0, ~0U, err);
+}
+
+surf_status surf_wear_sheet_lay(surf_context *ctx, surf_image *sheet, const surf_image *worn,
+                                uint32_t variant, uint32_t variants, surf_error *err) {
+    /* An order in which few variants do not line up in rows or columns. */
+    static const uint8_t order[WEAR_SHEET_TILES] = {0, 1, 2, 7, 8, 3, 5, 6, 4};
+    unsigned places = 0;
+    for (size_t n = 0; n < WEAR_SHEET_TILES; n++)
+        places |= (unsigned)(order[n] % variants == variant) << n;
+    return lay(ctx, sheet, worn, (sheet->width + GAP) / 2, places, err);
+}
+
+surf_material surf_wear_preview_material(const surf_weathering *w, const surf_pbr_set *maps,
+                                         uint32_t uv_set) {
+    surf_material material = surf_preview_plain_material();
+    surf_material_use_set(&material, maps, uv_set);
+    material.green = w->green;
+    material.alpha_mode = SURF_ALPHA_MASK;
+    if (!maps->maps[SURF_PBR_ALBEDO]) material.base_color = (surf_color){0.5F, 0.5F, 0.5F, 1};
+    return material;
+}
+
+surf_status surf_wear_sheet_tile(const surf_weathering *w, const surf_pbr_set *maps,
+                                 surf_image **out, surf_error *err) {
+    const surf_image *first = surf_pbr_first(maps);
+    bool lit = false;
+    for (int map = SURF_PBR_NORMAL; map < SURF_PBR_MAPS; map++) lit |= maps->maps[map] != NULL;
+    if (!lit) return surf_image_convert(first, first->format, out, err);
+    surf_material material = surf_wear_preview_material(w, maps, 0);
+    surf_view view = surf_view_default();
+    tile_size(first, view.size);
+    return surf_preview_flat(w->ctx, &material, &view, out, err);
+}
