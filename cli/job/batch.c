@@ -42,6 +42,10 @@ static surf_status settle_settings(batch *b, surf_error *err) {
     if (s->depfile_target && !s->depfile)
         return surf_fail(err, SURF_E_ARGUMENT, "--depfile-target needs --depfile FILE");
     if (s->depfile_target) SURF_TRY(depfile_check_name(s->depfile_target, err));
+    if (s->in_place && s->watch)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "--watch would bake again each time --in-place replaces an input; leave "
+                         "out one");
     if (!s->cache) s->cache = host_variable("SURFTOOL_CACHE");
     if (s->cache_mib && !s->cache)
         return surf_fail(err, SURF_E_ARGUMENT, "--cache-size needs --cache DIR");

@@ -11,7 +11,7 @@
 typedef struct batch_settings {
     const char *out, *depfile, *depfile_target, *cache, *shard;
     uint32_t threads, compression, memory_mib, cache_mib;
-    bool quiet, json, strict, keep_going, list_outputs, keep_unchanged, watch;
+    bool quiet, json, strict, keep_going, list_outputs, keep_unchanged, watch, in_place;
 } batch_settings;
 
 /* Flags of any run (-j, -q, --json, --strict, --keep-going, --shard, --memory), and those of a run

@@ -1,5 +1,6 @@
 #include "job/bind.h"
 
+#include "base/text.h"
 #include "job/overrides.h"
 #include "job/spelling.h"
 
@@ -18,6 +19,11 @@ const job_mode *bind_choose_mode(const job_operation *operation, const doc_node 
     for (; mode[1]; mode++) {
         const doc_node *given = (*mode)->when_key ? doc_get(keys, (*mode)->when_key) : NULL;
         if (!given) continue;
+        const char *const *ending = (*mode)->when_endings;
+        while (ending && *ending &&
+               !(given->kind == DOC_TEXT && surf_ends_with(given->text, *ending)))
+            ending++;
+        if (ending && !*ending) continue;
         if (!(*mode)->when_value) break;
         if (given->kind == DOC_TEXT &&
             !choice_index(SURF_CHOICES((*mode)->when_value), given->text))

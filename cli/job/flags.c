@@ -27,7 +27,8 @@ const usage_flag batch_bake_flags[] = {
     {"out", 'o', FLAG_FILE, AT(out), "PATH",
      .help =
          "The output folder, made if missing; by default the recipe's own. In a one-off, a path "
-         "that ends in `.png` names the main picture, and `.bsp`, `.lit` or `.glb` that output."},
+         "that ends in `.png` names the main picture, and `.wad`, `.bsp`, `.lit`, `.lux` or `.glb` "
+         "that output."},
     {"compression", 0, FLAG_CHOICE, AT(compression), "fast|small",
      .help = "How hard PNG files are packed; `fast` by default. Never changes a digest.",
      .choices = SURF_CHOICES("fast", "small")},
@@ -45,6 +46,8 @@ const usage_flag batch_bake_flags[] = {
      .help = "Print the paths that would be written, without baking."},
     {"keep-unchanged", 0, FLAG_SWITCH, AT(keep_unchanged),
      .help = "Leave a file untouched if it already holds the same bytes."},
+    {"in-place", 0, FLAG_SWITCH, AT(in_place),
+     .help = "Let the outputs `map`, `lit` and `lux` of a relit map replace its own files."},
     {"watch", 0, FLAG_SWITCH, AT(watch),
      .help = "Whenever a recipe or an input changes, bake the jobs that it touches, until "
              "interrupted."},

@@ -130,11 +130,12 @@ static surf_status check_output(batch *b, const planned_output *output, surf_err
     const task *t = output->task;
     const planned_output *other = path_index_find(&b->by_identity, output->identity, output);
     if (other) return refuse_twice(b, output, other, err);
+    if (output->is_in_place && b->settings.in_place) return SURF_OK;
     if (!b->request.sink && surf_table_get(&b->sources, output->identity))
         return REFUSE(
             t, output->node, err,
-            "%s is an input, and would be replaced; give the output another name or folder",
-            shown_path(b, output->identity));
+            "%s is an input, and would be replaced; give the output another name or folder%s",
+            shown_path(b, output->identity), output->is_in_place ? ", or add --in-place" : "");
     return SURF_OK;
 }
 
@@ -154,7 +155,16 @@ static surf_status check_own_file(batch *b, const char *path, surf_table *taken,
     return SURF_OK;
 }
 
+static void warn_of_idle_in_place(batch *b) {
+    for (size_t i = 0; i < b->tasks.count; i++)
+        for (size_t n = 0; n < b->tasks.items[i]->output_count; n++)
+            if (b->tasks.items[i]->outputs[n].is_in_place) return;
+    surf_warn(b->ctx, "--in-place has no effect, as no relit map is written over its own files; "
+                      "name them, as in --output '{map: e1m1.bsp, lit: e1m1.lit}'");
+}
+
 static surf_status check_clashes(batch *b, surf_table *taken, surf_error *err) {
+    if (b->settings.in_place) warn_of_idle_in_place(b);
     for (size_t i = 0; i < b->recipes.count; i++)
         if (b->recipes.items[i]->shown.path)
             SURF_TRY(add_source(b, path_identity(&b->arena, b->recipes.items[i]->shown.path), err));

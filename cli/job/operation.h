@@ -29,6 +29,8 @@ typedef struct job_port {
     bool by_default;       /* made when no output is named; the main one always is */
     const char *suffix;    /* its default name is STEM_SUFFIX; NULL is `name` */
     picture_role role;     /* of a picture; colour by default */
+    /* With --in-place it may replace the main input, or the file beside that with its extension. */
+    bool in_place;
 } job_port;
 
 /* One way of running an operation, with keys and outputs of its own. A key that belongs only to
@@ -38,6 +40,7 @@ typedef struct job_mode {
     /* The first mode whose key is given (with this value, if there is one) is chosen, and failing
      * that the last. */
     const char *when_key, *when_value;
+    const char *const *when_endings; /* optional: the value is a path that ends in one of these */
     const surf_option *options;
     size_t params_size;
     const job_port *outputs;

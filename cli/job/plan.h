@@ -34,7 +34,8 @@ typedef struct planned_output {
     const char *home; /* where it would be with no output folder, which is how other jobs name it */
     const doc_node *node;
     unsigned
-        may_gain; /* the placeholders that a default name gains if there are several pictures */
+        may_gain;     /* the placeholders that a default name gains if there are several pictures */
+    bool is_in_place; /* with --in-place, it may replace an input */
 } planned_output;
 
 /* A result that another job will read. */

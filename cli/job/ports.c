@@ -61,6 +61,19 @@ static surf_status place_output(job *job, job_output *output, const char *path, 
     return arena->failed ? surf_out_of_memory(err) : SURF_OK;
 }
 
+static const char *without_extension(job *job, const char *path) {
+    const char *start = surf_arena_copy(&job->arena, path, (size_t)(path_extension(path) - path));
+    return start ? start : "";
+}
+
+static bool is_in_place(job *job, const job_output *output) {
+    if (!output->port->in_place || output->is_default || !job->main_input) return false;
+    const char *input = job->main_input->path;
+    const char *beside = surf_arena_printf(&job->arena, "%s%s", without_extension(job, input),
+                                           path_extension(output->path));
+    return beside && strcmp(output->identity, batch_identity(job->batch, &job->arena, beside)) == 0;
+}
+
 surf_status job_identify_outputs(job *job, surf_error *err) {
     surf_arena *arena = &job->arena;
     const batch_recipe *r = &job->task->recipe->shown;
@@ -69,6 +82,7 @@ surf_status job_identify_outputs(job *job, surf_error *err) {
         if (!output->is_from_flag && strcmp(r->out, r->folder) != 0)
             output->home =
                 batch_identity(job->batch, arena, path_join(arena, r->folder, output->name));
+        output->is_in_place = is_in_place(job, output);
     }
     return arena->failed ? surf_out_of_memory(err) : SURF_OK;
 }
@@ -183,11 +197,6 @@ surf_status job_bind_outputs(job *job, surf_error *err) {
     return SURF_OK;
 }
 
-static const char *without_extension(job *job, const char *path) {
-    const char *start = surf_arena_copy(&job->arena, path, (size_t)(path_extension(path) - path));
-    return start ? start : "";
-}
-
 surf_status job_imply(job *job, const char *port, const char *needed_by, surf_error *err) {
     const job_output *owner = job_find_output(job, needed_by);
     const job_port *implied = find_port(job->task->mode, port);
@@ -209,7 +218,7 @@ void job_warn_stale_beside(job *job, const char *port, const char *extension) {
     if (!output || job->batch->request.sink) return;
     const char *path =
         surf_arena_printf(&job->arena, "%s%s", without_extension(job, output->path), extension);
-    if (!path || file_look(path).kind == FILE_ABSENT) return;
+    if (!path || file_look(path).kind != FILE_PLAIN) return;
     for (size_t i = 0; i < job->output_count; i++)
         if (strcmp(job->outputs[i].path, path) == 0) return;
     surf_warn(&job->ctx, "%s is stale once %s is written; delete it, or name it as an output too",

@@ -155,6 +155,10 @@ static surf_status key_for_input(const job_operation *operation, const char *pat
     job_file_kind kind = source_kind(file_peek(path, start, sizeof start), path);
     *key = kind == JOB_FILE_MAP ? "map" : kind == JOB_FILE_MODEL ? "model" : "input";
     const job_mode *const *mode = operation->modes;
+    for (; *mode && kind == JOB_FILE_MAP; mode++)
+        if ((*mode)->when_endings && choice_index((*mode)->when_endings, ".bsp") >= 0)
+            *key = (*mode)->when_key;
+    mode = operation->modes;
     while (*mode && !surf_options_find((*mode)->options, *key, NULL)) mode++;
     if (*mode && kind != JOB_FILE_PAK) return SURF_OK;
     if (kind == JOB_FILE_PAK)
@@ -211,8 +215,8 @@ surf_status plan_one_off(batch *b, recipe *r, surf_error *err) {
                              b->request.paths[0], key, again->text);
         add_key(b, &keys, key, b->request.paths[0]);
     }
-    if (out &&
-        choice_index(SURF_CHOICES(".png", ".bsp", ".lit", ".glb"), path_extension(out)) >= 0) {
+    if (out && choice_index(SURF_CHOICES(".png", ".bsp", ".lit", ".lux", ".wad", ".glb"),
+                            path_extension(out)) >= 0) {
         add_key(b, &keys, "output", out);
         out = path_folder(&b->arena, out);
     }

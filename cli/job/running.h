@@ -32,6 +32,8 @@ typedef struct job_output {
     const char *path; /* as seen from the working directory */
     const char *identity, *home;
     bool is_default, is_from_flag;
+    bool
+        is_in_place; /* it is the main input's own file of its kind, which --in-place may replace */
     surf_place *places; /* once they are declared */
     size_t place_count;
 } job_output;

@@ -35,9 +35,13 @@ static surf_status summarise(job *job, surf_error *err) {
     for (; t->output_count < job->output_count; t->output_count++) {
         const job_output *output = &job->outputs[t->output_count];
         const char *identity = keep(b, output->identity);
-        t->outputs[t->output_count] = (planned_output){
-            t, identity, output->home == output->identity ? identity : keep(b, output->home),
-            output->node, output->is_default ? output->port->placeholders : 0};
+        t->outputs[t->output_count] =
+            (planned_output){t,
+                             identity,
+                             output->home == output->identity ? identity : keep(b, output->home),
+                             output->node,
+                             output->is_default ? output->port->placeholders : 0,
+                             output->is_in_place};
     }
     bool ok = !job->arena.failed && !b->arena.failed && SURF_PUSH(b->tasks, t);
     return ok ? SURF_OK : surf_out_of_memory(err);

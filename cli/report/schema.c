@@ -26,14 +26,16 @@ static json_t *number(double value) {
     return whole ? json_integer((json_int_t)value) : json_real(value);
 }
 
-/* The words in any letter case. */
-static json_t *any_case(const char *const *words) {
+/* Text that ends in one of the words, in any letter case. `start` opens the pattern's group. */
+static json_t *words_after(const char *start, const char *const *words) {
     surf_buffer pattern = {0};
     for (const char *const *word = words; *word; word++) {
-        surf_put_text(&pattern, word == words ? "^(" : "|");
+        surf_put_text(&pattern, word == words ? start : "|");
         for (const char *c = *word; *c; c++) {
             if (*c >= 'a' && *c <= 'z')
                 surf_put_format(&pattern, "[%c%c]", *c, *c - 'a' + 'A');
+            else if (*c == '.')
+                surf_put_text(&pattern, "[.]");
             else
                 surf_put(&pattern, c, 1);
         }
@@ -43,6 +45,10 @@ static json_t *any_case(const char *const *words) {
         pattern.failed ? NULL : json_pack("{ssss}", "type", "string", "pattern", pattern.data);
     surf_buffer_free(&pattern);
     return schema;
+}
+
+static json_t *any_case(const char *const *words) {
+    return words_after("^(", words);
 }
 
 /* Editors complete from the enum. */
@@ -165,6 +171,9 @@ static json_t *mode_schema(const job_mode *mode) {
 
 static json_t *condition_of(const job_mode *mode) {
     json_t *condition = json_pack("{s[s]}", "required", mode->when_key);
+    if (mode->when_endings)
+        return with(condition, "properties",
+                    json_pack("{so}", mode->when_key, words_after("(", mode->when_endings)));
     if (!mode->when_value) return condition;
     return with(condition, "properties",
                 json_pack("{so}", mode->when_key, any_case(SURF_CHOICES(mode->when_value))));

@@ -1,5 +1,7 @@
 #include "report/wording.h"
 
+#include "job/spelling.h"
+
 bool option_is_switch(const surf_option *option) {
     return option->type == SURF_OPT_BOOL || option->flags & SURF_SWITCH;
 }
@@ -45,8 +47,12 @@ const char *wording_mode_choice(surf_arena *arena, const job_operation *operatio
     surf_put_text(&out, "A job takes the keys and outputs ");
     for (size_t i = 0; i + 1 < count; i++) {
         const job_mode *mode = operation->modes[i];
-        surf_put_format(&out, "for %s if it has `%s%s%s`, ", mode->title, mode->when_key,
-                        mode->when_value ? ": " : "", mode->when_value ? mode->when_value : "");
+        if (mode->when_endings)
+            surf_put_format(&out, "for %s if its `%s` ends in %s, ", mode->title, mode->when_key,
+                            choices_in_words(mode->when_endings).text);
+        else
+            surf_put_format(&out, "for %s if it has `%s%s%s`, ", mode->title, mode->when_key,
+                            mode->when_value ? ": " : "", mode->when_value ? mode->when_value : "");
     }
     surf_put_format(&out, "and otherwise those for %s.", operation->modes[count - 1]->title);
     return keep(arena, &out);

@@ -20,9 +20,9 @@ static const surf_option options[] = {
 
 static const job_port ports[] = {
     MAP_PORTS,
-    {"map", "The map with its new light, in grey.", ".bsp", .suffix = "relit"},
+    {"map", "The map with its new light, in grey.", ".bsp", .suffix = "relit", .in_place = true},
     {"lit", "That light in colour. Engines look for it under the map's own name.", ".lit",
-     .suffix = "relit"},
+     .suffix = "relit", .in_place = true},
     {0},
 };
 
@@ -46,18 +46,6 @@ static surf_status emit_file(job *job, const char *port, surf_level *level, surf
     return job_emit_bytes(job, port, SURF_ONLY, (surf_bytes){bytes, size}, err);
 }
 
-static surf_status write_map(job *job, const job_input *map, surf_level *level, surf_error *err) {
-    const job_input *old_lit = NULL;
-    if (!job_wants(job, "lit")) SURF_TRY(job_side_input(job, map, "*.lit", &old_lit, err));
-    if (old_lit)
-        surf_warn(
-            job_context(job),
-            "%s is stale for the relit map, and would scramble its light; add the output `lit` "
-            "for one that fits",
-            job_input_name(old_lit));
-    return job_blame(map, emit_file(job, "map", level, SURF_LEVEL_BSP, err), err);
-}
-
 static surf_status run(job *job, const void *bound, surf_error *err) {
     const traced_map_params *params = bound;
     const map_keys *keys = &params->keys;
@@ -69,7 +57,7 @@ static surf_status run(job *job, const void *bound, surf_error *err) {
     surf_sink sink = job_sink(job, NULL);
     SURF_TRY(job_blame(keys->map, surf_level_relight(job_context(job), level, &relight, &sink, err),
                        err));
-    if (job_wants(job, "map")) SURF_TRY(write_map(job, keys->map, level, err));
+    SURF_TRY(job_blame(keys->map, emit_file(job, "map", level, SURF_LEVEL_BSP, err), err));
     SURF_TRY(emit_file(job, "lit", level, SURF_LEVEL_LIT, err));
     if (keys->surface.mode == SURF_SURFACE_INDEXED) level->light = level->grey_light;
     return map_export(job, keys, level, err);

@@ -44,9 +44,22 @@ Test(traced_command, going_straight_to_surfaces_gives_what_the_written_map_does)
 
 Test(traced_command, a_lit_file_that_no_longer_fits_is_warned_of) {
     test_shell_ok(COPY_CHAPEL);
-    cr_expect(strstr(test_shell_ok(TRACED "-o new.bsp").err, "chapel.lit is stale"));
+    /* An engine looks only under the new map's name. */
+    cr_expect_str_empty(test_shell_ok(TRACED "-o new.bsp").err);
     test_shell_ok("mv chapel.lit new.lit");
     cr_expect(strstr(test_shell_ok(TRACED "-o new.bsp").err, "new.lit"));
+}
+
+Test(traced_command, a_map_is_replaced_only_in_place_and_only_by_its_own_job) {
+    test_shell_ok(COPY_CHAPEL " && cp chapel.bsp old.bsp && cp chapel.bsp other.bsp");
+    test_shell_ok(TRACED "--output '{map: new.bsp, lit: new.lit}'");
+    test_shell_refuses("--in-place", TRACED "-o chapel.bsp");
+    test_shell_refuses("--watch", TRACED "-o chapel.bsp --in-place --watch");
+    test_shell_refuses("is an input", TRACED "--wads other.bsp -o other.bsp --in-place");
+    test_shell_ok("cmp chapel.bsp old.bsp");
+    cr_expect(strstr(test_shell_ok(TRACED "-o x.bsp --in-place").err, "no effect"));
+    test_shell_ok(TRACED "--output '{map: chapel.bsp, lit: chapel.lit}' --in-place --strict");
+    test_shell_ok("cmp chapel.bsp new.bsp && cmp chapel.lit new.lit");
 }
 
 Test(traced_command, keys_that_would_do_nothing_are_refused) {
