@@ -78,6 +78,7 @@ uint64_t KERNEL(surf_sun_reach)(const surf_lamp *lamp, surf_vec3 to_sun,
         f32v facing = f32v_load(batch->nx + i) * to_sun.x + f32v_load(batch->ny + i) * to_sun.y +
                       f32v_load(batch->nz + i) * to_sun.z;
         if (batch->two_sided) facing = f32v_abs(facing);
+        if (batch->curved) facing = f32v_max(facing, f32v_splat(0));
         f32v share = f32v_max(facing, f32v_splat(0)) * (1 - lamp->wrap) + lamp->wrap;
         i32v lit =
             (facing >= SUN_HORIZON) & (share > 0) & (i32v_index() < (int32_t)(batch->count - i));

@@ -61,6 +61,7 @@ typedef struct surf_receivers {
     uint32_t count;
     bool compact;   /* the points all lie in one small patch */
     bool two_sided; /* point lamps and suns light them from behind too */
+    bool curved;    /* the normals are blended ones, so a sun's wrapped light has no horizon */
     float x[SURF_BATCH], y[SURF_BATCH], z[SURF_BATCH];
     float nx[SURF_BATCH], ny[SURF_BATCH], nz[SURF_BATCH];
     surf_vec2 shift[SURF_BATCH]; /* of the rays to a lamp that has a size */
