@@ -18,7 +18,7 @@ const job_mode *bind_choose_mode(const job_operation *operation, const doc_node 
     const job_mode *const *mode = operation->modes;
     for (; mode[1]; mode++) {
         const doc_node *given = (*mode)->when_key ? doc_get(keys, (*mode)->when_key) : NULL;
-        if (!given) continue;
+        if (!given || ((*mode)->unless_key && doc_get(keys, (*mode)->unless_key))) continue;
         const char *const *ending = (*mode)->when_endings;
         while (ending && *ending &&
                !(given->kind == DOC_TEXT && surf_ends_with(given->text, *ending)))

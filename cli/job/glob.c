@@ -5,30 +5,6 @@
 #include "base/text.h"
 #include "sys/path.h"
 
-static bool name_matches(const char *pattern, const char *end, const char *name) {
-    const char *after_star = NULL, *retry = NULL;
-    while (*name) {
-        if (pattern < end && *pattern == '*') {
-            after_star = ++pattern;
-            retry = name;
-        } else if (pattern < end && *pattern == '?') {
-            pattern++;
-            do name++;
-            while (((uint8_t)*name & 0xc0) == 0x80);
-        } else if (pattern < end && surf_lower(*pattern) == surf_lower(*name)) {
-            pattern++;
-            name++;
-        } else if (after_star) {
-            pattern = after_star;
-            name = ++retry;
-        } else {
-            return false;
-        }
-    }
-    while (pattern < end && *pattern == '*') pattern++;
-    return pattern == end;
-}
-
 typedef struct walk {
     batch *batch;
     const char *skipped; /* the output folder's identity, which `**` stays out of */
@@ -44,7 +20,7 @@ static surf_status match_entry(const walk *w, const char *folder, const folder_e
     const char *end = pattern + strcspn(pattern, "/");
     bool any_depth = strncmp(pattern, "**/", 3) == 0;
     if (entry->name[0] == '.' || entry->kind != (*end ? FILE_FOLDER : FILE_PLAIN) ||
-        !name_matches(pattern, end, entry->name))
+        !surf_wildcards_match(pattern, end, entry->name))
         return SURF_OK;
     const char *path = path_join(arena, folder, entry->name);
     if (!*end)

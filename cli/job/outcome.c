@@ -84,7 +84,7 @@ static void put_fact(surf_buffer *out, const surf_fact *fact) {
 static surf_fact take_fact(surf_cursor *in) {
     surf_fact fact = {.name = take_text(in)};
     fact.text = take_text(in);
-    fact.type = (surf_fact_type)(surf_take_u8(in) % (SURF_FACT_TEXT + 1));
+    fact.type = (surf_fact_type)(surf_take_u8(in) % (SURF_FACT_NONE + 1));
     fact.whole = (int64_t)surf_take_u64(in);
     uint64_t real = surf_take_u64(in);
     memcpy(&fact.real, &real, sizeof real);

@@ -47,10 +47,18 @@ static json_t *fact_value(const surf_fact *fact) {
 static void add_fact(report *r, json_t *object, const surf_fact *fact) {
     char *name = surf_arena_copy(&r->arena, fact->name, strlen(fact->name));
     if (!name) return;
+    char *member = strstr(name, "{}");
+    if (member) *member = '.', member[1] = '\0';
     for (char *dot; (dot = strchr(name, '.')); name = dot + 1) {
         *dot = '\0';
         json_t *inner = json_object_get(object, name);
         object = inner ? inner : set(r, object, name, json_object());
+    }
+    if (member) {
+        json_t *key = json_report_text(member + 2);
+        set(r, key ? object : NULL, json_string_value(key), fact_value(fact));
+        json_decref(key);
+        return;
     }
     char *brackets = strstr(name, "[]");
     if (!brackets) {
@@ -59,7 +67,8 @@ static void add_fact(report *r, json_t *object, const surf_fact *fact) {
     }
     *brackets = '\0';
     json_t *list = json_object_get(object, name);
-    append(r, list ? list : set(r, object, name, json_array()), fact_value(fact));
+    if (!list) list = set(r, object, name, json_array());
+    if (fact->type != SURF_FACT_NONE) append(r, list, fact_value(fact));
 }
 
 static json_t *error_value(report *r, const surf_error *err) {

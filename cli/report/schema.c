@@ -174,6 +174,8 @@ static json_t *condition_of(const job_mode *mode) {
     if (mode->when_endings)
         return with(condition, "properties",
                     json_pack("{so}", mode->when_key, words_after("(", mode->when_endings)));
+    if (mode->unless_key)
+        condition = with(condition, "not", json_pack("{s[s]}", "required", mode->unless_key));
     if (!mode->when_value) return condition;
     return with(condition, "properties",
                 json_pack("{so}", mode->when_key, any_case(SURF_CHOICES(mode->when_value))));

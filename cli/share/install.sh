@@ -65,7 +65,7 @@ find recipes fixtures -type f ! -path 'fixtures/golden/*' | while IFS= read -r f
 done
 
 if [ "$action" = uninstall ]; then
-    for folder in "$DESTDIR$share" "$DESTDIR$LIBDIR/cmake/surftool"; do
+    for folder in "$DESTDIR$share" "$DESTDIR$LIBDIR/cmake/surftool" "$DESTDIR$INCLUDEDIR/surftool"; do
         [ ! -d "$folder" ] || find "$folder" -depth -type d -empty -delete
     done
 fi

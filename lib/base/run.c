@@ -104,3 +104,7 @@ void surf_fact_real(const surf_run *run, const char *name, double value) {
 void surf_fact_text(const surf_run *run, const char *name, const char *value) {
     report(run, (surf_fact){name, value, .type = SURF_FACT_TEXT});
 }
+
+void surf_fact_list(const surf_run *run, const char *name) {
+    report(run, (surf_fact){name, "", .type = SURF_FACT_NONE});
+}

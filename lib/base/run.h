@@ -43,6 +43,8 @@ surf_status surf_emit_model(const surf_run *run, const surf_model *model, surf_e
 surf_status surf_link(const surf_run *run, const char *output, surf_place place, const char **name,
                       surf_error *err);
 
+/* Starts a list, so that it is there even if nothing is added. */
+void surf_fact_list(const surf_run *run, const char *name);
 void surf_fact_int(const surf_run *run, const char *name, int64_t value);
 void surf_fact_real(const surf_run *run, const char *name, double value);
 void surf_fact_text(const surf_run *run, const char *name, const char *value);

@@ -90,3 +90,27 @@ size_t surf_edit_distance(const char *a, const char *b) {
     }
     return cost[rows][columns];
 }
+
+bool surf_wildcards_match(const char *pattern, const char *end, const char *name) {
+    const char *after_star = NULL, *retry = NULL;
+    while (*name) {
+        if (pattern < end && *pattern == '*') {
+            after_star = ++pattern;
+            retry = name;
+        } else if (pattern < end && *pattern == '?') {
+            pattern++;
+            do name++;
+            while (((uint8_t)*name & 0xc0) == 0x80);
+        } else if (pattern < end && surf_lower(*pattern) == surf_lower(*name)) {
+            pattern++;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++retry;
+        } else {
+            return false;
+        }
+    }
+    while (pattern < end && *pattern == '*') pattern++;
+    return pattern == end;
+}

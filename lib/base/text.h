@@ -14,6 +14,13 @@ bool surf_same_word(const char *a, const char *b);
 bool surf_starts_with(const char *text, const char *start);
 bool surf_ends_with(const char *text, const char *end);
 
+/* Whether the name fits [pattern, end), in which `*` is any text and `?` any one character. ASCII
+ * letter case is ignored. */
+bool surf_wildcards_match(const char *pattern, const char *end, const char *name);
+static inline bool surf_pattern_fits(const char *pattern, const char *name) {
+    return surf_wildcards_match(pattern, pattern + strlen(pattern), name);
+}
+
 /* Drops a byte-order mark, and turns UTF-16 that has one into UTF-8 held by the arena. */
 surf_status surf_text_decode(surf_bytes file, surf_arena *arena, surf_bytes *out, surf_error *err);
 /* Cuts the next line, without its LF, CRLF or CR, from the front of *rest. False at the end. */

@@ -112,6 +112,13 @@ SURF_API surf_material *surf_asset_material(const surf_asset *asset, size_t inde
 SURF_API surf_picture *surf_asset_picture(const surf_asset *asset, size_t index);
 SURF_API surf_model_light *surf_asset_light(const surf_asset *asset, size_t index);
 
+/* Whether a texture set gets new UVs before it is painted. */
+typedef enum surf_unwrap_mode {
+    SURF_UNWRAP_AUTO = 0, /* if it has none, or too few texels of its own */
+    SURF_UNWRAP_ALWAYS = 1,
+    SURF_UNWRAP_NEVER = 2
+} surf_unwrap_mode;
+
 /* With a codec, an operation decodes each picture only while it works on it, and encodes each new
  * one as soon as it is done, so that memory does not grow with the number of texture sets. Without
  * one, every picture needs its `image`, and keeps it. */

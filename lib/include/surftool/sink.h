@@ -17,10 +17,12 @@ typedef struct surf_place {
 typedef enum surf_fact_type {
     SURF_FACT_INT = 0,
     SURF_FACT_REAL = 1,
-    SURF_FACT_TEXT = 2
+    SURF_FACT_TEXT = 2,
+    SURF_FACT_NONE = 3 /* starts a list, which may stay empty */
 } surf_fact_type;
 
-/* What `--json` reports under `facts`. A dotted name nests, and one ending in [] adds to a list. */
+/* What `--json` reports under `facts`. A dotted name nests, and one ending in [] adds to a list.
+ * All that follows a {} is one key of a mapping, dots included. */
 typedef struct surf_fact {
     const char *name, *text;
     uint32_t type; /* a surf_fact_type */
