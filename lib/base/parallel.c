@@ -1,13 +1,10 @@
 #include "base/parallel.h"
 
 #include "base/maths.h"
+#include "base/thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-
-/* Some C libraries give threads far less by default. */
-#define STACK_BYTES ((size_t)8 << 20)
 
 typedef struct loop {
     struct loop *older;
@@ -22,12 +19,12 @@ typedef struct loop {
 } loop;
 
 typedef struct surf_pool {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    surf_mutex lock;
+    surf_condition changed;
     loop *newest;
     bool closing;
     uint32_t started, wanted;
-    pthread_t workers[];
+    surf_thread workers[];
 } surf_pool;
 
 static void run_chunks(loop *l, uint32_t slot) {
@@ -54,37 +51,33 @@ static loop *find_work(const surf_pool *pool, bool idle) {
 static void help_or_sleep(surf_pool *pool, bool idle) {
     loop *l = find_work(pool, idle);
     if (!l) {
-        pthread_cond_wait(&pool->changed, &pool->lock);
+        surf_condition_wait(&pool->changed, &pool->lock);
         return;
     }
     uint32_t slot = l->joined++;
     l->working++;
-    pthread_mutex_unlock(&pool->lock);
+    surf_mutex_unlock(&pool->lock);
     run_chunks(l, slot);
-    pthread_mutex_lock(&pool->lock);
-    if (!--l->working) pthread_cond_broadcast(&pool->changed);
+    surf_mutex_lock(&pool->lock);
+    if (!--l->working) surf_condition_broadcast(&pool->changed);
 }
 
-static void *work(void *user) {
+static void work(void *user) {
     surf_pool *pool = user;
-    pthread_mutex_lock(&pool->lock);
+    surf_mutex_lock(&pool->lock);
     while (!pool->closing) help_or_sleep(pool, true);
-    pthread_mutex_unlock(&pool->lock);
-    return NULL;
+    surf_mutex_unlock(&pool->lock);
 }
 
 /* Threads start only when there is work for them. One that cannot start costs time, not pixels. */
 static void start_workers(surf_pool *pool, size_t useful) {
-    pthread_attr_t attributes;
-    if (pool->started >= SURF_MIN(pool->wanted, useful) || pthread_attr_init(&attributes)) return;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     while (pool->started < SURF_MIN(pool->wanted, useful)) {
-        if (pthread_create(&pool->workers[pool->started], &attributes, work, pool))
-            pool->wanted = pool->started;
-        else
+        pool->workers[pool->started] = (surf_thread){.run = work, .user = pool};
+        if (surf_thread_start(&pool->workers[pool->started]))
             pool->started++;
+        else
+            pool->wanted = pool->started;
     }
-    pthread_attr_destroy(&attributes);
 }
 
 static void run_loop(loop *l) {
@@ -95,17 +88,17 @@ static void run_loop(loop *l) {
         return;
     }
     surf_pool *pool = l->ctx->pool;
-    pthread_mutex_lock(&pool->lock);
+    surf_mutex_lock(&pool->lock);
     start_workers(pool, l->chunks - 1 + (pool->newest ? pool->started : 0));
     l->joined = 1;
     l->older = pool->newest;
     pool->newest = l;
-    pthread_cond_broadcast(&pool->changed);
-    pthread_mutex_unlock(&pool->lock);
+    surf_condition_broadcast(&pool->changed);
+    surf_mutex_unlock(&pool->lock);
 
     run_chunks(l, 0);
 
-    pthread_mutex_lock(&pool->lock);
+    surf_mutex_lock(&pool->lock);
     loop **link = &pool->newest;
     while (*link != l) link = &(*link)->older;
     *link = l->older;
@@ -115,9 +108,9 @@ static void run_loop(loop *l) {
         if (l->of_tasks)
             help_or_sleep(pool, false);
         else
-            pthread_cond_wait(&pool->changed, &pool->lock);
+            surf_condition_wait(&pool->changed, &pool->lock);
     }
-    pthread_mutex_unlock(&pool->lock);
+    surf_mutex_unlock(&pool->lock);
 }
 
 void surf_parallel_stage(surf_context *ctx, const char *stage, size_t count, size_t grain,
@@ -150,13 +143,13 @@ static void try_chunk(void *user, surf_chunk chunk) {
     surf_error err = {0};
     surf_status status = a->body(a->user, chunk, &err);
     if (status == SURF_OK) return;
-    pthread_mutex_lock(&a->pool->lock);
+    surf_mutex_lock(&a->pool->lock);
     if (chunk.index < atomic_load(&a->first_failure)) {
         atomic_store(&a->first_failure, chunk.index);
         a->status = status;
         if (a->err) *a->err = err;
     }
-    pthread_mutex_unlock(&a->pool->lock);
+    surf_mutex_unlock(&a->pool->lock);
 }
 
 surf_status surf_parallel_try(surf_context *ctx, const char *stage, size_t count, size_t grain,
@@ -167,34 +160,34 @@ surf_status surf_parallel_try(surf_context *ctx, const char *stage, size_t count
 }
 
 void surf_parallel_wait(surf_context *ctx, bool (*ready)(void *user), void *user) {
-    pthread_mutex_lock(&ctx->pool->lock);
+    surf_mutex_lock(&ctx->pool->lock);
     while (!ready(user)) help_or_sleep(ctx->pool, false);
-    pthread_mutex_unlock(&ctx->pool->lock);
+    surf_mutex_unlock(&ctx->pool->lock);
 }
 
 void surf_parallel_signal(surf_context *ctx, void (*change)(void *user), void *user) {
-    pthread_mutex_lock(&ctx->pool->lock);
+    surf_mutex_lock(&ctx->pool->lock);
     change(user);
-    pthread_cond_broadcast(&ctx->pool->changed);
-    pthread_mutex_unlock(&ctx->pool->lock);
+    surf_condition_broadcast(&ctx->pool->changed);
+    surf_mutex_unlock(&ctx->pool->lock);
 }
 
 surf_pool *surf_pool_create(uint32_t threads) {
-    surf_pool *pool = calloc(1, sizeof *pool + threads * sizeof(pthread_t));
+    surf_pool *pool = calloc(1, sizeof *pool + threads * sizeof(surf_thread));
     if (!pool) return NULL;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->changed, NULL);
+    surf_mutex_init(&pool->lock);
+    surf_condition_init(&pool->changed);
     pool->wanted = threads - 1;
     return pool;
 }
 
 void surf_pool_destroy(surf_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
+    surf_mutex_lock(&pool->lock);
     pool->closing = true;
-    pthread_cond_broadcast(&pool->changed);
-    pthread_mutex_unlock(&pool->lock);
-    for (uint32_t i = 0; i < pool->started; i++) pthread_join(pool->workers[i], NULL);
-    pthread_cond_destroy(&pool->changed);
-    pthread_mutex_destroy(&pool->lock);
+    surf_condition_broadcast(&pool->changed);
+    surf_mutex_unlock(&pool->lock);
+    for (uint32_t i = 0; i < pool->started; i++) surf_thread_join(&pool->workers[i]);
+    surf_condition_destroy(&pool->changed);
+    surf_mutex_destroy(&pool->lock);
     free(pool);
 }

@@ -1,6 +1,5 @@
 #include "image/srgb.h"
-
-#include <pthread.h>
+#include "base/thread.h"
 
 float surf_srgb_to_linear(float encoded) {
     return (float)(encoded <= 0.04045 ? encoded / 12.92 : surf_pow((encoded + 0.055) / 1.055, 2.4));
@@ -24,7 +23,7 @@ static void fill_tables(void) {
 }
 
 const surf_srgb_tables *surf_srgb(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_tables);
+    static surf_once once = SURF_ONCE_INIT;
+    surf_call_once(&once, fill_tables);
     return &tables;
 }

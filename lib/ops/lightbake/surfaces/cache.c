@@ -1,7 +1,7 @@
 /* The surface cache. Its lock covers only the slots: surfaces are built outside it. */
+#include "base/thread.h"
 #include "ops/lightbake/surfaces/draw.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 struct surf_surface {
@@ -12,7 +12,7 @@ struct surf_surface {
 };
 
 struct surf_surface_cache {
-    pthread_mutex_t lock;
+    surf_mutex lock;
     uint64_t clears, built, reused;
     size_t slot_count;
     surf_surface **slots;
@@ -48,10 +48,10 @@ surf_status surf_surface_cache_create(uint32_t face_count, surf_surface_cache **
     *out = NULL;
     size_t slot_count = (size_t)face_count * SURF_MIP_COUNT;
     surf_surface_cache *cache = calloc(1, sizeof *cache + slot_count * sizeof(void *));
-    if (!cache || pthread_mutex_init(&cache->lock, NULL) != 0) {
-        free(cache);
+    if (!cache) {
         return surf_out_of_memory(err);
     }
+    surf_mutex_init(&cache->lock);
     cache->slot_count = slot_count;
     cache->slots = (surf_surface **)(cache + 1);
     *out = cache;
@@ -59,27 +59,27 @@ surf_status surf_surface_cache_create(uint32_t face_count, surf_surface_cache **
 }
 
 void surf_surface_cache_clear(surf_surface_cache *cache) {
-    pthread_mutex_lock(&cache->lock);
+    surf_mutex_lock(&cache->lock);
     cache->clears++;
     for (size_t i = 0; i < cache->slot_count; i++) {
         surf_surface_destroy(cache->slots[i]);
         cache->slots[i] = NULL;
     }
-    pthread_mutex_unlock(&cache->lock);
+    surf_mutex_unlock(&cache->lock);
 }
 
 void surf_surface_cache_destroy(surf_surface_cache *cache) {
     if (!cache) return;
     surf_surface_cache_clear(cache);
-    pthread_mutex_destroy(&cache->lock);
+    surf_mutex_destroy(&cache->lock);
     free(cache);
 }
 
 void surf_surface_cache_counts(surf_surface_cache *cache, uint64_t *built, uint64_t *reused) {
-    pthread_mutex_lock(&cache->lock);
+    surf_mutex_lock(&cache->lock);
     *built = cache->built;
     *reused = cache->reused;
-    pthread_mutex_unlock(&cache->lock);
+    surf_mutex_unlock(&cache->lock);
 }
 
 static bool same_draft(const surf_draft *a, const surf_draft *b) {
@@ -95,7 +95,7 @@ static surf_status find(surf_surface_cache *cache, uint32_t number, const surf_d
         return surf_fail(err, SURF_E_ARGUMENT,
                          "the cache was made for %zu faces, so has no face %u",
                          cache->slot_count / SURF_MIP_COUNT, number);
-    pthread_mutex_lock(&cache->lock);
+    surf_mutex_lock(&cache->lock);
     *place = (claim){cache, slot, cache->clears};
     surf_surface *kept = cache->slots[slot];
     if (kept && same_draft(&kept->draft, draft) && surf_shading_same(kept->shading, shading)) {
@@ -103,20 +103,20 @@ static surf_status find(surf_surface_cache *cache, uint32_t number, const surf_d
         cache->reused++;
         *out = kept;
     }
-    pthread_mutex_unlock(&cache->lock);
+    surf_mutex_unlock(&cache->lock);
     return SURF_OK;
 }
 
 static void keep(surf_surface_cache *cache, claim place, surf_surface *surface) {
     surf_surface *replaced = NULL;
-    pthread_mutex_lock(&cache->lock);
+    surf_mutex_lock(&cache->lock);
     cache->built++;
     if (cache->clears == place.clears && place.slot < cache->slot_count) {
         atomic_fetch_add(&surface->holders, 1);
         replaced = cache->slots[place.slot];
         cache->slots[place.slot] = surface;
     }
-    pthread_mutex_unlock(&cache->lock);
+    surf_mutex_unlock(&cache->lock);
     surf_surface_destroy(replaced);
 }
 
