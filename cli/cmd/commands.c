@@ -4,6 +4,7 @@
 #include "job/spelling.h"
 #include "report/console.h"
 #include "report/help.h"
+#include "sys/guard.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -64,6 +65,7 @@ static int run(const command *c, char *const *words) {
                              ? arguments_parse(&c->usage, words, &arena, settings, &given, &err)
                              : surf_out_of_memory(&err);
     int exit_status = status == SURF_OK ? c->run(c, settings, &given, &arena) : console_error(&err);
+    guard_forget();
     surf_arena_free(&arena);
     return exit_status;
 }

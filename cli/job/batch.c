@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/parallel.h"
+#include "sys/guard.h"
 #include "sys/host.h"
 #include "sys/path.h"
 
@@ -57,6 +58,7 @@ static surf_status settle_settings(batch *b, surf_error *err) {
 surf_status batch_plan(const batch_request *request, batch **out, surf_error *err) {
     batch *b = *out = calloc(1, sizeof *b);
     if (!b) return surf_out_of_memory(err);
+    guard_forget();
     b->request = *request;
     b->settings = *request->settings;
     pthread_mutex_init(&b->lock, NULL);

@@ -18,7 +18,7 @@ static const char *entry_path(surf_arena *arena, const char *folder, content_has
 surf_bytes cache_read(const char *folder, content_hash key, surf_arena *arena) {
     const char *path = entry_path(arena, folder, key);
     surf_bytes entry;
-    if (!path || file_read(path, FILE_SIZE_LIMIT, arena, &entry, NULL) != SURF_OK)
+    if (!path || file_read_own(path, FILE_SIZE_LIMIT, arena, &entry, NULL) != SURF_OK)
         return (surf_bytes){0};
     file_touch(path);
     return entry;
@@ -86,7 +86,7 @@ void cache_trim(const char *folder, uint64_t added, uint64_t bound) {
     surf_bytes text;
     char *end = NULL;
     uint64_t total = 0;
-    if (file_read(tally, 32, &arena, &text, NULL) == SURF_OK)
+    if (file_read_own(tally, 32, &arena, &text, NULL) == SURF_OK)
         total = strtoull((const char *)text.data, &end, 10);
     bool trusted = end && *end == '\n' && total <= bound && total + added <= bound;
     total = trusted ? total + added : evict(folder, bound, &arena);

@@ -129,8 +129,9 @@ static surf_status deliver(job *job, const job_output *output, job_result *resul
     if (result->beside || template_placeholders(output->name))
         SURF_TRY(claim(job, output, identity, path, err));
     if (job->is_read) SURF_TRY(keep_for_readers(job, home, result->file, err));
-    if (!b->request.sink)
-        return stage_write(staged, path, result->file, b->settings.keep_unchanged, err);
+    unsigned flags = (b->settings.keep_unchanged ? STAGE_KEEP_UNCHANGED : 0) |
+                     (b->settings.in_place && output->is_in_place ? STAGE_IN_PLACE : 0);
+    if (!b->request.sink) return stage_write(staged, path, result->file, flags, err);
     batch_output lent = {&job->task->shown, result->name,   image,
                          result->file,      result->digest, result->index_digest};
     return b->request.sink(b->request.sink_user, &lent, err);

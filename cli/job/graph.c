@@ -1,7 +1,9 @@
 /* Which jobs need which, and an order to start them in. */
 #include "job/plan.h"
 
+#include "job/running.h"
 #include "job/template.h"
+#include "sys/guard.h"
 #include "sys/path.h"
 
 #include <stdlib.h>
@@ -32,8 +34,12 @@ static surf_status index_outputs(batch *b, surf_error *err) {
 static surf_status add_source(batch *b, const char *identity, surf_error *err) {
     void **slot = surf_table_slot(&b->sources, identity);
     if (!slot) return surf_out_of_memory(err);
+    if (*slot) return SURF_OK;
     *slot = b;
-    return SURF_OK;
+    /* Now and not when it is read, by when another job may have ended. */
+    file_stamp stamp = file_look(identity);
+    const char *pak = stamp.kind == FILE_ABSENT ? source_pak_of(&b->arena, identity) : NULL;
+    return pak ? guard_input(pak, file_look(pak), err) : guard_input(identity, stamp, err);
 }
 
 typedef struct linker {
@@ -141,13 +147,16 @@ static surf_status check_output(batch *b, const planned_output *output, surf_err
 
 /* The files that the runner itself writes. */
 static surf_status check_own_file(batch *b, const char *path, surf_table *taken, surf_error *err) {
-    if (!path || b->request.sink) return SURF_OK;
+    if (!path) return SURF_OK;
     const char *identity = path_identity(&b->arena, path);
     void **slot = b->arena.failed ? NULL : surf_table_slot(taken, identity);
     if (!slot) return surf_out_of_memory(err);
-    if (surf_table_get(&b->sources, identity))
+    if (!b->request.sink) SURF_TRY(guard_check(path, err));
+    if (*slot && b->request.sink)
         return surf_fail(err, SURF_E_ARGUMENT,
-                         "%s is an input, and would be replaced; use another name", path);
+                         "two recipes have their goldens in %s; rename one, or name the folder "
+                         "that holds both",
+                         path);
     if (*slot || path_index_find(&b->by_identity, identity, NULL))
         return surf_fail(err, SURF_E_ARGUMENT,
                          "%s would be written twice; rename a recipe, or use another folder", path);

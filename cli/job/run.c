@@ -38,7 +38,7 @@ static bool take_memory(void *user) {
 static surf_status compute(job *job, surf_error *err) {
     job->memory_held = expected_memory(job);
     surf_parallel_wait(&job->ctx, take_memory, job);
-    SURF_TRY(job->task->mode->run(job, job->bound.params, err));
+    SURF_TRY(job_name_pointers(job, job->task->mode->run(job, job->bound.params, err), err));
     return job->out_of_memory || job->arena.failed ? surf_out_of_memory(err) : SURF_OK;
 }
 

@@ -93,6 +93,9 @@ surf_status job_resolve_inputs(job *job, surf_error *err);
 surf_status job_read_inputs(job *job, surf_error *err);
 /* source.c: finds an input's bytes: another job's result, a file, or a PAK's entry. */
 surf_status job_fetch(job *job, job_input *input, surf_error *err);
+/* Yields how the mode ended. A side file that is a Git LFS pointer is named as the cause of a
+ * failure, and otherwise warned of. */
+surf_status job_name_pointers(job *job, surf_status status, surf_error *err);
 /* The PAK that a path leads into, or NULL. */
 const char *source_pak_of(surf_arena *arena, const char *path);
 /* From a file's first bytes, and failing that its name. */

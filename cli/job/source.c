@@ -5,6 +5,7 @@
 #include "codec/picture/picture.h"
 #include "format/pak.h"
 #include "job/spelling.h"
+#include "sys/guard.h"
 #include "sys/path.h"
 
 static bool looks_like_a_text_model(surf_bytes start) {
@@ -40,7 +41,8 @@ job_file_kind source_kind(surf_bytes start, const char *path) {
 }
 
 const char *source_pak_of(surf_arena *arena, const char *path) {
-    for (const char *at = path; (at = strcasestr(at, ".pak/")); at++) {
+    for (const char *at = path; (at = strchr(at, '.')); at++) {
+        if (!surf_starts_with(at, ".pak/")) continue;
         const char *pak = surf_arena_copy(arena, path, (size_t)(at - path) + 4);
         if (pak && file_look(pak).kind == FILE_PLAIN) return pak;
     }
@@ -76,6 +78,7 @@ static surf_status check_side(job *job, const job_input *input, const char *iden
             "this input refers to %s, which an output would replace; give the output "
             "another name or folder",
             input->path);
+    if (exists && b->settings.depfile) return guard_check(b->settings.depfile, err);
     return SURF_OK;
 }
 
@@ -104,12 +107,16 @@ static surf_status load(job *job, const job_input *input, job_file *file, surf_e
     const char *pak = kind == FILE_ABSENT ? source_pak_of(&job->arena, input->path) : NULL;
     if (job->arena.failed) return surf_out_of_memory(err);
     if (pak) return read_from_pak(job, input, pak, file, err);
+    SURF_TRY(guard_input(input->path, stamp, err));
     if (!input->option) SURF_TRY(check_side(job, input, identity, kind != FILE_ABSENT, err));
     SURF_TRY(batch_see_as(job->batch, job->task, input->path, stamp, err));
     file->absent = kind == FILE_ABSENT;
     if (kind == FILE_FOLDER) file->kind = JOB_FILE_FOLDER;
     if (file->absent || kind == FILE_FOLDER) return SURF_OK;
-    return file_read(input->path, FILE_SIZE_LIMIT, &job->arena, &file->bytes, err);
+    SURF_TRY(file_read_own(input->path, FILE_SIZE_LIMIT, &job->arena, &file->bytes, err));
+    /* A side file may turn out not to be needed; see job_name_pointers. */
+    if (!input->option || !file_is_lfs_pointer(file->bytes)) return SURF_OK;
+    return job_blame(input, surf_fail(err, SURF_E_FORMAT, "this is " FILE_LFS_ADVICE), err);
 }
 
 surf_status job_fetch(job *job, job_input *input, surf_error *err) {
@@ -124,4 +131,17 @@ surf_status job_fetch(job *job, job_input *input, surf_error *err) {
     if (!slot) return surf_out_of_memory(err);
     *slot = input->file = file;
     return SURF_OK;
+}
+
+surf_status job_name_pointers(job *job, surf_status status, surf_error *err) {
+    for (size_t i = job->named_count; i < job->inputs.count; i++) {
+        const job_input *side = job->inputs.items[i];
+        if (!side->file || !file_is_lfs_pointer(side->file->bytes)) continue;
+        if (status == SURF_OK) {
+            surf_warn(&job->ctx, "%s is " FILE_LFS_ADVICE, job_input_name(side));
+        } else if (exit_status_of(status) == exit_status_of(SURF_E_FORMAT)) {
+            return job_blame(side, surf_fail(err, SURF_E_FORMAT, "this is " FILE_LFS_ADVICE), err);
+        }
+    }
+    return status;
 }

@@ -1,6 +1,7 @@
 #include "sys/file.h"
 
 #include "base/text.h"
+#include "sys/guard.h"
 #include "sys/path.h"
 
 #include <dirent.h>
@@ -8,23 +9,36 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
 #endif
+
+/* FAT keeps times to two seconds, and no file system is coarser. */
+#define COARSEST_TICK_SECONDS 2
+
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+}
 
 static file_stamp stamp_of(const struct stat *status) {
     file_kind kind = S_ISREG(status->st_mode)   ? FILE_PLAIN
                      : S_ISDIR(status->st_mode) ? FILE_FOLDER
                                                 : FILE_SPECIAL;
-    return (file_stamp){kind, (uint64_t)status->st_size, status->st_ino,
-                        (int64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec};
+    return (file_stamp){kind,
+                        (uint32_t)status->st_nlink,
+                        (uint64_t)status->st_size,
+                        {(uint64_t)status->st_dev, status->st_ino},
+                        nanoseconds(status->st_mtim),
+                        nanoseconds(status->st_ctim)};
 }
 
 file_stamp file_look(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 ? stamp_of(&status) : (file_stamp){FILE_ABSENT, 0, 0, 0};
+    return stat(path, &status) == 0 ? stamp_of(&status) : (file_stamp){.kind = FILE_ABSENT};
 }
 
 bool file_is_link(const char *path) {
@@ -33,8 +47,12 @@ bool file_is_link(const char *path) {
 }
 
 bool file_stamps_equal(file_stamp a, file_stamp b) {
-    return a.kind == b.kind && a.size == b.size && a.inode == b.inode &&
-           a.modified_ns == b.modified_ns;
+    return a.kind == b.kind && a.size == b.size && file_ids_equal(a.id, b.id) &&
+           a.modified_ns == b.modified_ns && a.changed_ns == b.changed_ns;
+}
+
+bool file_stamp_is_young(file_stamp stamp) {
+    return stamp.changed_ns / 1000000000 + COARSEST_TICK_SECONDS >= (int64_t)time(NULL);
 }
 
 static surf_status cannot_read(surf_error *err) {
@@ -68,14 +86,29 @@ static surf_status read_open_file(int fd, uint64_t limit, surf_arena *arena, sur
     return SURF_OK;
 }
 
-surf_status file_read(const char *path, uint64_t limit, surf_arena *arena, surf_bytes *out,
-                      surf_error *err) {
+surf_status file_read_own(const char *path, uint64_t limit, surf_arena *arena, surf_bytes *out,
+                          surf_error *err) {
     /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     surf_status status = fd < 0 ? cannot_read(err) : read_open_file(fd, limit, arena, out, err);
     if (fd >= 0) close(fd);
     if (status != SURF_OK) surf_error_in_file(err, path);
     return status;
+}
+
+bool file_is_lfs_pointer(surf_bytes content) {
+    static const char start[] = "version https://git-lfs";
+    return surf_bytes_begin(content, start, sizeof start - 1);
+}
+
+surf_status file_read(const char *path, uint64_t limit, surf_arena *arena, surf_bytes *out,
+                      surf_error *err) {
+    SURF_TRY(guard_input(path, file_look(path), err));
+    SURF_TRY(file_read_own(path, limit, arena, out, err));
+    if (!file_is_lfs_pointer(*out)) return SURF_OK;
+    surf_error_set(err, SURF_E_FORMAT, 0, 0, "this is " FILE_LFS_ADVICE);
+    surf_error_in_file(err, path);
+    return SURF_E_FORMAT;
 }
 
 surf_bytes file_peek(const char *path, uint8_t *to, size_t size) {

@@ -88,3 +88,54 @@ const char *path_identity(surf_arena *arena, const char *path) {
         while (length && known[--length] != '/') continue;
     }
 }
+
+static uint32_t small_letter(uint32_t code) {
+    if ((code >= 0xc0 && code <= 0xde && code != 0xd7) || (code >= 0x391 && code <= 0x3ab) ||
+        (code >= 0x410 && code <= 0x42f))
+        return code + 0x20;
+    if (code >= 0x400 && code <= 0x40f) return code + 0x50;
+    /* Latin Extended-A pairs each capital with the next code. */
+    if ((code >= 0x139 && code <= 0x148) || (code >= 0x179 && code <= 0x17e))
+        return (code + 1) & ~1U;
+    return code >= 0x100 && code <= 0x177 && code != 0x130 && code != 0x138 ? code | 1 : code;
+}
+
+const char *path_folded(surf_arena *arena, const char *path) {
+    uint8_t *folded = surf_arena_copy(arena, path, strlen(path));
+    for (uint8_t *c = folded; c && *c; c++) {
+        if (*c >= 'A' && *c <= 'Z') *c += 'a' - 'A';
+        if (*c < 0xc2 || *c > 0xdf || (c[1] & 0xc0) != 0x80) continue;
+        uint32_t code = small_letter((*c & 0x1fU) << 6 | (c[1] & 0x3fU));
+        *c++ = (uint8_t)(0xc0 | code >> 6);
+        *c = (uint8_t)(0x80 | (code & 0x3f));
+    }
+    return or_empty((const char *)folded);
+}
+
+bool path_is_absolute(const char *path) {
+    return *path == '/';
+}
+
+bool path_may_leave(const char *path) {
+    for (const char *part = path; *part; part += strspn(part, "/\\")) {
+        size_t size = strcspn(part, "/\\");
+        if (size == 2 && part[0] == '.' && part[1] == '.') return true;
+        part += size;
+    }
+    return path_is_absolute(path) || *path == '\\';
+}
+
+bool path_is_within(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    return length && strncmp(folder, path, length) == 0 &&
+           (!path[length] || path[length] == '/' || folder[length - 1] == '/');
+}
+
+const char *path_misreading(const char *path) {
+    if (*path == '~' && strchr("/\\", path[1]))
+        return "only a shell reads `~` as your home folder; write that folder out";
+    bool is_letter = (*path | 0x20) >= 'a' && (*path | 0x20) <= 'z';
+    if (is_letter && path[1] == ':' && path[2] && strchr("/\\", path[2]))
+        return "this system has no drive letters; use a relative path, which works everywhere";
+    return NULL;
+}

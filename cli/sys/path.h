@@ -16,5 +16,15 @@ const char *path_stem(surf_arena *arena, const char *path);
 const char *path_relative(surf_arena *arena, const char *folder, const char *path);
 /* One spelling for each file, present or not: absolute, with links and `..` resolved. */
 const char *path_identity(surf_arena *arena, const char *path);
+/* In small letters, as Windows and macOS compare names: Latin, Greek and Cyrillic. */
+const char *path_folded(surf_arena *arena, const char *path);
+/* Whether it begins at a root, so that no folder is put before it. */
+bool path_is_absolute(const char *path);
+/* Whether, as text, it is absolute or has a `..` part. */
+bool path_may_leave(const char *path);
+/* Whether `path` is `folder` or lies below it. Both are results of path_identity. */
+bool path_is_within(const char *folder, const char *path);
+/* Why a path that is to be written would not lead where its author meant, or NULL. */
+const char *path_misreading(const char *path);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/table.h"
 #include "sys/file.h"
+#include "sys/guard.h"
 #include "sys/host.h"
 #include "sys/path.h"
 
@@ -19,6 +20,9 @@ typedef struct staged_file {
     struct staged_file *next;            /* in its stage */
     struct staged_file *earlier, *later; /* among all that are staged */
     char *temporary; /* NULL if the target holds the bytes already, and is only to be touched */
+    bool replaces, in_place;
+    bool
+        has_backup; /* during a commit: the old file, under the temporary name but for its ending */
     char target[];
 } staged_file;
 
@@ -96,7 +100,7 @@ static surf_status cannot_write(const char *path, int cause, surf_error *err) {
 static void name_this_machine(void) {
     char host[256] = "";
     gethostname(host, sizeof host - 1);
-    uint64_t processes = file_look("/proc/self/ns/pid").inode;
+    uint64_t processes = file_look("/proc/self/ns/pid").id.number;
     snprintf(all.prefix, sizeof all.prefix, ".surftool-%08x-",
              surf_seed((uint32_t)processes, host));
 }
@@ -160,7 +164,7 @@ static int enlist(stage *s, const char *target, staged_file **out) {
     int cause = prepare_folder(target);
     staged_file *file = cause ? NULL : malloc(sizeof *file + size + room);
     if (!file) return cause ? cause : ENOMEM;
-    *file = (staged_file){s->files, all.latest, NULL, file->target + size};
+    *file = (staged_file){s->files, all.latest, NULL, .temporary = file->target + size};
     memcpy(file->target, target, size);
     snprintf(file->temporary, room, "%.*s%s%ld-%u.tmp", (int)(path_name(target) - target), target,
              all.prefix, (long)getpid(), all.serial++);
@@ -196,8 +200,8 @@ static int write_temporary(stage *s, const char *target, surf_bytes bytes) {
 static bool holds(const char *path, surf_bytes bytes, surf_arena *scratch) {
     surf_bytes old;
     return file_look(path).size == bytes.size &&
-           file_read(path, bytes.size, scratch, &old, NULL) == SURF_OK && old.size == bytes.size &&
-           (!old.size || memcmp(old.data, bytes.data, old.size) == 0);
+           file_read_own(path, bytes.size, scratch, &old, NULL) == SURF_OK &&
+           old.size == bytes.size && (!old.size || memcmp(old.data, bytes.data, old.size) == 0);
 }
 
 /* Renaming over a file makes some file systems write the new one out at once, which would be most
@@ -213,7 +217,8 @@ static int touch_later(stage *s, const char *target) {
 
 static int write_to(stage *s, const char *path, surf_bytes bytes, surf_arena *scratch) {
     struct stat status;
-    if (lstat(path, &status)) return write_temporary(s, path, bytes);
+    if (lstat(path, &status))
+        return errno == ENAMETOOLONG ? errno : write_temporary(s, path, bytes);
     if (S_ISREG(status.st_mode)) {
         bool is_own = status.st_nlink == 1 && status.st_uid == geteuid();
         return is_own && holds(path, bytes, scratch) ? touch_later(s, path)
@@ -229,12 +234,18 @@ static int write_to(stage *s, const char *path, surf_bytes bytes, surf_arena *sc
     return *linked ? write_temporary(s, linked, bytes) : ENOMEM;
 }
 
-surf_status stage_write(stage *s, const char *path, surf_bytes bytes, bool keep_unchanged,
+surf_status stage_write(stage *s, const char *path, surf_bytes bytes, unsigned flags,
                         surf_error *err) {
+    if (!(flags & STAGE_IN_PLACE)) SURF_TRY(guard_check(path, err));
     surf_arena scratch = {0};
-    int cause =
-        keep_unchanged && holds(path, bytes, &scratch) ? 0 : write_to(s, path, bytes, &scratch);
+    const staged_file *before = s->files;
+    bool is_done = flags & STAGE_KEEP_UNCHANGED && holds(path, bytes, &scratch);
+    int cause = is_done ? 0 : write_to(s, path, bytes, &scratch);
     surf_arena_free(&scratch);
+    if (s->files != before) {
+        s->files->in_place = flags & STAGE_IN_PLACE;
+        s->files->replaces = s->files->temporary && file_look(path).kind != FILE_ABSENT;
+    }
     return cause ? cannot_write(path, cause, err) : SURF_OK;
 }
 
@@ -248,18 +259,100 @@ static void drop_first(stage *s) {
     free(file);
 }
 
-static bool put_in_place(const staged_file *file) {
-    return !(file->temporary ? rename(file->temporary, file->target)
-                             : utimensat(AT_FDCWD, file->target, NULL, 0));
+/* Since the files were staged, a folder may have been made in the way, or more inputs been read. */
+static surf_status check_targets(const stage *s, surf_error *err) {
+    for (const staged_file *file = s->files; file; file = file->next) {
+        if (!file->temporary) continue;
+        if (file_look(file->target).kind == FILE_FOLDER)
+            return cannot_write(file->target, EISDIR, err);
+        if (!file->in_place) SURF_TRY(guard_check(file->target, err));
+    }
+    return SURF_OK;
+}
+
+/* It is swept like a temporary file if the process is killed. Until `name_temporary`, the two
+ * share their memory, so that undoing needs none. */
+static const char *name_backup(staged_file *file) {
+    memcpy(strrchr(file->temporary, '.'), ".old", sizeof ".old");
+    return file->temporary;
+}
+
+static const char *name_temporary(staged_file *file) {
+    memcpy(strrchr(file->temporary, '.'), ".tmp", sizeof ".tmp");
+    return file->temporary;
+}
+
+/* A second link keeps the target whole throughout. Where there are no links, it moves aside. */
+static int back_up(staged_file *file) {
+    const char *backup = name_backup(file);
+    file->has_backup =
+        !link(file->target, backup) || (errno != ENOENT && !rename(file->target, backup));
+    int cause = file->has_backup || errno == ENOENT ? 0 : errno;
+    name_temporary(file);
+    return cause;
+}
+
+static int put_in_place(staged_file *file, bool may_be_undone) {
+    int cause = may_be_undone ? back_up(file) : 0;
+    return cause || !rename(file->temporary, file->target) ? cause : errno;
+}
+
+static void end_backup(staged_file *file, bool restore) {
+    if (!file->has_backup) return;
+    /* Renaming one link of a file over another leaves both. */
+    if (!restore || !rename(name_backup(file), file->target)) unlink(name_backup(file));
+    name_temporary(file);
+}
+
+/* Undoes the renames before `stop`, last first, in case two had one target. */
+static void roll_back(stage *s, const staged_file *stop) {
+    stage done = {0};
+    while (s->files != stop) {
+        staged_file *file = s->files;
+        s->files = file->next;
+        file->next = done.files;
+        done.files = file;
+    }
+    for (staged_file *file = done.files; file; file = file->next) {
+        if (file->temporary && !file->has_backup) unlink(file->target);
+        end_backup(file, true);
+    }
+    stage_move(s, &done);
+}
+
+static surf_status put_all_in_place(stage *s, surf_error *err) {
+    bool is_alone = s->files && !s->files->next;
+    for (staged_file *file = s->files; file; file = file->next) {
+        int cause = file->temporary ? put_in_place(file, !is_alone) : 0;
+        if (!cause) continue;
+        end_backup(file, true);
+        roll_back(s, file);
+        return cannot_write(file->target, cause, err);
+    }
+    for (const staged_file *file = s->files; file; file = file->next) {
+        if (file->temporary || !utimensat(AT_FDCWD, file->target, NULL, 0)) continue;
+        int cause = errno;
+        roll_back(s, NULL);
+        return cannot_write(file->target, cause, err);
+    }
+    for (; s->files; drop_first(s)) end_backup(s->files, false);
+    return SURF_OK;
 }
 
 surf_status stage_commit(stage *s, surf_error *err) {
+    surf_status status = check_targets(s, err);
     pthread_rwlock_rdlock(&all.gate);
-    while (s->files && put_in_place(s->files)) drop_first(s);
-    surf_status status = s->files ? cannot_write(s->files->target, errno, err) : SURF_OK;
+    if (status == SURF_OK) status = put_all_in_place(s, err);
     pthread_rwlock_unlock(&all.gate);
     stage_discard(s);
     return status;
+}
+
+bool stage_replaces(const stage *s, bool (*is_expected)(void *user, const char *path), void *user) {
+    const staged_file *file = s->files;
+    while (file && (!file->replaces || file->in_place || is_expected(user, file->target)))
+        file = file->next;
+    return file;
 }
 
 void stage_discard(stage *s) {
@@ -289,7 +382,7 @@ void stage_tidy(void) {
 
 surf_status file_write(const char *path, surf_bytes bytes, surf_error *err) {
     stage s = {0};
-    surf_status status = stage_write(&s, path, bytes, false, err);
+    surf_status status = stage_write(&s, path, bytes, 0, err);
     if (status == SURF_OK) return stage_commit(&s, err);
     stage_discard(&s);
     return status;
@@ -299,6 +392,21 @@ void file_touch(const char *path) {
     utimensat(AT_FDCWD, path, NULL, 0);
 }
 
-void file_remove(const char *path) {
-    unlink(path);
+void file_backdate(const char *path) {
+    /* Ninja takes a time of 0 for a missing file, and FAT's begin in 1980. */
+    const struct timespec long_ago[2] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = 400000000}};
+    utimensat(AT_FDCWD, path, long_ago, 0);
+}
+
+bool file_remove(const char *path) {
+    return guard_check(path, NULL) == SURF_OK && !unlink(path);
+}
+
+void folder_remove_empty(const char *top, const char *path) {
+    surf_arena scratch = {0};
+    top = path_identity(&scratch, top);
+    const char *folder = path_identity(&scratch, path_folder(&scratch, path));
+    while (path_is_within(top, folder) && strcmp(top, folder) != 0 && !rmdir(folder))
+        folder = path_folder(&scratch, folder);
+    surf_arena_free(&scratch);
 }

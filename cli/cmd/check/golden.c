@@ -10,7 +10,8 @@
 
 static surf_status read_lines(golden *g, surf_arena *arena, surf_error *err) {
     surf_bytes file;
-    SURF_TRY(file_read(g->path, FILE_SIZE_LIMIT, arena, &file, err));
+    SURF_TRY(file_read_own(g->path, FILE_SIZE_LIMIT, arena, &file, err));
+    if (file_is_lfs_pointer(file)) return surf_fail(err, SURF_E_FORMAT, "this is " FILE_LFS_ADVICE);
     SURF_TRY(fnv_decode(file, arena, &g->lines, &g->line_count, err));
     fnv_sort(g->lines, g->line_count);
     return SURF_OK;
@@ -51,7 +52,7 @@ surf_status golden_copy_read(surf_arena *arena, const char *path, golden_copy *o
     *out = (golden_copy){0};
     if (arena->failed) return surf_out_of_memory(err);
     if (!path) return SURF_OK;
-    surf_status status = file_read(path, FILE_SIZE_LIMIT, arena, &out->file, NULL);
+    surf_status status = file_read_own(path, FILE_SIZE_LIMIT, arena, &out->file, NULL);
     if (status == SURF_OK && picture_codec_for(path))
         status = picture_decode(out->file, path, &out->picture, NULL);
     if (status == SURF_OK)

@@ -1,4 +1,5 @@
 /* Outputs are whole or absent, whatever stops a bake. */
+#include "sys/stage.h"
 #include "cli/job/project.h"
 
 #include <signal.h>
@@ -46,4 +47,44 @@ Test(stage, an_interrupt_leaves_nothing_and_a_rerun_clears_up_after_a_kill) {
     cr_expect_eq(interrupt(SIGKILL), 128 + SIGKILL);
     cr_expect_str_eq(test_shell_ok("surftool wear a.png -q -o out && ls -A out").out,
                      "a_worn.png\n");
+}
+
+static void stage_text(stage *s, const char *path, const char *text) {
+    MUST(stage_write(s, test_path(path), (surf_bytes){(const uint8_t *)text, strlen(text)}, 0,
+                     &err));
+}
+
+/* Whichever of the renames fails, and here it does because its temporary file has gone. */
+Test(stage, a_failed_rename_undoes_the_others) {
+    test_write_text("0/f", "old");
+    test_write_text("2/f", "old");
+    test_write_text("3/f", "new");
+    test_shell_ok("mkdir 1");
+    const char *before = snapshot();
+    for (int lost = 0; lost < 3; lost++) {
+        stage s = {0};
+        for (int n = 0; n < 4; n++)
+            stage_text(&s, surf_arena_printf(test_arena(), "%d/f", n), "new");
+        test_shell_ok("rm %d/.surftool*", lost);
+        MUST_FAIL(stage_commit(&s, &err), "cannot be written");
+        cr_expect_str_eq(snapshot(), before, "after rename %d failed", lost);
+    }
+    stage s = {0};
+    for (int n = 0; n < 4; n++) stage_text(&s, surf_arena_printf(test_arena(), "%d/f", n), "new");
+    MUST(stage_commit(&s, &err));
+    cr_expect_str_eq(test_shell_ok("cat $(find . -type f)").out, "newnewnewnew");
+    stage_tidy();
+}
+
+Test(stage, outputs_that_stand_in_each_others_way_change_nothing) {
+    write_texture("a.png", 8, 1);
+    test_write_text("old.png", "old");
+    write_jobs(
+        "r.yaml",
+        "- wear: {input: a.png, output: {albedo: old.png, mask: x.png, seams: x.png/s.png}}");
+    const char *before = snapshot();
+    cr_expect_eq(test_shell("surftool build r.yaml").status, 3);
+    cr_expect_eq(test_shell("surftool wear a.png -o old.png --output.mask %0300d.png", 0).status,
+                 3);
+    cr_expect_str_eq(snapshot(), before);
 }
