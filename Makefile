@@ -24,18 +24,24 @@ INCLUDES := -Ilib/include -iquote lib -iquote cli -iquote tests
 EXACT := -std=c11 -ffp-contract=off -fno-fast-math -fno-math-errno -fno-tree-slp-vectorize \
     $(if $(filter x86_64%,$(MACHINE)),-mno-fma -mno-fma4 -mno-avx512f)
 WIDE := -DSURF_WIDE $(if $(filter x86_64%,$(MACHINE)),-mavx2)
-POSIX := -D_GNU_SOURCE
+POSIX := -D_GNU_SOURCE $(WITHOUT:%=-DWITHOUT_%)
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) $(EXACT) \
     $(SANITIZERS) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -pthread
 LIB_FLAGS := -fPIC -fvisibility=hidden
-CLI_LIBS ?= -lpng -lyaml -ldeflate -lxxhash -ljansson -lm
+# WITHOUT='jpeg webp exr' leaves out those readers, and the libraries that they need.
+READER_LIBS_jpeg := -ljpeg
+READER_LIBS_webp := -lwebp
+READER_LIBS_exr := -lOpenEXRCore
+READER_LIBS := $(foreach kind,$(filter-out $(WITHOUT),jpeg webp exr),$(READER_LIBS_$(kind)))
+CLI_LIBS ?= -lpng -lyaml -ldeflate -lxxhash -ljansson $(READER_LIBS) -lm
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1)) \
     $(patsubst %.c,$(BUILD)/obj/%.wide.o,$(filter %_kernel.c,$(1)))
 LIB_SOURCES := $(call sources,lib)
-CLI_SOURCES := $(filter-out cli/main.c cli/share/%,$(call sources,cli))
+CLI_SOURCES := $(filter-out cli/main.c cli/share/% $(WITHOUT:%=cli/codec/picture/%_read.c), \
+    $(call sources,cli))
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
 CLI_OBJECTS := $(call objects,$(CLI_SOURCES)) $(BUILD)/obj/build_id.o
 ARCHIVES := $(BUILD)/libcli.a $(BUILD)/libsurftool.a

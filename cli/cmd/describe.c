@@ -31,14 +31,17 @@ static void describe_indices(job *job, const surf_image *image) {
 }
 
 surf_status describe_picture(job *job, const job_input *input, surf_error *err) {
-    static const char *const formats[] = {"indexed", "grey", "grey", "colour", "colour"};
+    static const char *const formats[] = {"indexed", "grey", "grey", "colour", "colour", "light"};
     const surf_image *image;
-    SURF_TRY(job_image(job, input, &image, err));
+    SURF_TRY(job_any_image(job, input, &image, err));
     job_fact_text(job, "kind", "picture");
     job_fact_int(job, "width", image->width);
     job_fact_int(job, "height", image->height);
     job_fact_text(job, "format", formats[image->format]);
-    job_fact_int(job, "depth", surf_image_is_deep(image) ? 16 : 8);
+    job_fact_int(job, "depth",
+                 image->format == SURF_RGBA32F ? 32
+                 : surf_image_is_deep(image)   ? 16
+                                               : 8);
     if (image->format == SURF_INDEXED8) describe_indices(job, image);
     describe_alpha(job, image);
     if (image->has_grab) {

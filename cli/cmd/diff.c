@@ -42,7 +42,7 @@ static surf_status read_picture(const char *path, const char *out, surf_image **
         status = surf_fail(err, SURF_E_ARGUMENT, "-o would replace this input; name another file");
     else
         status = file_read(path, FILE_SIZE_LIMIT, &arena, &file, err);
-    if (status == SURF_OK) status = picture_decode(file, path, image, err);
+    if (status == SURF_OK) status = picture_decode_any(file, path, image, err);
     if (status != SURF_OK) surf_error_in_file(err, path);
     surf_arena_free(&arena);
     return status;

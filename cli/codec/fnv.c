@@ -18,7 +18,7 @@ static surf_status read_line(char *text, fnv_line *line, uint32_t number, surf_e
                             strchr("<=>", *text) ? "resolve the merge conflict"
                                                  : "bake the file again");
     for (char *c = text; (c = strchr(c, '\\'));) *c = '/';
-    *line = (fnv_line){text + digits + gap, strtoull(text, NULL, 16)};
+    *line = (fnv_line){text + digits + gap, strtoull(text, NULL, 16), 0};
     return SURF_OK;
 }
 

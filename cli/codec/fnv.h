@@ -12,6 +12,7 @@
 typedef struct fnv_line {
     const char *name; /* with any #indices or #state */
     uint64_t digest;
+    float psnr; /* in dB, of a block-compressed output that was measured; no part of the file */
 } fnv_line;
 
 /* The lines in the file's order. A name that stands twice is refused. */

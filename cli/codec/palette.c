@@ -168,7 +168,10 @@ static surf_status read_text(surf_bytes file, const char *name, surf_arena *aren
 surf_status palette_decode(surf_context *ctx, surf_bytes file, const char *name, surf_palette *out,
                            surf_error *err) {
     *out = (surf_palette){0};
-    if (picture_codec_of(file) || picture_codec_for(name))
+    /* A palette's raw colours may look like a TGA's header. */
+    bool is_lump = file.size == 768 && surf_ends_with(name, ".lmp");
+    const picture_codec *codec = picture_codec_of(file);
+    if (codec == picture_default_codec || (codec && !is_lump) || picture_codec_for(name))
         return read_picture(ctx, file, name, out, err);
     if (surf_ends_with(name, ".lmp")) return read_lump(file, out, err);
     surf_arena arena = {0};

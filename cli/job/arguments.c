@@ -81,6 +81,7 @@ static surf_status refuse_unknown(parser *p, const char *name, const char *key) 
             spelling_offer(&guess, flag->name);
     if (p->command->operation) {
         spelling_offer(&guess, "output");
+        spelling_offer_keys(&guess, job_shared_options);
         for (const job_mode *const *mode = p->command->operation->modes; *mode; mode++)
             spelling_offer_keys(&guess, (*mode)->options);
     }
@@ -91,7 +92,7 @@ static surf_status refuse_unknown(parser *p, const char *name, const char *key) 
 }
 
 static const surf_option *find_key(const job_operation *operation, const char *key) {
-    const surf_option *option = NULL;
+    const surf_option *option = surf_options_find(job_shared_options, key, NULL);
     for (const job_mode *const *mode = operation->modes; *mode && !option; mode++)
         option = surf_options_find((*mode)->options, key, NULL);
     return option;

@@ -1,6 +1,7 @@
 #include "job/bind.h"
 
 #include "base/text.h"
+#include "image/gpu/params.h"
 #include "job/overrides.h"
 #include "job/spelling.h"
 
@@ -13,6 +14,12 @@ typedef struct trail {
 } trail;
 
 #define REFUSE(b, node, err, ...) REFUSE_NODE((b)->recipe_path, node, err, __VA_ARGS__)
+
+const surf_option job_shared_options[] = {
+    {"encode", SURF_GROUP(job_shared_keys, encode, surf_encode_options), .shorthand = "format",
+     .help = "How outputs that end in `.dds` or `.ktx2` are made."},
+    {0},
+};
 
 const job_mode *bind_choose_mode(const job_operation *operation, const doc_node *keys) {
     const job_mode *const *mode = operation->modes;
@@ -51,6 +58,7 @@ static surf_status refuse_key(binding *b, const surf_option *table, const trail 
     spelling guess = {.typed = key->text};
     spelling_offer_keys(&guess, table);
     if (!path->outer) spelling_offer(&guess, "output");
+    if (!path->outer) spelling_offer_keys(&guess, job_shared_options);
     for (const job_mode *const *mode = b->operation->modes; *mode; mode++) {
         if (follow((*mode)->options, path))
             return REFUSE(b, key, err,
@@ -102,6 +110,10 @@ static surf_status bind_field(binding *b, const surf_option *table, const trail 
                               surf_error *err) {
     size_t base;
     const surf_option *option = surf_options_find(table, path->key, &base);
+    if (!option && !path->outer) {
+        option = surf_options_find(job_shared_options, path->key, &base);
+        owner = (char *)&b->shared;
+    }
     if (!option) return refuse_key(b, table, path, key, err);
     if (!path->outer && option->type == SURF_OPT_UINT && option->choices &&
         value->kind == DOC_TEXT && choice_index(option->choices, value->text) < 0)
@@ -211,6 +223,7 @@ surf_status bind_keys(binding *b, const doc_node *keys, surf_error *err) {
     b->params = surf_arena_alloc(b->arena, 1, b->mode->params_size);
     if (!b->params) return surf_out_of_memory(err);
     surf_options_init(b->mode->options, b->params);
+    surf_options_init(job_shared_options, &b->shared);
     surf_option whole = {.key = b->operation->name, .fields = b->mode->options};
     SURF_TRY(bind_group(b, &whole, NULL, keys, b->params, err));
     if (b->fields.count) qsort(b->fields.items, b->fields.count, sizeof(bound_field), by_address);

@@ -24,6 +24,7 @@ typedef struct binding {
     void *user;
     /* Results, of which `fields.items` is the caller's to free: */
     void *params;
+    job_shared_keys shared;
     SURF_ARRAY(bound_field) fields; /* by address, and each before those inside it */
 } binding;
 

@@ -2,15 +2,10 @@
 #include "job/running.h"
 
 #include "base/hash.h"
-#include "base/parallel.h"
-#include "codec/picture/picture.h"
 #include "job/template.h"
 #include "sys/path.h"
 
 #include <stdlib.h>
-
-/* Below this many texels, waking a second thread costs more than the digest takes. */
-#define TEXELS_WORTH_A_THREAD 65536
 
 surf_status job_expect(job *job, const char *port, const surf_place *places, size_t count,
                        surf_error *err) {
@@ -146,42 +141,6 @@ surf_status job_store(job *job, const job_output *output, job_result result,
     if (status == SURF_OK) status = record(job, result, &staged, err);
     stage_discard(&staged);
     surf_arena_free(&scratch);
-    return status;
-}
-
-typedef struct picture_work {
-    job *job;
-    const job_output *output;
-    const surf_image *image;
-    job_result result;
-    surf_buffer file;
-} picture_work;
-
-/* Neither deflate nor FNV can be split, but the two can run side by side. */
-static surf_status encode_or_digest(void *user, surf_chunk chunk, surf_error *err) {
-    picture_work *work = user;
-    job *job = work->job;
-    picture_encoding encoding = {work->output->port->role, job->batch->settings.compression != 0};
-    if (chunk.begin == 0 && (!job->batch->request.sink || job->is_read))
-        SURF_TRY(picture_codec_for(work->output->name)
-                     ->encode(&job->ctx, work->image, &encoding, &work->file, err));
-    if (chunk.end < 2) return SURF_OK;
-    work->result.digest = surf_image_digest(work->image);
-    work->result.indexed = work->image->format == SURF_INDEXED8;
-    if (work->result.indexed) work->result.index_digest = surf_image_index_digest(work->image);
-    return SURF_OK;
-}
-
-surf_status job_emit_image(job *job, const char *port, surf_place place, const surf_image *image,
-                           surf_error *err) {
-    const job_output *output = job_find_output(job, port);
-    if (!output || job->only_lists) return SURF_OK;
-    picture_work work = {job, output, image, .result.place = place};
-    size_t grain = surf_image_area(image) < TEXELS_WORTH_A_THREAD ? 2 : 1;
-    surf_status status = surf_parallel_try(&job->ctx, NULL, 2, grain, encode_or_digest, &work, err);
-    work.result.file = surf_buffer_bytes(&work.file);
-    if (status == SURF_OK) status = job_store(job, output, work.result, image, err);
-    surf_buffer_free(&work.file);
     return status;
 }
 

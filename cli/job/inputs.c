@@ -141,17 +141,34 @@ surf_status job_blame(const job_input *input, surf_status status, surf_error *er
     return status;
 }
 
-surf_status job_image(job *job, const job_input *input, const surf_image **out, surf_error *err) {
+surf_status job_any_image(job *job, const job_input *input, const surf_image **out,
+                          surf_error *err) {
     *out = NULL;
     if (!input) return SURF_OK;
     if (!input->file->image) {
         surf_image *image;
-        SURF_TRY(job_blame(input, picture_decode(job_bytes(input), input->path, &image, err), err));
+        SURF_TRY(
+            job_blame(input, picture_decode_any(job_bytes(input), input->path, &image, err), err));
         SURF_TRY(job_keep_image(job, image, err));
         input->file->image = image;
     }
     *out = input->file->image;
     return SURF_OK;
+}
+
+surf_status job_image(job *job, const job_input *input, const surf_image **out, surf_error *err) {
+    SURF_TRY(job_any_image(job, input, out, err));
+    return *out ? job_blame(input, picture_refuse_floats(*out, err), err) : SURF_OK;
+}
+
+surf_status job_light_image(job *job, const job_input *input, const surf_image **out,
+                            surf_error *err) {
+    SURF_TRY(job_any_image(job, input, out, err));
+    if (!*out || (*out)->format == SURF_RGBA32F) return SURF_OK;
+    surf_image *linear;
+    SURF_TRY(surf_image_recode(*out, SURF_ROLE_COLOR, SURF_RGBA32F, &linear, err));
+    *out = linear;
+    return job_keep_image(job, linear, err);
 }
 
 surf_status job_palette(job *job, const job_input *input, const surf_palette **out,

@@ -54,6 +54,12 @@ const char *job_input_name(const job_input *input);
 surf_bytes job_bytes(const job_input *input);
 /* A NULL input gives a NULL result, so optional inputs need no test. */
 surf_status job_image(job *job, const job_input *input, const surf_image **out, surf_error *err);
+/* That refuses a picture of floats. This gives a file's own format, whatever it is. */
+surf_status job_any_image(job *job, const job_input *input, const surf_image **out,
+                          surf_error *err);
+/* Linear light as SURF_RGBA32F: an HDR or EXR as it is, and any other without its sRGB curve. */
+surf_status job_light_image(job *job, const job_input *input, const surf_image **out,
+                            surf_error *err);
 surf_status job_palette(job *job, const job_input *input, const surf_palette **out,
                         surf_error *err);
 /* Yields `status`, and if that is a failure, names the input as the file at fault. */
@@ -76,6 +82,11 @@ bool job_names(const job *job, const char *port);
 void job_drop(job *job, const char *port);
 /* Whether the port is wanted and its path holds the placeholder, such as JOB_UDIM. */
 bool job_path_has(const job *job, const char *port, unsigned placeholder);
+/* Whether the port is wanted and its path's ending (.exr, .hdr, .dds, .ktx2) can keep values above
+ * 1, so that light should go there as SURF_RGBA32F. */
+bool job_holds_light(const job *job, const char *port);
+/* How a wanted port's pictures will be encoded, for a mode to change before it emits; else NULL. */
+surf_encode_params *job_encoding(job *job, const char *port);
 /* For `check`: if `needed_by` is wanted and `port` is not, adds `port` under a name beside it. */
 surf_status job_imply(job *job, const char *port, const char *needed_by, surf_error *err);
 /* For `check`: warns if a file that this job does not write lies beside a wanted output, with the

@@ -57,6 +57,12 @@ typedef struct job_mode {
 
 #define JOB_BYTES_PER_TEXEL 40
 
+/* The keys that every mode takes beside its own and `output`. */
+typedef struct job_shared_keys {
+    surf_encode_params encode;
+} job_shared_keys;
+extern const surf_option job_shared_options[];
+
 typedef struct job_operation {
     const char *name;
     const char *summary;          /* one line, for --help */

@@ -2,6 +2,7 @@
  * free to change. */
 #include "job/outcome.h"
 
+#include "image/linear.h"
 #include "job/template.h"
 
 #include <stdlib.h>
@@ -53,6 +54,7 @@ static void put_result(surf_buffer *out, const job_result *result) {
     surf_put_u8(out, (uint8_t)(result->indexed | result->beside << 1 | result->content << 2));
     surf_put_u64(out, result->digest);
     surf_put_u64(out, result->index_digest);
+    surf_put_float(out, result->psnr);
     put_bytes(out, result->file.data, result->file.size);
 }
 
@@ -67,6 +69,7 @@ static job_result take_result(surf_cursor *in) {
     result.content = flags & 4;
     result.digest = surf_take_u64(in);
     result.index_digest = surf_take_u64(in);
+    result.psnr = surf_float_of_bits(surf_take_u32(in));
     result.file = take_bytes(in);
     return result;
 }

@@ -23,6 +23,7 @@ typedef struct job_result {
     bool beside;  /* the place's name is the ending of a file beside the port's own */
     bool content; /* the digest is that of its `#content` line */
     uint64_t digest, index_digest;
+    float psnr;
     surf_bytes file;  /* kept only for the cache */
     const char *name; /* no part of an entry */
 } job_result;

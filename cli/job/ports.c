@@ -11,6 +11,11 @@ static const char *extension_of(const job_port *port) {
     return port->extension ? port->extension : ".png";
 }
 
+/* Whether the port may be written to a path with this ending. */
+static bool takes_path(const job_port *port, const char *path) {
+    return port->extension ? surf_ends_with(path, port->extension) : picture_is_written(path);
+}
+
 static const job_port *find_port(const job_mode *mode, const char *name) {
     for (const job_port *port = mode->outputs; port->name; port++)
         if (strcmp(port->name, name) == 0) return port;
@@ -92,7 +97,8 @@ static surf_status new_output(job *job, const job_port *port, const doc_node *no
     if (job->output_count == JOB_MAX_PORTS)
         return surf_fail(err, SURF_E_LIMIT, "a job has at most %d named outputs", JOB_MAX_PORTS);
     *out = &job->outputs[job->output_count++];
-    **out = (job_output){.port = port, .node = node};
+    **out = (job_output){.port = port, .node = node, .encoding = job->bound.shared.encode};
+    (*out)->encoding.role = port->role;
     return SURF_OK;
 }
 
@@ -121,7 +127,7 @@ static surf_status check_kind(job *job, const doc_node *path, surf_error *err) {
     const job_mode *other = NULL;
     for (const job_mode *const *mode = job->task->shown.operation->modes; *mode; mode++)
         for (const job_port *port = (*mode)->outputs; port->name; port++) {
-            if (!surf_ends_with(path->text, extension_of(port))) continue;
+            if (!takes_path(port, path->text)) continue;
             if (*mode == job->task->mode) return SURF_OK;
             if (!other) other = *mode;
         }
@@ -143,11 +149,12 @@ static surf_status add_named(job *job, const job_port *port, const doc_node *nod
         template_parse(&job->arena, node->text, job->stem, port->placeholders, &path, err);
     if (status != SURF_OK) bind_locate(recipe_path, node, err);
     SURF_TRY(status);
-    if (!surf_ends_with(path, extension_of(port))) SURF_TRY(check_kind(job, node, err));
-    if (!surf_ends_with(path, extension_of(port)))
+    if (!takes_path(port, path)) SURF_TRY(check_kind(job, node, err));
+    if (!takes_path(port, path))
         return REFUSE_NODE(recipe_path, node, err,
                            "the output `%s` is a %s file, but its path is `%s`; end it in %s%s",
-                           port->name, extension_of(port), node->text, extension_of(port),
+                           port->name, port->extension ? port->extension : "picture", node->text,
+                           port->extension ? port->extension : PICTURE_WRITTEN_ENDINGS,
                            node->from_flag ? "" : ", and use quotes if it holds a #");
     if (job->pattern && !strcasestr(node->text, "<stem>"))
         return REFUSE_NODE(recipe_path, node, err,
@@ -176,7 +183,7 @@ static surf_status refuse_port(job *job, const doc_node *key, surf_error *err) {
 /* A lone path is the first output of its kind, or else the main one. */
 static const job_port *port_for(const job_mode *mode, const doc_node *path) {
     for (const job_port *port = mode->outputs; path->kind == DOC_TEXT && port->name; port++)
-        if (surf_ends_with(path->text, extension_of(port))) return port;
+        if (takes_path(port, path->text)) return port;
     return mode->outputs;
 }
 

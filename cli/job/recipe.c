@@ -40,6 +40,7 @@ static surf_status find_operation_key(const batch *b, const recipe *r, const doc
             continue;
         }
         if (own && (strcmp(key->text, "output") == 0 ||
+                    surf_options_find(job_shared_options, key->text, NULL) ||
                     surf_options_find(bind_choose_mode(own, *found + 1)->options, key->text, NULL)))
             return REFUSE(r, key, err, "`%s` is a key of `%s`; indent it further", key->text,
                           own->name);
@@ -191,13 +192,13 @@ static const char *folder_of_main_input(batch *b, const doc_node *keys) {
 
 /* Nobody means a new folder by wall.jpg. */
 static surf_status check_out(const char *out, surf_error *err) {
-    const char *const *others =
-        SURF_CHOICES(".jpg", ".jpeg", ".tga", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".exr",
-                     ".dds", ".ktx", ".ktx2", ".obj", ".gltf");
+    const char *const *others = SURF_CHOICES(".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff",
+                                             ".webp", ".ktx", ".obj", ".gltf");
     if (!out || choice_index(others, path_extension(out)) < 0 || file_look(out).kind == FILE_FOLDER)
         return SURF_OK;
     return surf_fail(err, SURF_E_ARGUMENT,
-                     "%s files are not written; end %s in .png or .glb, or in / for a folder",
+                     "%s files are not written; end %s in .glb, in " PICTURE_WRITTEN_ENDINGS
+                     ", or in / for a folder",
                      path_extension(out), out);
 }
 
@@ -215,8 +216,10 @@ surf_status plan_one_off(batch *b, recipe *r, surf_error *err) {
                              b->request.paths[0], key, again->text);
         add_key(b, &keys, key, b->request.paths[0]);
     }
-    if (out && choice_index(SURF_CHOICES(".png", ".bsp", ".lit", ".lux", ".wad", ".glb"),
-                            path_extension(out)) >= 0) {
+    bool is_picture = out && picture_is_written(out) &&
+                      (surf_ends_with(out, ".png") || file_look(out).kind != FILE_FOLDER);
+    if (is_picture || (out && choice_index(SURF_CHOICES(".bsp", ".lit", ".lux", ".wad", ".glb"),
+                                           path_extension(out)) >= 0)) {
         add_key(b, &keys, "output", out);
         out = path_folder(&b->arena, out);
     }

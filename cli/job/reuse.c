@@ -62,7 +62,7 @@ static surf_status take_over(batch *b, task *t, task *old, surf_error *err) {
     fnv_line *lines = SURF_NEW(&b->arena, fnv_line, was->line_count);
     for (size_t i = 0; lines && i < was->line_count; i++)
         lines[i] = (fnv_line){surf_arena_printf(&b->arena, "%s", was->lines[i].name),
-                              was->lines[i].digest};
+                              was->lines[i].digest, was->lines[i].psnr};
     task_keep_remarks(b, t, was);
     if (b->arena.failed) return surf_out_of_memory(err);
     t->shown.lines = lines;

@@ -39,6 +39,7 @@ static surf_status compute(job *job, surf_error *err) {
     job->memory_held = expected_memory(job);
     surf_parallel_wait(&job->ctx, take_memory, job);
     SURF_TRY(job_name_pointers(job, job->task->mode->run(job, job->bound.params, err), err));
+    job_warn_of_encodings(job);
     return job->out_of_memory || job->arena.failed ? surf_out_of_memory(err) : SURF_OK;
 }
 
@@ -104,7 +105,7 @@ static void add_line(batch_job *shown, surf_arena *arena, const char *name, cons
                      uint64_t digest) {
     bool is_own = !*mark && strcmp(name, shown->name) == 0;
     shown->lines[shown->line_count++] =
-        (fnv_line){is_own ? shown->name : surf_arena_printf(arena, "%s%s", name, mark), digest};
+        (fnv_line){is_own ? shown->name : surf_arena_printf(arena, "%s%s", name, mark), digest, 0};
 }
 
 static void keep_lines(const job *job, surf_arena *arena, batch_job *shown) {
@@ -116,6 +117,7 @@ static void keep_lines(const job *job, surf_arena *arena, batch_job *shown) {
     for (size_t i = 0; i < outcome->results.count; i++) {
         const job_result *result = &outcome->results.items[i];
         add_line(shown, arena, result->name, result->content ? FNV_CONTENT : "", result->digest);
+        shown->lines[shown->line_count - 1].psnr = result->psnr;
         if (result->indexed)
             add_line(shown, arena, result->name, FNV_INDICES, result->index_digest);
     }

@@ -36,6 +36,8 @@ typedef struct job_output {
         is_in_place; /* it is the main input's own file of its kind, which --in-place may replace */
     surf_place *places; /* once they are declared */
     size_t place_count;
+    surf_encode_params encoding;
+    unsigned remarks; /* of its pictures' encoders; under the job's lock */
 } job_output;
 
 typedef struct deferred {
@@ -110,6 +112,8 @@ surf_status job_extend_output(job *job, job_output *output, unsigned placeholder
 /* emit.c: stages a result whose digests and file are known, and records it. */
 surf_status job_store(job *job, const job_output *output, job_result result,
                       const surf_image *image, surf_error *err);
+/* encoding.c: gives the encoders' remarks as warnings, once the mode has run. */
+void job_warn_of_encodings(job *job);
 
 /* cache.c */
 surf_status job_cache_key(job *job, content_hash *key, surf_error *err);

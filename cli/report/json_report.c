@@ -107,6 +107,9 @@ static json_t *job_value(report *r, const batch_job *job) {
         set(r, output, "path",
             json_report_text(batch_full_name(&r->arena, job->recipe, job->lines[i].name)));
         set(r, output, "digest", json_string(digest));
+        float psnr = job->lines[i].psnr;
+        if (psnr > 0 && isfinite(psnr))
+            set(r, output, "psnr", json_real(round(psnr * 100.0) / 100));
     }
     add_remarks(r, object, job);
     return object;

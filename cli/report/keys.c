@@ -98,6 +98,8 @@ static void group_by_modes(key_list *list) {
 void keys_of_operation(key_list *list, const job_operation *operation) {
     for (size_t i = keys_mode_count(operation); i-- > 0;)
         surf_options_each(operation->modes[i]->options, add_key, &(nesting){list, "", 1U << i});
+    unsigned all = (1U << keys_mode_count(operation)) - 1;
+    surf_options_each(job_shared_options, add_key, &(nesting){list, "", all});
     group_by_modes(list);
 }
 

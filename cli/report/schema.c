@@ -166,6 +166,7 @@ static json_t *outputs_of(const job_mode *mode) {
 
 static json_t *mode_schema(const job_mode *mode) {
     members m = members_of(mode->options);
+    surf_options_each(job_shared_options, add_member, &m);
     return with(mapping(with(m.properties, "output", outputs_of(mode))), "required", m.required);
 }
 

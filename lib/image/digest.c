@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "image/linear.h"
 
 #define RUN 256
 
@@ -26,7 +27,17 @@ static uint64_t add_run(uint64_t digest, const surf_image *image, uint32_t x, ui
     return digest;
 }
 
+static uint64_t digest_of_floats(const surf_image *image) {
+    uint64_t digest = surf_fnv_byte(digest_of_size(image), 32);
+    const float *samples = image->pixels;
+    for (size_t i = 0; i < 4 * surf_image_area(image); i++)
+        for (int at = 0; at < 32; at += 8)
+            digest = surf_fnv_byte(digest, (uint8_t)(surf_float_bits(samples[i]) >> at));
+    return digest;
+}
+
 uint64_t surf_image_digest(const surf_image *image) {
+    if (image->format == SURF_RGBA32F) return digest_of_floats(image);
     uint64_t digest = surf_fnv_byte(digest_of_size(image), surf_image_is_deep(image) ? 16 : 8);
     for (uint32_t y = 0; y < image->height; y++)
         for (uint32_t x = 0; x < image->width; x += RUN) digest = add_run(digest, image, x, y);

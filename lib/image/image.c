@@ -21,9 +21,10 @@ surf_status surf_image_create(uint32_t width, uint32_t height, surf_format forma
                               surf_error *err) {
     *out = NULL;
     SURF_TRY(surf_image_check_size(width, height, err));
-    if ((unsigned)format > SURF_RGBA16)
+    if ((unsigned)format > SURF_RGBA32F)
         return surf_fail(err, SURF_E_ARGUMENT, "%d is not a surf_format", (int)format);
     size_t row_size = width * surf_format_size(format);
+    if (row_size > (SIZE_MAX / 2) / height) return surf_out_of_memory(err);
     surf_image *image = calloc(1, sizeof *image + 64 + row_size * height + SURF_SLACK);
     if (!image) return surf_out_of_memory(err);
     image->width = width;
@@ -83,6 +84,9 @@ void surf_image_read8(const surf_image *image, uint32_t x, uint32_t y, size_t co
     case SURF_RGBA16:
         for (size_t i = 0; i < 4 * count; i++) rgba[i] = surf_narrow(words[i]);
         break;
+    case SURF_RGBA32F:
+        for (size_t i = 0; i < 4 * count; i++) rgba[i] = surf_unit_to_u8(((const float *)words)[i]);
+        break;
     }
 }
 
@@ -106,6 +110,10 @@ void surf_image_read16(const surf_image *image, uint32_t x, uint32_t y, size_t c
         for (size_t i = 0; i < 4 * count; i++) rgba[i] = (uint16_t)(bytes[i] * 257);
         break;
     case SURF_RGBA16: memcpy(rgba, words, 8 * count); break;
+    case SURF_RGBA32F:
+        for (size_t i = 0; i < 4 * count; i++)
+            rgba[i] = surf_unit_to_u16(((const float *)words)[i]);
+        break;
     }
 }
 
@@ -125,7 +133,41 @@ void surf_image_write16(surf_image *image, uint32_t x, uint32_t y, size_t count,
         for (size_t i = 0; i < 4 * count; i++) bytes[i] = surf_narrow(rgba[i]);
         break;
     case SURF_RGBA16: memcpy(words, rgba, 8 * count); break;
+    case SURF_RGBA32F:
+        for (size_t i = 0; i < 4 * count; i++) ((float *)words)[i] = (float)rgba[i] / 65535;
+        break;
     }
+}
+
+static bool row_is_opaque(const surf_image *image, uint32_t y) {
+    const uint8_t *bytes = surf_image_row(image, y);
+    const uint16_t *words = surf_image_row(image, y);
+    const float *floats = surf_image_row(image, y);
+    size_t width = image->width;
+    bool all = true;
+    switch (image->format) {
+    case SURF_INDEXED8:
+        for (size_t x = 0; x < width; x++) all &= image->palette.rgba[bytes[x]][3] == UINT8_MAX;
+        break;
+    case SURF_GREY8:
+    case SURF_GREY16: break;
+    case SURF_RGBA8:
+        for (size_t x = 0; x < width; x++) all &= bytes[4 * x + 3] == UINT8_MAX;
+        break;
+    case SURF_RGBA16:
+        for (size_t x = 0; x < width; x++) all &= words[4 * x + 3] == UINT16_MAX;
+        break;
+    case SURF_RGBA32F:
+        for (size_t x = 0; x < width; x++) all &= floats[4 * x + 3] >= 1;
+        break;
+    }
+    return all;
+}
+
+bool surf_image_is_opaque(const surf_image *image) {
+    for (uint32_t y = 0; y < image->height; y++)
+        if (!row_is_opaque(image, y)) return false;
+    return true;
 }
 
 void surf_image_paste(surf_image *to, uint32_t x, uint32_t y, const surf_image *from) {

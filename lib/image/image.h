@@ -15,12 +15,18 @@ struct surf_image {
 };
 
 static inline size_t surf_format_size(surf_format format) {
-    static const uint8_t sizes[] = {1, 1, 2, 4, 8};
+    static const uint8_t sizes[] = {1, 1, 2, 4, 8, 16};
     return sizes[format];
 }
 
+/* Whether 8 bits would lose some of it. */
 static inline bool surf_image_is_deep(const surf_image *image) {
-    return image->format == SURF_GREY16 || image->format == SURF_RGBA16;
+    return image->format == SURF_GREY16 || image->format == SURF_RGBA16 ||
+           image->format == SURF_RGBA32F;
+}
+
+static inline bool surf_image_is_grey(const surf_image *image) {
+    return image->format == SURF_GREY8 || image->format == SURF_GREY16;
 }
 
 static inline size_t surf_image_area(const surf_image *image) {
@@ -40,6 +46,9 @@ static inline bool surf_image_is_rgba(const surf_image *image) {
     return image->format == SURF_RGBA8 || image->format == SURF_RGBA16;
 }
 
+/* Whether every texel's alpha is full. */
+bool surf_image_is_opaque(const surf_image *image);
+
 /* Destroys the picture when the run ends, or at once if this fails. */
 surf_status surf_keep_image(surf_run *run, surf_image *image, surf_error *err);
 
@@ -57,7 +66,7 @@ surf_status surf_image_reuse(surf_reused_image *reused, uint32_t width, uint32_t
 /* Refuses a side of 0 or above SURF_MAX_SIDE. */
 surf_status surf_image_check_size(uint64_t width, uint64_t height, surf_error *err);
 
-/* `count` texels of any format from (x, y) on, as straight RGBA. */
+/* `count` texels of any format from (x, y) on, as straight RGBA. Floats are held to 0..1. */
 void surf_image_read8(const surf_image *image, uint32_t x, uint32_t y, size_t count, uint8_t *rgba);
 void surf_image_read16(const surf_image *image, uint32_t x, uint32_t y, size_t count,
                        uint16_t *rgba);

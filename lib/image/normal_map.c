@@ -44,6 +44,11 @@ surf_green surf_normal_green(surf_green stated, const surf_image *normal,
 }
 
 void surf_normal_flip_green(surf_image *normal) {
+    if (normal->format == SURF_RGBA32F) {
+        float(*rgba)[4] = normal->pixels;
+        for (size_t i = 0; i < surf_image_area(normal); i++) rgba[i][1] = 1 - rgba[i][1];
+        return;
+    }
     size_t sample = surf_image_is_deep(normal) ? 2 : 1;
     uint8_t *green = (uint8_t *)normal->pixels + sample;
     for (size_t i = 0; i < surf_image_area(normal); i++)

@@ -30,6 +30,11 @@ INLINE surf_vec4 stored_texel(const surf_mipmap *mipmap, const void *pixels, sur
         return __builtin_convertvector(__builtin_convertvector(words, surf_ivec4), surf_vec4) *
                (1.0F / 65535);
     }
+    if (format == SURF_RGBA32F) {
+        const float *rgba = (const float *)pixels + 4 * i;
+        return (surf_vec4){surf_saturate(rgba[0]), surf_saturate(rgba[1]), surf_saturate(rgba[2]),
+                           surf_saturate(rgba[3])};
+    }
     float grey = format == SURF_GREY8 ? (float)bytes[i] * (1.0F / 255)
                                       : (float)((const uint16_t *)pixels)[i] * (1.0F / 65535);
     return (surf_vec4){grey, grey, grey, 1};
@@ -55,6 +60,7 @@ INLINE surf_vec4 sum_taps(const surf_mipmap *mipmap, int level, const struct sur
     case SURF_GREY8: return sum_as(mipmap, level, SURF_GREY8, taps, count);
     case SURF_GREY16: return sum_as(mipmap, level, SURF_GREY16, taps, count);
     case SURF_RGBA8: return sum_as(mipmap, level, SURF_RGBA8, taps, count);
+    case SURF_RGBA32F: return sum_as(mipmap, level, SURF_RGBA32F, taps, count);
     default: return sum_as(mipmap, level, SURF_RGBA16, taps, count);
     }
 }

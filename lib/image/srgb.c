@@ -15,6 +15,7 @@ static surf_srgb_tables tables;
 
 static void fill_tables(void) {
     for (int i = 0; i < 256; i++) tables.decode8[i] = surf_srgb_to_linear((float)i / 255);
+    for (int i = 0; i < 256; i++) tables.unit8[i] = (float)i / 255;
     for (int i = 0; i < 1026; i++) {
         float unit = surf_saturate((float)i / 1024);
         tables.decode[i] = surf_srgb_to_linear(unit);

@@ -11,6 +11,7 @@ float surf_linear_to_srgb(float linear);
 /* The curve as tables, for work on each texel. */
 typedef struct surf_srgb_tables {
     float decode8[256];
+    float unit8[256];   /* no curve: i / 255 */
     float decode[1026]; /* at steps of 1/1024 */
     float encode[1026]; /* at steps of 1/1024 of the square root, where the curve is nearly flat */
 } surf_srgb_tables;

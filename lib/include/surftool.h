@@ -17,6 +17,7 @@
 #include "surftool/bake.h"
 #include "surftool/core.h"
 #include "surftool/draw.h"
+#include "surftool/encode.h"
 #include "surftool/film.h"
 #include "surftool/image.h"
 #include "surftool/levels.h"

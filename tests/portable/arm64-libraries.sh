@@ -13,9 +13,12 @@ apt() {
 
 cd "$root/debs"
 if ! apt update ||
-    ! apt download libpng-dev zlib1g-dev libyaml-dev libdeflate-dev libxxhash-dev libjansson-dev; then
+    ! apt download libpng-dev zlib1g-dev libyaml-dev libdeflate-dev libxxhash-dev libjansson-dev \
+        libjpeg62-turbo-dev libwebp-dev libopenexr-dev '?name(^libopenexr-[0-9])' zlib1g; then
     echo "Apt's sources must offer arm64 packages, as Debian's do. On Ubuntu, add its ports." >&2
     exit 1
 fi
 for package in ./*.deb; do dpkg-deb -x "$package" "$root"; done
+# Links to libraries that were not fetched, or to this machine's own.
+find "$root" -name '*.so' ! -name 'libOpenEXRCore*' -delete
 rm -rf "$root/lists" "$root/debs"

@@ -6,8 +6,12 @@ PORTABLE_BUILDS := aarch64-gcc-O3 gcc-O3-native clang-O3-native-tsan gcc-O0 \
     $(if $(FULL),clang-O3-native clang-O0 aarch64-clang-O3)
 
 ARM64 := $(abspath $(PORTABLE)/arm64)
-ARM64_LINK := CPPFLAGS='-idirafter $(ARM64)/usr/include' \
-    LDFLAGS='-static -L$(ARM64)/usr/lib/aarch64-linux-gnu' CLI_LIBS='$(CLI_LIBS) -lz'
+ARM64_LIB := $(ARM64)/usr/lib/aarch64-linux-gnu
+# OpenEXRCore has no static build, so it and its zlib are loaded from there. Of the other libraries
+# only the archives are unpacked.
+ARM64_LINK := CPPFLAGS='-idirafter $(ARM64)/usr/include \
+    -idirafter $(ARM64)/usr/include/aarch64-linux-gnu' CLI_LIBS='$(CLI_LIBS) -lz' \
+    LDFLAGS='-L$(ARM64_LIB) -Wl,--disable-new-dtags,-rpath,$(ARM64_LIB):$(ARM64)/lib/aarch64-linux-gnu'
 portable_gcc-O0 := CC=gcc CFLAGS=-O0
 portable_clang-O0 := CC=clang CFLAGS=-O0
 portable_gcc-O3-native := CC=gcc CFLAGS='-O3 -march=native'
@@ -49,4 +53,4 @@ $(PORTABLE_BUILDS:%=portable-%): portable-%: $(PORTABLE)/digests
 	@$(MAKE) -s BUILD=$(PORTABLE)/$* KERNEL_CFLAGS= $(portable_$*) all > /dev/null
 	@sh tests/portable/unfused.sh $(if $(filter aarch64%,$*),aarch64-linux-gnu-)objdump $(PORTABLE)/$*
 	@sh tests/portable/compare.sh $(PORTABLE)/digests $* '$(call portable_runs,$*)' \
-	    $(if $(filter aarch64%,$*),qemu-aarch64) $(PORTABLE)/$*/surftool
+	    $(if $(filter aarch64%,$*),qemu-aarch64 -L /usr/aarch64-linux-gnu) $(PORTABLE)/$*/surftool

@@ -11,6 +11,8 @@ typedef struct mismatch {
     surf_arena arena;
     golden_copy copy;
     surf_buffer message, actual, difference;
+    surf_buffer shown_golden; /* as a PNG, where its own file is none */
+    surf_image *decoded;
     verdict result;
 } mismatch;
 
@@ -26,6 +28,10 @@ static surf_status explain_picture(const check *c, mismatch *m, const surf_image
                                    surf_error *err) {
     const surf_image *old = m->copy.picture;
     m->result.golden = m->copy.file;
+    if (m->decoded && c->settings->report) {
+        SURF_TRY(picture_encode(c->ctx, old, false, &m->shown_golden, err));
+        m->result.golden = surf_buffer_bytes(&m->shown_golden);
+    }
     if (!surf_image_same_size(old, actual)) {
         surf_put_format(&m->message, "the size differs: it is %u x %u, and its golden %u x %u",
                         actual->width, actual->height, old->width, old->height);
@@ -45,8 +51,11 @@ static surf_status explain_picture(const check *c, mismatch *m, const surf_image
 /* `line` is NULL for an output that has no golden. */
 static surf_status explain(const check *c, mismatch *m, const batch_output *output,
                            const fnv_line *line, surf_error *err) {
-    if (c->settings->report && output->image)
-        SURF_TRY(picture_encode(c->ctx, output->image, false, &m->actual, err));
+    if (!output->image && picture_is_written(output->name))
+        SURF_TRY(picture_decode_any(output->bytes, NULL, &m->decoded, err));
+    const surf_image *image = m->decoded ? m->decoded : output->image;
+    if (c->settings->report && image)
+        SURF_TRY(picture_encode(c->ctx, image, false, &m->actual, err));
     if (!line) return SURF_OK;
     const char *path = golden_copy_path(&m->arena, output->job->recipe, output->name);
     SURF_TRY(golden_copy_read(&m->arena, path, &m->copy, err));
@@ -58,7 +67,10 @@ static surf_status explain(const check *c, mismatch *m, const batch_output *outp
                                           : "there is no golden copy to show how");
         return SURF_OK;
     }
-    if (output->image && m->copy.picture) return explain_picture(c, m, output->image, err);
+    if (image && m->copy.picture) SURF_TRY(explain_picture(c, m, image, err));
+    if (output->image && m->copy.picture) return SURF_OK;
+    /* A GPU file may differ only in its format or its mips. */
+    if (m->message.size) surf_put_text(&m->message, "; the file ");
     explain_bytes(m, output->bytes);
     return SURF_OK;
 }
@@ -102,6 +114,8 @@ surf_status check_compare_output(void *user, const batch_output *output, surf_er
         pthread_mutex_unlock(&c->lock);
     }
     surf_image_destroy(m.copy.picture);
+    surf_image_destroy(m.decoded);
+    surf_buffer_free(&m.shown_golden);
     surf_buffer_free(&m.message);
     surf_buffer_free(&m.actual);
     surf_buffer_free(&m.difference);

@@ -53,11 +53,13 @@ surf_status golden_copy_read(surf_arena *arena, const char *path, golden_copy *o
     if (arena->failed) return surf_out_of_memory(err);
     if (!path) return SURF_OK;
     surf_status status = file_read_own(path, FILE_SIZE_LIMIT, arena, &out->file, NULL);
-    if (status == SURF_OK && picture_codec_for(path))
-        status = picture_decode(out->file, path, &out->picture, NULL);
+    const picture_codec *codec = picture_codec_for(path);
+    if (status == SURF_OK && codec)
+        status = picture_decode_any(out->file, path, &out->picture, NULL);
     if (status == SURF_OK)
-        out->digest = out->picture ? surf_image_digest(out->picture)
-                                   : surf_fnv(SURF_FNV_START, out->file.data, out->file.size);
+        out->digest = codec && codec->digests_pixels
+                          ? surf_image_digest(out->picture)
+                          : surf_fnv(SURF_FNV_START, out->file.data, out->file.size);
     else
         out->file = (surf_bytes){0};
     return status == SURF_E_MEMORY ? surf_out_of_memory(err) : SURF_OK;

@@ -33,19 +33,6 @@ static void put_chunk(surf_buffer *out, const char type[4], const void *body, si
     set_be32(to + 8 + size, libdeflate_crc32(0, to + 4, size + 4));
 }
 
-static bool has_spare_alpha(const surf_image *image) {
-    if (!surf_image_is_rgba(image)) return false;
-    size_t size = surf_format_size(image->format);
-    for (uint32_t y = 0; y < image->height; y++) {
-        const uint8_t *row = surf_image_row(image, y);
-        uint8_t all = 255;
-        for (size_t at = size; at <= image->row_size; at += size)
-            all &= (uint8_t)(row[at - 1] & row[at - size / 4]);
-        if (all != 255) return false;
-    }
-    return true;
-}
-
 static void put_palette(surf_buffer *out, const surf_palette *palette) {
     uint8_t colors[256][3] = {0}, alphas[256];
     size_t alpha_count = 0;
@@ -120,7 +107,9 @@ static void put_data(surf_buffer *out, encoder *e, size_t size, png_effort effor
 
 surf_status png_encode(surf_context *ctx, const surf_image *image, png_effort effort,
                        surf_buffer *out, surf_error *err) {
-    encoder e = {.ctx = ctx, .image = image, .drop_alpha = has_spare_alpha(image)};
+    encoder e = {.ctx = ctx,
+                 .image = image,
+                 .drop_alpha = surf_image_is_rgba(image) && surf_image_is_opaque(image)};
     e.step = surf_format_size(image->format) * (e.drop_alpha ? 3 : 4) / 4;
     e.row_size = e.step * image->width;
     size_t size = (e.row_size + 1) * image->height;

@@ -24,8 +24,19 @@ typedef enum surf_format {
     SURF_GREY8 = 1,
     SURF_GREY16 = 2,
     SURF_RGBA8 = 3,
-    SURF_RGBA16 = 4
+    SURF_RGBA16 = 4,
+    /* Linear and unbounded. A call that has no use for the range holds it to 0..1, as it is stored;
+     * so colour goes through surf_image_recode first. */
+    SURF_RGBA32F = 5
 } surf_format;
+
+/* What a picture's samples mean, which decides how they are averaged and packed. */
+typedef enum surf_role {
+    SURF_ROLE_COLOR = 0,  /* sRGB in integers and linear in floats; alpha is coverage */
+    SURF_ROLE_DATA = 1,   /* four separate channels, or one */
+    SURF_ROLE_NORMAL = 2, /* unit vectors in tangent space, as 0..1 */
+    SURF_ROLE_LIGHT = 3   /* linear */
+} surf_role;
 
 typedef struct surf_image surf_image;
 
@@ -39,6 +50,10 @@ SURF_API surf_format surf_image_format(const surf_image *image);
 SURF_API void *surf_image_pixels(surf_image *image);
 /* NULL unless the picture is indexed. */
 SURF_API surf_palette *surf_image_palette(surf_image *image);
+/* A copy in another format. Between integers and floats, colour goes through the sRGB curve. Grey
+ * takes the red channel, and only an indexed picture can become an indexed one. */
+SURF_API surf_status surf_image_recode(const surf_image *image, surf_role role, surf_format format,
+                                       surf_image **out, surf_error *err);
 /* FNV-1a 64 over size, depth and RGBA samples: the digest that the command line prints. */
 SURF_API uint64_t surf_image_digest(const surf_image *image);
 
