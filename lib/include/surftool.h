@@ -27,6 +27,7 @@
 #include "surftool/preview.h"
 #include "surftool/sink.h"
 #include "surftool/surfaces.h"
+#include "surftool/unwrap.h"
 #include "surftool/wear.h"
 #include "surftool/wet.h"
 
