@@ -39,8 +39,22 @@ typedef enum surf_wear_material {
     SURF_WEAR_PAINTED_METAL = 5,
     SURF_WEAR_CONCRETE = 6,
     SURF_WEAR_COPPER = 7,
-    SURF_WEAR_BRICK = 8
+    SURF_WEAR_BRICK = 8,
+    /* The rest have only the look SURF_WEAR_PHOTO. */
+    SURF_WEAR_PLASTIC = 9,
+    SURF_WEAR_RUBBER = 10,
+    SURF_WEAR_FABRIC = 11,
+    SURF_WEAR_LEATHER = 12,
+    SURF_WEAR_GLASS = 13,
+    SURF_WEAR_PLASTER = 14,
+    SURF_WEAR_AUTO = 15 /* chosen by a material's name and values, and each texel's metalness */
 } surf_wear_material;
+
+typedef enum surf_wear_look {
+    SURF_WEAR_USUAL_LOOK = 0, /* photo for an asset and where the material has no other */
+    SURF_WEAR_DRAWN = 1,
+    SURF_WEAR_PHOTO = 2
+} surf_wear_look;
 
 /* A colour whose alpha is 0 leaves the material's own. */
 typedef struct surf_wear_colors {
@@ -65,6 +79,8 @@ typedef struct surf_wear_params {
     float lamp_amount;
     int32_t new_colors;
     uint32_t green; /* a surf_green */
+    uint32_t look;  /* a surf_wear_look */
+    float meters;   /* at 0 it is worked out */
 } surf_wear_params;
 
 SURF_API void surf_wear_params_init(surf_wear_params *params, size_t size);

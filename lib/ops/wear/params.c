@@ -23,8 +23,16 @@ const surf_option surf_wear_options[] = {
     {SURF_TAG(surf_wear_params)},
     {"material", SURF_VALUE(surf_wear_params, material),
      .choices = SURF_CHOICES("generic", "metal", "stone", "tile", "wood", "painted_metal",
-                             "concrete", "copper", "brick"),
+                             "concrete", "copper", "brick", "plastic", "rubber", "fabric",
+                             "leather", "glass", "plaster", "auto"),
      .help = "What the picture shows, which decides how it ages."},
+    {"look", SURF_VALUE(surf_wear_params, look), .choices = SURF_CHOICES("auto", "drawn", "photo"),
+     .help = "`drawn` suits pixel art and palettes. `photo` has marks of real sizes, with detail "
+             "down to the texel. `auto` is `photo` where a model is written back and for the "
+             "materials from `plastic` on, and otherwise `drawn`."},
+    {"meters", SURF_VALUE(surf_wear_params, meters), .min = 0.01, .max = 1000,
+     .init_text = "2, or a model's own size",
+     .help = "Under `look: photo`, the width that a picture shows, or a model's longest side."},
     {SURF_SPLICE(surf_wear_params, common, surf_wear_common_options)},
     {"moss", SURF_VALUE(surf_wear_params, moss), .max = 4,
      .help = "Strength of moss, which grows from seams and hollows."},

@@ -86,7 +86,7 @@ void surf_wear_suit_dark(wear_material *m, float tone) {
 }
 
 wear_material surf_wear_material_of(const surf_wear_params *params) {
-    wear_material m = materials[params->material];
+    wear_material m = materials[params->material <= SURF_WEAR_BRICK ? params->material : 0];
     const surf_wear_colors *given = &params->colors;
     lay_over(&m.colors.grime, given->grime);
     lay_over(&m.colors.stain, given->stain);
