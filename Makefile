@@ -12,6 +12,9 @@ CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2)
 KERNEL_CFLAGS ?= $(if $(SANITIZE),,-O3)
 VERSION := $(shell sed -n 's/^\#define SURF_VERSION "\(.*\)"/\1/p' lib/include/surftool.h)
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+WINDOWS := $(findstring mingw,$(MACHINE))
+MACOS := $(findstring darwin,$(MACHINE))$(findstring macos,$(MACHINE))
+THREADS := $(if $(WINDOWS)$(findstring wasm,$(MACHINE)),,-pthread)
 Q := $(if $(V),,@)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -24,23 +27,31 @@ INCLUDES := -Ilib/include -iquote lib -iquote cli -iquote tests
 EXACT := -std=c11 -ffp-contract=off -fno-fast-math -fno-math-errno -fno-tree-slp-vectorize \
     $(if $(filter x86_64%,$(MACHINE)),-mno-fma -mno-fma4 -mno-avx512f)
 WIDE := -DSURF_WIDE $(if $(filter x86_64%,$(MACHINE)),-mavx2)
-POSIX := -D_GNU_SOURCE $(WITHOUT:%=-DWITHOUT_%)
+POSIX = -D_GNU_SOURCE $(LIBRARY_CFLAGS) $(WITHOUT:%=-DWITHOUT_%)
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS) $(EXACT) \
-    $(SANITIZERS) -pthread -MMD -MP
-LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -pthread
+    $(SANITIZERS) $(THREADS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $(THREADS)
 LIB_FLAGS := -fPIC -fvisibility=hidden
 # WITHOUT='jpeg webp exr' leaves out those readers, and the libraries that they need.
 READER_LIBS_jpeg := -ljpeg
 READER_LIBS_webp := -lwebp
 READER_LIBS_exr := -lOpenEXRCore
 READER_LIBS := $(foreach kind,$(filter-out $(WITHOUT),jpeg webp exr),$(READER_LIBS_$(kind)))
-CLI_LIBS ?= -lpng -lyaml -ldeflate -lxxhash -ljansson $(READER_LIBS) -lm
+CLI_LIBS ?= $(LIBRARY_FOLDERS) -lpng -lyaml -ldeflate -lxxhash -ljansson $(READER_LIBS) -lm
+# pkg-config says where the libraries are, if that is not where the compiler looks. Its own lists of
+# libraries would link all of OpenEXR, which is C++.
+PKG_CONFIG ?= pkg-config
+folders_of = $(sort $(shell for module in libpng yaml-0.1 libdeflate libxxhash jansson libjpeg libwebp \
+    OpenEXR; do $(PKG_CONFIG) $(1) $$module; done 2>/dev/null))
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(call folders_of,--cflags-only-I))
+LIBRARY_FOLDERS := $(call folders_of,--libs-only-L)
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1)) \
     $(patsubst %.c,$(BUILD)/obj/%.wide.o,$(filter %_kernel.c,$(1)))
 LIB_SOURCES := $(call sources,lib)
-CLI_SOURCES := $(filter-out cli/main.c cli/share/% $(WITHOUT:%=cli/codec/picture/%_read.c), \
+CLI_SOURCES := $(filter-out cli/main.c cli/share/% cli/sys/$(if $(WINDOWS),posix,windows)/% \
+    $(WITHOUT:%=cli/codec/picture/%_read.c), \
     $(call sources,cli))
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
 CLI_OBJECTS := $(call objects,$(CLI_SOURCES)) $(BUILD)/obj/build_id.o

@@ -51,7 +51,7 @@ static const char *advice(const yaml_parser_t *parser, surf_bytes line, uint8_t 
     const char *problem = parser->problem, *context = parser->context ? parser->context : "";
     if (found == '\t' || strstr(problem, "tab") || surf_bytes_begin(line, "\t", 1))
         return "YAML does not allow a tab here, so use spaces";
-    if (line.size && memmem(line.data, line.size, "\xc2\xa0", 2))
+    if (surf_find_text(line, "\xc2\xa0"))
         return "this line holds a non-breaking space, so type plain spaces";
     if (surf_bytes_begin(line, "```", 3)) return "remove the Markdown fence around the recipe";
     if (strstr(problem, "escape") || strstr(problem, "hexdecimal"))

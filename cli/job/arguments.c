@@ -4,6 +4,11 @@
 #include "job/bind.h"
 #include "job/overrides.h"
 #include "job/spelling.h"
+#include "sys/file.h"
+#include "sys/host.h"
+#include "sys/path.h"
+
+#include <stdlib.h>
 
 #include <math.h>
 
@@ -159,6 +164,35 @@ static bool starts_with_long_dash(const char *word) {
            strncmp(word, "\xe2\x88\x92", 3) == 0;
 }
 
+typedef SURF_ARRAY(const char *) word_list;
+
+/* As a POSIX shell would in the last part of a path: a pattern that fits nothing stays as it is. */
+static bool add_matches(surf_arena *arena, const char *word, word_list *words) {
+    const char *pattern = path_name(word), *folder = path_folder(arena, word);
+    folder_listing listing = {0};
+    if (strpbrk(pattern, "*?") && folder_list(folder, arena, &listing, NULL) == SURF_E_MEMORY)
+        return false;
+    size_t before = words->count;
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *name = listing.entries[i].name;
+        if (*name != '.' && surf_pattern_fits(pattern, name) &&
+            !SURF_PUSH(*words, path_join(arena, folder, name)))
+            return false;
+    }
+    return words->count > before || SURF_PUSH(*words, word);
+}
+
+static surf_status expand_operands(surf_arena *arena, arguments *out, surf_error *err) {
+    word_list words = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < out->operand_count; i++)
+        ok = add_matches(arena, out->operands[i], &words);
+    out->operands = surf_arena_copy(arena, words.items, words.count * sizeof *words.items);
+    out->operand_count = words.count;
+    free(words.items);
+    return ok && !arena->failed ? SURF_OK : surf_out_of_memory(err);
+}
+
 surf_status arguments_parse(const usage *command, char *const *words, surf_arena *arena,
                             void *settings, arguments *out, surf_error *err) {
     size_t count = 0;
@@ -179,5 +213,7 @@ surf_status arguments_parse(const usage *command, char *const *words, surf_arena
         else
             SURF_TRY(word[1] == '-' ? read_long(&p, word + 2) : read_short(&p, word + 1));
     }
-    return SURF_OK;
+    /* An operation makes a job of each match by itself. */
+    return host_leaves_wildcards() && !command->operation ? expand_operands(arena, out, err)
+                                                          : SURF_OK;
 }

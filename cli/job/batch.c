@@ -14,9 +14,9 @@ int exit_status_of(surf_status status) {
 
 const surf_error *batch_keep_error(batch *b, const surf_error *err) {
     static const surf_error no_memory = {SURF_E_MEMORY, .message = "out of memory"};
-    pthread_mutex_lock(&b->lock);
+    surf_mutex_lock(&b->lock);
     const surf_error *kept = surf_arena_copy(&b->arena, err, sizeof *err);
-    pthread_mutex_unlock(&b->lock);
+    surf_mutex_unlock(&b->lock);
     return kept ? kept : &no_memory;
 }
 
@@ -61,7 +61,7 @@ surf_status batch_plan(const batch_request *request, batch **out, surf_error *er
     guard_forget();
     b->request = *request;
     b->settings = *request->settings;
-    pthread_mutex_init(&b->lock, NULL);
+    surf_mutex_init(&b->lock);
     SURF_TRY(settle_settings(b, err));
     SURF_TRY(make_context(b, err));
     SURF_TRY(plan_discover(b, err));
@@ -97,7 +97,7 @@ void batch_destroy(batch *b) {
     free(b->recipes.items);
     free(b->tasks.items);
     surf_arena_free(&b->arena);
-    pthread_mutex_destroy(&b->lock);
+    surf_mutex_destroy(&b->lock);
     free(b);
 }
 

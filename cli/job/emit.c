@@ -58,13 +58,13 @@ static surf_status claim(job *job, const job_output *output, const char *identit
     const planned_output *planned = surf_table_get(&b->by_identity.exact, identity)
                                         ? path_index_find(&b->by_identity, identity, NULL)
                                         : NULL;
-    pthread_mutex_lock(&b->lock);
+    surf_mutex_lock(&b->lock);
     bool is_source = !b->request.sink && surf_table_get(&b->sources, identity);
     char *key = surf_arena_copy(&b->arena, identity, strlen(identity));
     void **slot = key ? surf_table_slot(&b->claims, key) : NULL;
     bool taken = planned || (slot && *slot);
     if (slot) *slot = key;
-    pthread_mutex_unlock(&b->lock);
+    surf_mutex_unlock(&b->lock);
     if (!slot) return surf_out_of_memory(err);
     if (!is_source && !taken) return SURF_OK;
     return REFUSE_NODE(job->recipe_path, output->node, err, "%s %s; give the output another name",
@@ -80,15 +80,15 @@ static surf_status keep_for_readers(job *job, const char *home, surf_bytes file,
     if (file.size) memcpy(kept->home + size, file.data, file.size);
     memset(kept->home + size + file.size, 0, SURF_SLACK);
     kept->bytes = (surf_bytes){(const uint8_t *)kept->home + size, file.size};
-    pthread_mutex_lock(&job->lock);
+    surf_mutex_lock(&job->lock);
     kept->next = job->task->kept;
     job->task->kept = kept;
-    pthread_mutex_unlock(&job->lock);
+    surf_mutex_unlock(&job->lock);
     return SURF_OK;
 }
 
 static surf_status record(job *job, job_result result, stage *staged, surf_error *err) {
-    pthread_mutex_lock(&job->lock);
+    surf_mutex_lock(&job->lock);
     stage_move(&job->staged, staged);
     result.name = surf_arena_copy(&job->shared, result.name, strlen(result.name));
     if (result.place.name)
@@ -97,7 +97,7 @@ static surf_status record(job *job, job_result result, stage *staged, surf_error
     result.file.data =
         job->uses_cache ? surf_arena_copy(&job->shared, result.file.data, result.file.size) : NULL;
     bool ok = !job->shared.failed && SURF_PUSH(job->outcome.results, result);
-    pthread_mutex_unlock(&job->lock);
+    surf_mutex_unlock(&job->lock);
     return ok ? SURF_OK : surf_out_of_memory(err);
 }
 

@@ -76,9 +76,9 @@ surf_status job_emit_image(job *job, const char *port, surf_place place, const s
                                                     : encode_with_byte_digest(&work, err);
     work.result.file = surf_buffer_bytes(&work.file);
     if (status == SURF_OK) status = job_store(job, output, work.result, work.image, err);
-    pthread_mutex_lock(&job->lock);
+    surf_mutex_lock(&job->lock);
     output->remarks |= work.encoding.remarks;
-    pthread_mutex_unlock(&job->lock);
+    surf_mutex_unlock(&job->lock);
     surf_image_destroy(made);
     surf_buffer_free(&work.file);
     return status;

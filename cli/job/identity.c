@@ -5,7 +5,7 @@
 #include "sys/path.h"
 
 static const char *folder_identity(batch *b, surf_arena *arena, const char *folder) {
-    pthread_mutex_lock(&b->lock);
+    surf_mutex_lock(&b->lock);
     char *identity = surf_table_get(&b->folders, folder);
     if (!identity) {
         const char *key = surf_arena_printf(&b->arena, "%s", folder);
@@ -13,7 +13,7 @@ static const char *folder_identity(batch *b, surf_arena *arena, const char *fold
         if (slot)
             *slot = identity = surf_arena_printf(&b->arena, "%s", path_identity(arena, folder));
     }
-    pthread_mutex_unlock(&b->lock);
+    surf_mutex_unlock(&b->lock);
     if (!identity) arena->failed = true;
     return identity ? identity : "";
 }

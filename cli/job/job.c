@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 void job_add_warning(job *job, const char *message) {
-    pthread_mutex_lock(&job->lock);
+    surf_mutex_lock(&job->lock);
     const char *kept = surf_arena_copy(&job->shared, message, strlen(message));
     if (!kept || !SURF_PUSH(job->outcome.warnings, kept)) job->out_of_memory = true;
-    pthread_mutex_unlock(&job->lock);
+    surf_mutex_unlock(&job->lock);
 }
 
 static void on_warning(void *user, const char *message) {
@@ -24,7 +24,7 @@ static void on_progress(void *user, const char *activity, size_t done, size_t to
 surf_status job_open(job *job, batch *b, task *t, surf_error *err) {
     *job =
         (struct job){.batch = b, .task = t, .recipe_path = t->recipe->shown.path, .ctx = *b->ctx};
-    pthread_mutex_init(&job->lock, NULL);
+    surf_mutex_init(&job->lock);
     job->ctx.on_warning = on_warning;
     job->ctx.on_progress = b->request.observer.on_progress ? on_progress : NULL;
     job->ctx.user = job;
@@ -51,7 +51,7 @@ void job_close(job *job) {
     surf_table_free(&job->files);
     surf_arena_free(&job->shared);
     surf_arena_free(&job->arena);
-    pthread_mutex_destroy(&job->lock);
+    surf_mutex_destroy(&job->lock);
 }
 
 surf_context *job_context(job *job) {
@@ -63,13 +63,13 @@ surf_arena *job_arena(job *job) {
 }
 
 surf_status job_defer(job *job, void (*destroy)(void *object), void *object, surf_error *err) {
-    pthread_mutex_lock(&job->lock);
+    surf_mutex_lock(&job->lock);
     deferred *d = SURF_NEW(&job->shared, deferred, 1);
     if (d) {
         *d = (deferred){job->deferred, destroy, object};
         job->deferred = d;
     }
-    pthread_mutex_unlock(&job->lock);
+    surf_mutex_unlock(&job->lock);
     if (d) return SURF_OK;
     destroy(object);
     return surf_out_of_memory(err);
@@ -99,11 +99,11 @@ surf_status job_status_at(const job *job, const void *field, size_t size, surf_s
 }
 
 void job_add_fact(job *job, surf_fact fact) {
-    pthread_mutex_lock(&job->lock);
+    surf_mutex_lock(&job->lock);
     fact.name = surf_arena_copy(&job->shared, fact.name, strlen(fact.name));
     fact.text = surf_arena_copy(&job->shared, fact.text, strlen(fact.text));
     if (job->shared.failed || !SURF_PUSH(job->outcome.facts, fact)) job->out_of_memory = true;
-    pthread_mutex_unlock(&job->lock);
+    surf_mutex_unlock(&job->lock);
 }
 
 void job_fact_int(job *job, const char *name, int64_t value) {

@@ -3,13 +3,13 @@
 #ifndef CLI_JOB_PLAN_H
 #define CLI_JOB_PLAN_H
 
+#include "base/thread.h"
 #include "job/batch.h"
 #include "job/bind.h"
 #include "job/path_index.h"
 #include "sys/file.h"
 #include "sys/stage.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #define BATCH_JOB_LIMIT 1000000
@@ -86,7 +86,7 @@ struct batch {
     path_index by_identity, by_home; /* of planned outputs */
 
     /* The arena and what follows are under `lock` while jobs run. */
-    pthread_mutex_t lock;
+    surf_mutex lock;
     surf_arena arena;
     surf_table sources; /* the identity of each file that is read from disk */
     surf_table claims;  /* the identity of each output whose name was completed while running */

@@ -156,7 +156,7 @@ static surf_status add_named(job *job, const job_port *port, const doc_node *nod
                            port->name, port->extension ? port->extension : "picture", node->text,
                            port->extension ? port->extension : PICTURE_WRITTEN_ENDINGS,
                            node->from_flag ? "" : ", and use quotes if it holds a #");
-    if (job->pattern && !strcasestr(node->text, "<stem>"))
+    if (job->pattern && !surf_find_word(node->text, "<stem>"))
         return REFUSE_NODE(recipe_path, node, err,
                            "the input is a pattern, so `%s` would be written once for each match; "
                            "put <stem> in it",

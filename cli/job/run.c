@@ -157,7 +157,7 @@ static surf_status conclude(job *job, surf_status status, surf_error *err) {
     if (status == SURF_OK && b->settings.strict && job->outcome.warnings.count)
         status = surf_fail(err, SURF_E_ARGUMENT,
                            "the job has a warning, and --strict is set; mend its cause");
-    pthread_mutex_lock(&b->lock);
+    surf_mutex_lock(&b->lock);
     task_keep_remarks(b, t,
                       &(batch_job){.warnings = job->outcome.warnings.items,
                                    .warning_count = job->outcome.warnings.count,
@@ -166,7 +166,7 @@ static surf_status conclude(job *job, surf_status status, surf_error *err) {
     if (status == SURF_OK) keep_lines(job, &b->arena, &t->shown);
     if (status == SURF_OK && b->arena.failed) status = surf_out_of_memory(err);
     if (status == SURF_OK && t->recipe->together) stage_move(&t->recipe->held, &job->staged);
-    pthread_mutex_unlock(&b->lock);
+    surf_mutex_unlock(&b->lock);
     return status == SURF_OK ? stage_commit(&job->staged, err) : status;
 }
 

@@ -73,7 +73,7 @@ struct job {
     uint64_t memory_held;
 
     /* Any thread may reach these, under `lock`. */
-    pthread_mutex_t lock;
+    surf_mutex lock;
     surf_arena shared;
     job_outcome outcome;
     stage staged;

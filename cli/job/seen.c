@@ -19,9 +19,9 @@ static bool note(batch *b, task *t, seen_file seen) {
 surf_status batch_see_as(batch *b, task *t, const char *path, file_stamp stamp, surf_error *err) {
     if (!b->settings.depfile && !b->settings.watch) return SURF_OK;
     if (b->settings.depfile && stamp.kind != FILE_ABSENT) SURF_TRY(depfile_check_name(path, err));
-    pthread_mutex_lock(&b->lock);
+    surf_mutex_lock(&b->lock);
     bool ok = note(b, t, (seen_file){.path = path, .stamp = stamp});
-    pthread_mutex_unlock(&b->lock);
+    surf_mutex_unlock(&b->lock);
     return ok ? SURF_OK : surf_out_of_memory(err);
 }
 

@@ -12,7 +12,7 @@ static bool looks_like_a_text_model(surf_bytes start) {
     surf_bytes line, rest = {start.data, start.size < 4096 ? start.size : 4096};
     while (surf_text_line(&rest, &line))
         if (surf_bytes_begin(line, "v ", 2) || surf_bytes_begin(line, "mtllib ", 7)) return true;
-    return surf_bytes_begin(start, "{", 1) && memmem(start.data, start.size, "\"asset\"", 7);
+    return surf_bytes_begin(start, "{", 1) && surf_find_text(start, "\"asset\"");
 }
 
 job_file_kind source_kind(surf_bytes start, const char *path) {

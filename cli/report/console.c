@@ -66,25 +66,25 @@ static void erase_bar(console *c) {
 static void on_job_end(void *user, const batch_job *job) {
     console *c = user;
     if (job->reused || (!job->warning_count && !job->error)) return;
-    pthread_mutex_lock(&c->lock);
+    surf_mutex_lock(&c->lock);
     erase_bar(c);
     for (size_t i = 0; i < job->warning_count; i++)
         console_warning(job->recipe->path, job->line, job->column, job->warnings[i]);
     if (job->error) console_error(job->error);
-    pthread_mutex_unlock(&c->lock);
+    surf_mutex_unlock(&c->lock);
 }
 
 static void on_warning(void *user, const char *message) {
     console *c = user;
-    pthread_mutex_lock(&c->lock);
+    surf_mutex_lock(&c->lock);
     erase_bar(c);
     console_warning(NULL, 0, 0, message);
-    pthread_mutex_unlock(&c->lock);
+    surf_mutex_unlock(&c->lock);
 }
 
 static void on_progress(void *user, const batch_job *job, const char *stage, double share) {
     console *c = user;
-    if (pthread_mutex_trylock(&c->lock)) return;
+    if (!surf_mutex_try_lock(&c->lock)) return;
     double now = host_seconds();
     if (now >= c->next_draw) {
         char bar[BAR_CELLS + 1] = "", line[256];
@@ -96,17 +96,17 @@ static void on_progress(void *user, const batch_job *job, const char *stage, dou
         c->drawn = true;
         c->next_draw = now + REDRAW_SECONDS;
     }
-    pthread_mutex_unlock(&c->lock);
+    surf_mutex_unlock(&c->lock);
 }
 
 batch_observer console_begin(console *c, bool quiet) {
     *c = (console){.columns = quiet ? 0 : host_terminal_columns(),
                    .next_draw = host_seconds() + FIRST_DRAW_SECONDS};
-    pthread_mutex_init(&c->lock, NULL);
+    surf_mutex_init(&c->lock);
     return (batch_observer){on_job_end, c->columns ? on_progress : NULL, on_warning, c};
 }
 
 void console_end(console *c) {
     erase_bar(c);
-    pthread_mutex_destroy(&c->lock);
+    surf_mutex_destroy(&c->lock);
 }

@@ -2,9 +2,8 @@
 #ifndef CLI_REPORT_CONSOLE_H
 #define CLI_REPORT_CONSOLE_H
 
+#include "base/thread.h"
 #include "job/batch.h"
-
-#include <pthread.h>
 
 /* Prints FILE:LINE:COLUMN: error: MESSAGE, and returns the exit status that goes with it. */
 int console_error(const surf_error *err);
@@ -16,7 +15,7 @@ void console_warning(const char *file, uint32_t line, uint32_t column, const cha
 int console_print(surf_buffer *text);
 
 typedef struct console {
-    pthread_mutex_t lock;
+    surf_mutex lock;
     unsigned columns; /* 0 when there is no bar */
     double next_draw;
     bool drawn;

@@ -2,48 +2,24 @@
 
 #include "base/text.h"
 #include "sys/guard.h"
+#include "sys/os.h"
 #include "sys/path.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
-#endif
 
 /* FAT keeps times to two seconds, and no file system is coarser. */
 #define COARSEST_TICK_SECONDS 2
 
-static int64_t nanoseconds(struct timespec time) {
-    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
-}
-
-static file_stamp stamp_of(const struct stat *status) {
-    file_kind kind = S_ISREG(status->st_mode)   ? FILE_PLAIN
-                     : S_ISDIR(status->st_mode) ? FILE_FOLDER
-                                                : FILE_SPECIAL;
-    return (file_stamp){kind,
-                        (uint32_t)status->st_nlink,
-                        (uint64_t)status->st_size,
-                        {(uint64_t)status->st_dev, status->st_ino},
-                        nanoseconds(status->st_mtim),
-                        nanoseconds(status->st_ctim)};
-}
-
 file_stamp file_look(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? stamp_of(&status) : (file_stamp){.kind = FILE_ABSENT};
+    os_entry entry;
+    return os_look(path, &entry) ? (file_stamp){.kind = FILE_ABSENT} : entry.stamp;
 }
 
 bool file_is_link(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    os_entry entry;
+    return !os_look(path, &entry) && entry.is_link;
 }
 
 bool file_stamps_equal(file_stamp a, file_stamp b) {
@@ -55,18 +31,18 @@ bool file_stamp_is_young(file_stamp stamp) {
     return stamp.changed_ns / 1000000000 + COARSEST_TICK_SECONDS >= (int64_t)time(NULL);
 }
 
-static surf_status cannot_read(surf_error *err) {
-    if (errno == ENOMEM) return surf_out_of_memory(err);
-    if (errno == ENOENT || errno == ENOTDIR)
+static surf_status cannot_read(int cause, surf_error *err) {
+    if (cause == ENOMEM) return surf_out_of_memory(err);
+    if (cause == ENOENT || cause == ENOTDIR)
         return surf_fail(err, SURF_E_ARGUMENT, "there is no such file; check the path");
-    return surf_fail(err, SURF_E_ARGUMENT, "cannot be read: %s", strerror(errno));
+    return surf_fail(err, SURF_E_ARGUMENT, "cannot be read: %s", strerror(cause));
 }
 
-static surf_status read_open_file(int fd, uint64_t limit, surf_arena *arena, surf_bytes *out,
+static surf_status read_open_file(os_file file, uint64_t limit, surf_arena *arena, surf_bytes *out,
                                   surf_error *err) {
-    struct stat status;
-    if (fstat(fd, &status)) return cannot_read(err);
-    file_stamp stamp = stamp_of(&status);
+    file_stamp stamp;
+    int cause = os_look_open(file, &stamp);
+    if (cause) return cannot_read(cause, err);
     if (stamp.kind != FILE_PLAIN)
         return surf_fail(err, SURF_E_ARGUMENT, "this is a %s; name a file",
                          stamp.kind == FILE_FOLDER ? "folder" : "pipe or device");
@@ -76,22 +52,20 @@ static surf_status read_open_file(int fd, uint64_t limit, surf_arena *arena, sur
     uint8_t *data = SURF_NEW(arena, uint8_t, stamp.size + 1);
     if (!data) return surf_out_of_memory(err);
     size_t size = 0;
-    while (size < stamp.size) {
-        ssize_t got = read(fd, data + size, stamp.size - size);
-        if (got < 0 && errno != EINTR) return cannot_read(err);
-        if (got == 0) break;
-        if (got > 0) size += (size_t)got;
-    }
+    for (size_t got = 1; size < stamp.size && got; size += got)
+        if ((cause = os_read(file, data + size, stamp.size - size, &got)))
+            return cannot_read(cause, err);
     *out = (surf_bytes){data, size};
     return SURF_OK;
 }
 
 surf_status file_read_own(const char *path, uint64_t limit, surf_arena *arena, surf_bytes *out,
                           surf_error *err) {
-    /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    surf_status status = fd < 0 ? cannot_read(err) : read_open_file(fd, limit, arena, out, err);
-    if (fd >= 0) close(fd);
+    os_file file;
+    int cause = os_open(path, OS_READ, &file);
+    surf_status status =
+        cause ? cannot_read(cause, err) : read_open_file(file, limit, arena, out, err);
+    if (!cause) os_close(file);
     if (status != SURF_OK) surf_error_in_file(err, path);
     return status;
 }
@@ -112,48 +86,47 @@ surf_status file_read(const char *path, uint64_t limit, surf_arena *arena, surf_
 }
 
 surf_bytes file_peek(const char *path, uint8_t *to, size_t size) {
-    int fd = file_look(path).kind == FILE_PLAIN ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    ssize_t got = fd < 0 ? 0 : read(fd, to, size);
-    if (fd >= 0) close(fd);
-    return (surf_bytes){to, got < 0 ? 0 : (size_t)got};
+    os_file file;
+    size_t got = 0;
+    if (file_look(path).kind != FILE_PLAIN || os_open(path, OS_READ, &file))
+        return (surf_bytes){to, 0};
+    os_read(file, to, size, &got);
+    os_close(file);
+    return (surf_bytes){to, got};
 }
 
 static int by_name(const void *a, const void *b) {
     return strcmp(((const folder_entry *)a)->name, ((const folder_entry *)b)->name);
 }
 
-static folder_entry entry_of(DIR *folder, const struct dirent *found, surf_arena *arena) {
-    folder_entry entry = {surf_arena_copy(arena, found->d_name, strlen(found->d_name)), FILE_PLAIN,
-                          found->d_type == DT_LNK};
-    if (found->d_type == DT_REG) return entry;
-    struct stat status;
-    if (found->d_type == DT_UNKNOWN)
-        entry.is_link = !fstatat(dirfd(folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW) &&
-                        S_ISLNK(status.st_mode);
-    entry.kind =
-        fstatat(dirfd(folder), found->d_name, &status, 0) ? FILE_ABSENT : stamp_of(&status).kind;
-    return entry;
+typedef struct lister {
+    surf_arena *arena;
+    SURF_ARRAY(folder_entry) all;
+    bool failed;
+} lister;
+
+static bool add_entry(void *user, folder_entry entry) {
+    lister *l = user;
+    entry.name = surf_arena_copy(l->arena, entry.name, strlen(entry.name));
+    l->failed = !entry.name || !SURF_PUSH(l->all, entry);
+    return !l->failed;
 }
 
 surf_status folder_list(const char *path, surf_arena *arena, folder_listing *out, surf_error *err) {
     *out = (folder_listing){0};
-    DIR *folder = opendir(path);
-    if (!folder) {
-        surf_status status = cannot_read(err);
+    lister l = {.arena = arena};
+    int cause = os_list(path, add_entry, &l);
+    if (cause) {
+        free(l.all.items);
+        surf_status status = cannot_read(cause, err);
         surf_error_in_file(err, path);
         return status;
     }
-    SURF_ARRAY(folder_entry) all = {0};
-    bool ok = true;
-    for (const struct dirent *found; ok && (found = readdir(folder));)
-        if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0)
-            ok = SURF_PUSH(all, entry_of(folder, found, arena));
-    closedir(folder);
-    folder_entry *entries = surf_arena_copy(arena, all.items, all.count * sizeof *entries);
-    free(all.items);
-    if (!ok || arena->failed) return surf_out_of_memory(err);
-    qsort(entries, all.count, sizeof *entries, by_name);
-    *out = (folder_listing){entries, all.count};
+    folder_entry *entries = surf_arena_copy(arena, l.all.items, l.all.count * sizeof *entries);
+    free(l.all.items);
+    if (l.failed || arena->failed) return surf_out_of_memory(err);
+    qsort(entries, l.all.count, sizeof *entries, by_name);
+    *out = (folder_listing){entries, l.all.count};
     return SURF_OK;
 }
 
@@ -172,7 +145,7 @@ static const char *find_part(surf_arena *arena, const char *folder, const char *
 
 const char *file_find_any_case(surf_arena *arena, const char *folder, const char *name) {
     const char *path = path_join(arena, folder, name);
-    if (*name == '/' || file_look(path).kind != FILE_ABSENT) return path;
+    if (path_is_absolute(name) || file_look(path).kind != FILE_ABSENT) return path;
     path = folder;
     while (*name && !arena->failed && file_look(path).kind == FILE_FOLDER) {
         size_t size = strcspn(name, "/");

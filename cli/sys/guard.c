@@ -1,10 +1,10 @@
 #include "sys/guard.h"
 
 #include "base/table.h"
+#include "base/thread.h"
 #include "sys/path.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 
 /* The names under which one file was read. */
@@ -15,10 +15,10 @@ typedef struct input {
 
 /* Global, because it must know of every read in the process. */
 static struct {
-    pthread_mutex_t lock;
+    surf_mutex lock;
     surf_table by_id;
     surf_arena arena;
-} all = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} all = {.lock = SURF_MUTEX_INIT};
 
 typedef struct id_text {
     char text[34];
@@ -57,9 +57,9 @@ surf_status guard_input(const char *path, file_stamp stamp, surf_error *err) {
     if (stamp.kind != FILE_PLAIN) return SURF_OK;
     surf_arena scratch = {0};
     const char *key = key_for(path, stamp, &scratch);
-    pthread_mutex_lock(&all.lock);
+    surf_mutex_lock(&all.lock);
     bool ok = !scratch.failed && remember(key, path);
-    pthread_mutex_unlock(&all.lock);
+    surf_mutex_unlock(&all.lock);
     surf_arena_free(&scratch);
     return ok ? SURF_OK : surf_out_of_memory(err);
 }
@@ -70,9 +70,9 @@ surf_status guard_check(const char *path, surf_error *err) {
     surf_arena scratch = {0};
     const char *key = key_for(path, stamp, &scratch);
     bool failed = scratch.failed;
-    pthread_mutex_lock(&all.lock);
+    surf_mutex_lock(&all.lock);
     const input *found = failed ? NULL : surf_table_get(&all.by_id, key);
-    pthread_mutex_unlock(&all.lock);
+    surf_mutex_unlock(&all.lock);
     surf_arena_free(&scratch);
     if (failed) return surf_out_of_memory(err);
     /* The number of an input that has since been deleted may have gone to a new file. */
@@ -86,8 +86,8 @@ surf_status guard_check(const char *path, surf_error *err) {
 }
 
 void guard_forget(void) {
-    pthread_mutex_lock(&all.lock);
+    surf_mutex_lock(&all.lock);
     surf_table_free(&all.by_id);
     surf_arena_free(&all.arena);
-    pthread_mutex_unlock(&all.lock);
+    surf_mutex_unlock(&all.lock);
 }

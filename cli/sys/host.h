@@ -5,6 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The first thing that the program calls. Readies the standard streams, and gives the words after
+ * the program's name, in UTF-8 and ending with NULL; or NULL if there is no memory for them. */
+char **host_start(int argc, char **argv);
+/* Whether `*` and `?` in arguments are left for the program to expand. */
+bool host_leaves_wildcards(void);
+
 /* NULL if it is unset or empty. */
 const char *host_variable(const char *name);
 /* The CPUs and the bytes of memory that this process may use, container limits included. */

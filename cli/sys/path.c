@@ -1,23 +1,46 @@
 #include "sys/path.h"
 
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
+#include "sys/os.h"
 
 static const char *or_empty(const char *text) {
     return text ? text : "";
 }
 
+#define SEPARATORS (OS_HAS_DRIVES ? "/\\" : "/")
+
+static bool is_separator(char c) {
+    return c && strchr(SEPARATORS, c);
+}
+
+static bool starts_with_drive(const char *path) {
+    return (*path | 0x20) >= 'a' && (*path | 0x20) <= 'z' && path[1] == ':';
+}
+
+/* Of `/`, or on Windows of `C:/` or `//server/share/` too; 0 for a relative path. */
+static size_t root_length(const char *path) {
+    if (OS_HAS_DRIVES && starts_with_drive(path)) return is_separator(path[2]) ? 3 : 2;
+    if (!OS_HAS_DRIVES || !is_separator(path[0]) || !is_separator(path[1]))
+        return is_separator(*path);
+    size_t length = 2;
+    for (int part = 0; part < 2; part++) {
+        length += strcspn(path + length, SEPARATORS);
+        length += path[length] != '\0';
+    }
+    return length;
+}
+
 /* Appends the parts of `path`. `..` is kept unless asked, as it may follow a link. */
-static size_t append_parts(char *to, size_t length, const char *path, bool resolve_parents) {
-    for (size_t size; *path; path += size + (path[size] == '/')) {
-        size = strcspn(path, "/");
+static size_t append_parts(char *to, size_t root, size_t length, const char *path,
+                           bool resolve_parents) {
+    for (size_t size; *path; path += size + (path[size] != '\0')) {
+        size = strcspn(path, SEPARATORS);
         if (!size || (size == 1 && *path == '.')) continue;
         if (resolve_parents && size == 2 && path[0] == '.' && path[1] == '.') {
-            while (length > 1 && to[--length] != '/') continue;
+            while (length > root && to[--length] != '/') continue;
             continue;
         }
-        if (length && to[length - 1] != '/') to[length++] = '/';
+        if (length && to[length - 1] != '/' && (length > root || to[length - 1] != ':'))
+            to[length++] = '/';
         memcpy(to + length, path, size);
         length += size;
     }
@@ -25,29 +48,32 @@ static size_t append_parts(char *to, size_t length, const char *path, bool resol
 }
 
 static const char *join(surf_arena *arena, const char *folder, const char *path, bool resolve) {
-    char *to = SURF_NEW(arena, char, strlen(folder) + strlen(path) + 3);
+    char *to = SURF_NEW(arena, char, strlen(folder) + strlen(path) + 4);
     if (!to) return "";
-    size_t length = 0;
-    if (*folder == '/') to[length++] = '/';
-    length = append_parts(to, append_parts(to, length, folder, resolve), path, resolve);
+    size_t root = root_length(folder);
+    for (size_t i = 0; i < root; i++) to[i] = is_separator(folder[i]) ? '/' : folder[i];
+    size_t length = append_parts(to, root, root, folder + root, resolve);
+    length = append_parts(to, root, length, path, resolve);
     if (!length) to[length++] = '.';
     to[length] = '\0';
     return to;
 }
 
 const char *path_join(surf_arena *arena, const char *folder, const char *path) {
-    return join(arena, *path == '/' ? "/" : folder, path, false);
+    return path_is_absolute(path) ? join(arena, path, "", false) : join(arena, folder, path, false);
 }
 
 const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + root_length(path);
+    for (const char *at = name; *at; at++)
+        if (is_separator(*at)) name = at + 1;
+    return name;
 }
 
 const char *path_folder(surf_arena *arena, const char *path) {
     size_t length = (size_t)(path_name(path) - path);
-    if (length < 2) return length ? "/" : ".";
-    return or_empty(surf_arena_copy(arena, path, length - 1));
+    if (!length) return ".";
+    return or_empty(surf_arena_copy(arena, path, length - (length > root_length(path))));
 }
 
 const char *path_extension(const char *path) {
@@ -61,6 +87,7 @@ const char *path_stem(surf_arena *arena, const char *path) {
 }
 
 const char *path_relative(surf_arena *arena, const char *folder, const char *path) {
+    if (strncmp(folder, path, root_length(path)) != 0) return path; /* on another drive */
     size_t shared = 0, at = 0;
     for (; folder[at] && folder[at] == path[at]; at++)
         if (folder[at] == '/') shared = at + 1;
@@ -76,17 +103,22 @@ const char *path_relative(surf_arena *arena, const char *folder, const char *pat
 }
 
 const char *path_identity(surf_arena *arena, const char *path) {
-    char known[PATH_MAX], real[PATH_MAX];
-    size_t length = strnlen(path, sizeof known - 1);
-    memcpy(known, path, length);
+    surf_arena scratch = {0};
+    size_t length = strlen(path), root = root_length(path);
+    char *known = surf_arena_copy(&scratch, path, length);
+    const char *real = NULL;
     /* Resolves the longest start of the path that exists. */
-    for (;;) {
+    while (known) {
         known[length] = '\0';
-        if (realpath(length ? known : *path == '/' ? "/" : ".", real))
-            return join(arena, real, path + length, true);
-        if (!length) return path_join(arena, ".", path);
-        while (length && known[--length] != '/') continue;
+        real = os_real_path(&scratch, length ? known : ".");
+        if (real || length <= root) break;
+        while (length > root && !is_separator(known[--length])) continue;
     }
+    const char *identity =
+        real ? join(arena, real, path + length, true) : path_join(arena, ".", path);
+    arena->failed |= scratch.failed;
+    surf_arena_free(&scratch);
+    return arena->failed ? "" : identity;
 }
 
 static uint32_t small_letter(uint32_t code) {
@@ -113,7 +145,7 @@ const char *path_folded(surf_arena *arena, const char *path) {
 }
 
 bool path_is_absolute(const char *path) {
-    return *path == '/';
+    return root_length(path) > 0;
 }
 
 bool path_may_leave(const char *path) {
@@ -134,8 +166,7 @@ bool path_is_within(const char *folder, const char *path) {
 const char *path_misreading(const char *path) {
     if (*path == '~' && strchr("/\\", path[1]))
         return "only a shell reads `~` as your home folder; write that folder out";
-    bool is_letter = (*path | 0x20) >= 'a' && (*path | 0x20) <= 'z';
-    if (is_letter && path[1] == ':' && path[2] && strchr("/\\", path[2]))
+    if (!OS_HAS_DRIVES && starts_with_drive(path) && path[2] && strchr("/\\", path[2]))
         return "this system has no drive letters; use a relative path, which works everywhere";
     return NULL;
 }

@@ -1,20 +1,16 @@
 #include "sys/stage.h"
 
-#include "base/hash.h"
 #include "base/table.h"
+#include "base/thread.h"
 #include "sys/file.h"
 #include "sys/guard.h"
 #include "sys/host.h"
+#include "sys/os.h"
 #include "sys/path.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct staged_file {
     struct staged_file *next;            /* in its stage */
@@ -32,87 +28,43 @@ typedef struct made_folder {
 } made_folder;
 
 /* A signal concerns the whole process, so this is the one global. Files are created and renamed
- * under the shared `gate`; an interrupt takes it alone, and so sees no step half done. */
+ * with interrupts held, so that one sees no step half done. */
 static struct {
-    pthread_rwlock_t gate;
-    pthread_mutex_t lock; /* of the rest */
+    surf_mutex lock;
     staged_file *latest;
     made_folder *made;
     surf_table folders; /* that are known to exist, and have been swept */
     surf_arena arena;
     char prefix[32]; /* of temporary names: one for each machine or container */
     unsigned serial;
-} all = {.gate = PTHREAD_RWLOCK_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
+} all = {.lock = SURF_MUTEX_INIT};
 
 static void remove_made_folders(void) {
     for (const made_folder *folder = all.made; folder; folder = folder->earlier)
-        rmdir(folder->path); /* fails, as it should, for one that holds a result */
+        os_remove_folder(folder->path); /* fails, as it should, for one that holds a result */
 }
 
-static sigset_t interrupts(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < SURF_COUNT(numbers); i++) {
-        struct sigaction action;
-        if (!sigaction(numbers[i], NULL, &action) && action.sa_handler != SIG_IGN)
-            sigaddset(&set, numbers[i]);
-    }
-    return set;
-}
-
-static void *await_interrupt(void *unused) {
-    sigset_t set = interrupts();
-    int number = SIGINT;
-    while (sigwait(&set, &number)) continue;
-    pthread_rwlock_wrlock(&all.gate);
-    pthread_mutex_lock(&all.lock);
+/* The lock is kept, since the process is about to end. */
+static void remove_all_staged(void) {
+    surf_mutex_lock(&all.lock);
     for (const staged_file *file = all.latest; file; file = file->earlier)
-        if (file->temporary) unlink(file->temporary);
+        if (file->temporary) os_remove(file->temporary);
     remove_made_folders();
     if (host_terminal_columns()) fputs(HOST_CLEAR_LINE, stderr); /* of a progress bar */
-    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
-    raise(number);
-    return unused;
 }
 
 void stage_guard_signals(void) {
-    signal(SIGXFSZ, SIG_IGN);
-    sigset_t set = interrupts();
-    pthread_t thread;
-    pthread_sigmask(SIG_BLOCK, &set, NULL);
-    if (pthread_create(&thread, NULL, await_interrupt, NULL))
-        pthread_sigmask(SIG_UNBLOCK, &set, NULL);
-    else
-        pthread_detach(thread);
+    os_on_interrupt(remove_all_staged);
 }
 
 static surf_status cannot_write(const char *path, int cause, surf_error *err) {
     if (cause == ENOMEM) return surf_out_of_memory(err);
-    const char *cure = cause == ENOSPC || cause == EDQUOT ? "make room on the disk"
-                       : cause == EFBIG                   ? "raise the file-size limit (ulimit -f)"
-                                                          : "choose another place for the output";
+    const char *cure = cause == ENOSPC || cause == OS_QUOTA ? "make room on the disk"
+                       : cause == EFBIG ? "raise the file-size limit (ulimit -f)"
+                                        : "choose another place for the output";
     surf_error_set(err, SURF_E_WRITE, 0, 0, "cannot be written (%s); %s", strerror(cause), cure);
     surf_error_in_file(err, path);
     return SURF_E_WRITE;
-}
-
-static void name_this_machine(void) {
-    char host[256] = "";
-    gethostname(host, sizeof host - 1);
-    uint64_t processes = file_look("/proc/self/ns/pid").id.number;
-    snprintf(all.prefix, sizeof all.prefix, ".surftool-%08x-",
-             surf_seed((uint32_t)processes, host));
-}
-
-/* A zombie counts as ended: in a container nothing may ever collect it. */
-static bool has_ended(pid_t process) {
-    if (kill(process, 0)) return errno == ESRCH;
-    char path[32], status[128] = "";
-    snprintf(path, sizeof path, "/proc/%ld/stat", (long)process);
-    file_peek(path, (uint8_t *)status, sizeof status - 1);
-    const char *after_name = strrchr(status, ')');
-    return after_name && strncmp(after_name, ") Z", 3) == 0;
 }
 
 /* A run that was killed outright leaves its temporary files to the next. */
@@ -124,8 +76,8 @@ static void sweep(const char *folder) {
     for (size_t i = 0; i < listing.count; i++) {
         const char *name = listing.entries[i].name;
         if (strncmp(name, all.prefix, length) != 0) continue;
-        pid_t owner = (pid_t)strtol(name + length, NULL, 10);
-        if (owner > 0 && has_ended(owner)) unlink(path_join(&scratch, folder, name));
+        long owner = strtol(name + length, NULL, 10);
+        if (owner > 0 && os_process_has_ended(owner)) os_remove(path_join(&scratch, folder, name));
     }
     surf_arena_free(&scratch);
 }
@@ -139,14 +91,14 @@ static int make_folder(const char *path) {
     if (!made || !*parent) return ENOMEM;
     int cause = strcmp(parent, path) != 0 ? make_folder(parent) : 0;
     if (cause) return cause;
-    if (mkdir(path, 0777)) return errno == EEXIST ? 0 : errno;
+    if ((cause = os_make_folder(path))) return cause == EEXIST ? 0 : cause;
     *made = (made_folder){all.made, path};
     all.made = made;
     return 0;
 }
 
 static int prepare_folder(const char *target) {
-    if (!all.prefix[0]) name_this_machine();
+    if (!all.prefix[0]) snprintf(all.prefix, sizeof all.prefix, ".surftool-%08x-", os_machine());
     size_t length = (size_t)(path_name(target) - target);
     if (surf_table_get_prefix(&all.folders, target, length)) return 0;
     char *key = surf_arena_copy(&all.arena, target, length);
@@ -167,34 +119,30 @@ static int enlist(stage *s, const char *target, staged_file **out) {
     *file = (staged_file){s->files, all.latest, NULL, .temporary = file->target + size};
     memcpy(file->target, target, size);
     snprintf(file->temporary, room, "%.*s%s%ld-%u.tmp", (int)(path_name(target) - target), target,
-             all.prefix, (long)getpid(), all.serial++);
+             all.prefix, os_process(), all.serial++);
     if (all.latest) all.latest->later = file;
     all.latest = s->files = *out = file;
     return 0;
 }
 
-static int write_and_close(int fd, surf_bytes bytes) {
+static int write_and_close(os_file file, surf_bytes bytes) {
     int cause = 0;
-    for (size_t done = 0; done < bytes.size && !cause;) {
-        ssize_t wrote = write(fd, bytes.data + done, bytes.size - done);
-        if (wrote >= 0)
-            done += (size_t)wrote;
-        else if (errno != EINTR)
-            cause = errno;
-    }
-    return close(fd) && !cause ? errno : cause;
+    for (size_t done = 0, wrote; done < bytes.size && !cause; done += wrote)
+        cause = os_write(file, bytes.data + done, bytes.size - done, &wrote);
+    int closing = os_close(file);
+    return cause ? cause : closing;
 }
 
 static int write_temporary(stage *s, const char *target, surf_bytes bytes) {
     staged_file *file = NULL;
-    pthread_rwlock_rdlock(&all.gate);
-    pthread_mutex_lock(&all.lock);
+    os_hold_interrupts();
+    surf_mutex_lock(&all.lock);
     int cause = enlist(s, target, &file);
-    pthread_mutex_unlock(&all.lock);
-    int fd = cause ? -1 : open(file->temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (!cause && fd < 0) cause = errno;
-    pthread_rwlock_unlock(&all.gate);
-    return cause ? cause : write_and_close(fd, bytes);
+    surf_mutex_unlock(&all.lock);
+    os_file opened = 0;
+    if (!cause) cause = os_open(file->temporary, OS_CREATE, &opened);
+    os_allow_interrupts();
+    return cause ? cause : write_and_close(opened, bytes);
 }
 
 static bool holds(const char *path, surf_bytes bytes, surf_arena *scratch) {
@@ -208,27 +156,27 @@ static bool holds(const char *path, surf_bytes bytes, surf_arena *scratch) {
  * of the time of a run from the cache. */
 static int touch_later(stage *s, const char *target) {
     staged_file *file = NULL;
-    pthread_mutex_lock(&all.lock);
+    surf_mutex_lock(&all.lock);
     int cause = enlist(s, target, &file);
     if (!cause) file->temporary = NULL;
-    pthread_mutex_unlock(&all.lock);
+    surf_mutex_unlock(&all.lock);
     return cause;
 }
 
 static int write_to(stage *s, const char *path, surf_bytes bytes, surf_arena *scratch) {
-    struct stat status;
-    if (lstat(path, &status))
-        return errno == ENAMETOOLONG ? errno : write_temporary(s, path, bytes);
-    if (S_ISREG(status.st_mode)) {
-        bool is_own = status.st_nlink == 1 && status.st_uid == geteuid();
+    os_entry entry;
+    int cause = os_look(path, &entry);
+    if (cause) return cause == ENAMETOOLONG ? cause : write_temporary(s, path, bytes);
+    if (entry.stamp.kind == FILE_PLAIN && !entry.is_link) {
+        bool is_own = entry.stamp.names == 1 && entry.is_own;
         return is_own && holds(path, bytes, scratch) ? touch_later(s, path)
                                                      : write_temporary(s, path, bytes);
     }
-    file_kind kind = file_look(path).kind;
-    if (kind == FILE_FOLDER) return EISDIR;
-    if (kind == FILE_SPECIAL) { /* such as /dev/stdout, which must not be replaced */
-        int fd = open(path, O_WRONLY | O_CLOEXEC);
-        return fd < 0 ? errno : write_and_close(fd, bytes);
+    if (entry.stamp.kind == FILE_FOLDER) return EISDIR;
+    if (entry.stamp.kind == FILE_SPECIAL) { /* such as /dev/stdout, which must not be replaced */
+        os_file device;
+        cause = os_open(path, OS_WRITE_EXISTING, &device);
+        return cause ? cause : write_and_close(device, bytes);
     }
     const char *linked = path_identity(scratch, path);
     return *linked ? write_temporary(s, linked, bytes) : ENOMEM;
@@ -252,10 +200,10 @@ surf_status stage_write(stage *s, const char *path, surf_bytes bytes, unsigned f
 static void drop_first(stage *s) {
     staged_file *file = s->files;
     s->files = file->next;
-    pthread_mutex_lock(&all.lock);
+    surf_mutex_lock(&all.lock);
     if (file->earlier) file->earlier->later = file->later;
     *(file->later ? &file->later->earlier : &all.latest) = file->earlier;
-    pthread_mutex_unlock(&all.lock);
+    surf_mutex_unlock(&all.lock);
     free(file);
 }
 
@@ -285,22 +233,22 @@ static const char *name_temporary(staged_file *file) {
 /* A second link keeps the target whole throughout. Where there are no links, it moves aside. */
 static int back_up(staged_file *file) {
     const char *backup = name_backup(file);
-    file->has_backup =
-        !link(file->target, backup) || (errno != ENOENT && !rename(file->target, backup));
-    int cause = file->has_backup || errno == ENOENT ? 0 : errno;
+    int cause = os_link(file->target, backup);
+    if (cause && cause != ENOENT) cause = os_rename(file->target, backup);
+    file->has_backup = !cause;
     name_temporary(file);
-    return cause;
+    return cause == ENOENT ? 0 : cause;
 }
 
 static int put_in_place(staged_file *file, bool may_be_undone) {
     int cause = may_be_undone ? back_up(file) : 0;
-    return cause || !rename(file->temporary, file->target) ? cause : errno;
+    return cause ? cause : os_rename(file->temporary, file->target);
 }
 
 static void end_backup(staged_file *file, bool restore) {
     if (!file->has_backup) return;
     /* Renaming one link of a file over another leaves both. */
-    if (!restore || !rename(name_backup(file), file->target)) unlink(name_backup(file));
+    if (!restore || !os_rename(name_backup(file), file->target)) os_remove(name_backup(file));
     name_temporary(file);
 }
 
@@ -314,7 +262,7 @@ static void roll_back(stage *s, const staged_file *stop) {
         done.files = file;
     }
     for (staged_file *file = done.files; file; file = file->next) {
-        if (file->temporary && !file->has_backup) unlink(file->target);
+        if (file->temporary && !file->has_backup) os_remove(file->target);
         end_backup(file, true);
     }
     stage_move(s, &done);
@@ -330,8 +278,8 @@ static surf_status put_all_in_place(stage *s, surf_error *err) {
         return cannot_write(file->target, cause, err);
     }
     for (const staged_file *file = s->files; file; file = file->next) {
-        if (file->temporary || !utimensat(AT_FDCWD, file->target, NULL, 0)) continue;
-        int cause = errno;
+        int cause = file->temporary ? 0 : os_set_time(file->target, OS_NOW);
+        if (!cause) continue;
         roll_back(s, NULL);
         return cannot_write(file->target, cause, err);
     }
@@ -341,9 +289,9 @@ static surf_status put_all_in_place(stage *s, surf_error *err) {
 
 surf_status stage_commit(stage *s, surf_error *err) {
     surf_status status = check_targets(s, err);
-    pthread_rwlock_rdlock(&all.gate);
+    os_hold_interrupts();
     if (status == SURF_OK) status = put_all_in_place(s, err);
-    pthread_rwlock_unlock(&all.gate);
+    os_allow_interrupts();
     stage_discard(s);
     return status;
 }
@@ -357,7 +305,7 @@ bool stage_replaces(const stage *s, bool (*is_expected)(void *user, const char *
 
 void stage_discard(stage *s) {
     while (s->files) {
-        if (s->files->temporary) unlink(s->files->temporary);
+        if (s->files->temporary) os_remove(s->files->temporary);
         drop_first(s);
     }
 }
@@ -372,12 +320,12 @@ void stage_move(stage *to, stage *from) {
 }
 
 void stage_tidy(void) {
-    pthread_mutex_lock(&all.lock);
+    surf_mutex_lock(&all.lock);
     remove_made_folders();
     all.made = NULL;
     surf_table_free(&all.folders);
     surf_arena_free(&all.arena);
-    pthread_mutex_unlock(&all.lock);
+    surf_mutex_unlock(&all.lock);
 }
 
 surf_status file_write(const char *path, surf_bytes bytes, surf_error *err) {
@@ -389,24 +337,23 @@ surf_status file_write(const char *path, surf_bytes bytes, surf_error *err) {
 }
 
 void file_touch(const char *path) {
-    utimensat(AT_FDCWD, path, NULL, 0);
+    os_set_time(path, OS_NOW);
 }
 
 void file_backdate(const char *path) {
     /* Ninja takes a time of 0 for a missing file, and FAT's begin in 1980. */
-    const struct timespec long_ago[2] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = 400000000}};
-    utimensat(AT_FDCWD, path, long_ago, 0);
+    os_set_time(path, 400000000);
 }
 
 bool file_remove(const char *path) {
-    return guard_check(path, NULL) == SURF_OK && !unlink(path);
+    return guard_check(path, NULL) == SURF_OK && !os_remove(path);
 }
 
 void folder_remove_empty(const char *top, const char *path) {
     surf_arena scratch = {0};
     top = path_identity(&scratch, top);
     const char *folder = path_identity(&scratch, path_folder(&scratch, path));
-    while (path_is_within(top, folder) && strcmp(top, folder) != 0 && !rmdir(folder))
+    while (path_is_within(top, folder) && strcmp(top, folder) != 0 && !os_remove_folder(folder))
         folder = path_folder(&scratch, folder);
     surf_arena_free(&scratch);
 }

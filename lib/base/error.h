@@ -6,7 +6,11 @@
 
 #include <stdarg.h>
 
+#if defined(__MINGW32__) && !defined(__clang__)
+#define SURF_PRINTF(at, first) __attribute__((format(gnu_printf, at, first)))
+#else
 #define SURF_PRINTF(at, first) __attribute__((format(printf, at, first)))
+#endif
 
 /* Returns from the enclosing function when the call fails. */
 #define SURF_TRY(call)                                                                             \

@@ -114,3 +114,16 @@ bool surf_wildcards_match(const char *pattern, const char *end, const char *name
     while (pattern < end && *pattern == '*') pattern++;
     return pattern == end;
 }
+
+const char *surf_find_word(const char *text, const char *part) {
+    while (*text && !surf_starts_with(text, part)) text++;
+    return *text || !*part ? text : NULL;
+}
+
+const uint8_t *surf_find_text(surf_bytes bytes, const char *part) {
+    size_t size = strlen(part);
+    for (size_t at = 0; at + size <= bytes.size; at++)
+        if (bytes.data[at] == (uint8_t)*part && memcmp(bytes.data + at, part, size) == 0)
+            return bytes.data + at;
+    return NULL;
+}

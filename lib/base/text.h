@@ -14,6 +14,11 @@ bool surf_same_word(const char *a, const char *b);
 bool surf_starts_with(const char *text, const char *start);
 bool surf_ends_with(const char *text, const char *end);
 
+/* Where `part` first stands in the text, in any ASCII letter case; or NULL. */
+const char *surf_find_word(const char *text, const char *part);
+/* Where `part` first stands in the bytes, exactly; or NULL. */
+const uint8_t *surf_find_text(surf_bytes bytes, const char *part);
+
 /* Whether the name fits [pattern, end), in which `*` is any text and `?` any one character. ASCII
  * letter case is ignored. */
 bool surf_wildcards_match(const char *pattern, const char *end, const char *name);

@@ -35,7 +35,9 @@ format:
 format-check:
 	$(Q)clang-format --dry-run --Werror $(ALL_CODE)
 
-TIDY_TARGETS := $(addprefix tidy/,$(call sources,$(or $(ONLY),lib cli man tests)))
+# Windows' own files need its headers, so `make test-windows` tidies those.
+TIDY_TARGETS := $(addprefix tidy/,$(filter-out cli/sys/windows/%, \
+    $(call sources,$(or $(ONLY),lib cli man tests))))
 .PHONY: $(TIDY_TARGETS)
 tidy: $(TIDY_TARGETS)
 $(TIDY_TARGETS): tidy/%:

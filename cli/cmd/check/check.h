@@ -4,11 +4,10 @@
 
 #include "base/context.h"
 #include "base/table.h"
+#include "base/thread.h"
 #include "job/batch.h"
 #include "report/verdict.h"
 #include "sys/stage.h"
-
-#include <pthread.h>
 
 typedef struct check_settings {
     batch_settings batch; /* `out` is the golden folder */
@@ -34,7 +33,7 @@ typedef struct check {
     golden *goldens; /* by the recipe's index */
     SURF_ARRAY(verdict) verdicts;
 
-    pthread_mutex_t lock; /* over what follows, and `mismatches`, while jobs run */
+    surf_mutex lock; /* over what follows, and `mismatches`, while jobs run */
     surf_arena *arena;
     size_t picture_bytes;
 } check;

@@ -109,9 +109,9 @@ surf_status check_compare_output(void *user, const batch_output *output, surf_er
     mismatch m = {0};
     surf_status status = explain(c, &m, output, line, err);
     if (status == SURF_OK) {
-        pthread_mutex_lock(&c->lock);
+        surf_mutex_lock(&c->lock);
         if (!remember(c, g, &m, output->name)) status = surf_out_of_memory(err);
-        pthread_mutex_unlock(&c->lock);
+        surf_mutex_unlock(&c->lock);
     }
     surf_image_destroy(m.copy.picture);
     surf_image_destroy(m.decoded);

@@ -16,6 +16,14 @@
 #include <malloc.h>
 #endif
 
+char **host_start(int argc, char **argv) {
+    return argv + (argc > 0);
+}
+
+bool host_leaves_wildcards(void) {
+    return false;
+}
+
 const char *host_variable(const char *name) {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
