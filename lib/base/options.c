@@ -1,5 +1,6 @@
 #include "base/options.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool each_from(const surf_option *table, size_t base, surf_option_visitor *visit,
@@ -128,7 +129,7 @@ void surf_option_range(const surf_option *option, size_t part, double *min, doub
 static bool is_allowed(const surf_option *option, size_t part, double value) {
     double min, max, marker = surf_option_default(option, part);
     surf_option_range(option, part, &min, &max);
-    if (option->type == SURF_OPT_INT && value < 0 &&
+    if (option->type != SURF_OPT_UINT && value < 0 && value == floor(value) &&
         value >= -(double)surf_option_choice_count(option))
         return true;
     if (option->init_text && (value == marker || value == (float)marker)) return true;

@@ -16,9 +16,9 @@ typedef struct job_input job_input;
 typedef enum surf_option_type {
     SURF_OPT_END,
     SURF_OPT_BOOL,
-    SURF_OPT_INT,  /* int32_t. With `choices`, word i is also taken, and stored as -1 - i. */
-    SURF_OPT_UINT, /* uint32_t or an enum. With `choices`, only words: word i is stored as i. */
-    SURF_OPT_FLOAT,
+    SURF_OPT_INT,   /* int32_t. With `choices`, word i is also taken, and stored as -1 - i. */
+    SURF_OPT_UINT,  /* uint32_t or an enum. With `choices`, only words: word i is stored as i. */
+    SURF_OPT_FLOAT, /* takes `choices` as an int32_t does */
     SURF_OPT_DOUBLE,
     SURF_OPT_COLOR, /* surf_color; `max` may allow r, g and b above 1 */
     SURF_OPT_TEXT,  /* const char *, NULL by default */

@@ -5,6 +5,7 @@ enum {
     SPOT = 1 << SURF_LIGHT_SPOT,
     SUN = 1 << SURF_LIGHT_SUN,
     AREA = 1 << SURF_LIGHT_AREA,
+    ENVIRONMENT = 1 << SURF_LIGHT_ENVIRONMENT,
     PLACED = POINT | SPOT | AREA
 };
 
@@ -24,6 +25,7 @@ static const struct {
     KEY(size, AREA),
     KEY(delay, PLACED),
     KEY(wait, PLACED),
+    KEY(rotation, ENVIRONMENT),
 };
 
 static surf_status check_light(job *job, const surf_light *light, surf_error *err) {

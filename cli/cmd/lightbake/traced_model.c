@@ -6,9 +6,23 @@
 #include "job/sink.h"
 #include "ops/lightbake/traced/lightmap.h"
 
+typedef struct model_light {
+    surf_light light;
+    const job_input *image;
+} model_light;
+
+static const surf_option light_options[] = {
+    {SURF_SPLICE(model_light, light, surf_model_light_options)},
+    {"image", SURF_VALUE(model_light, image),
+     .help = "An environment's equirectangular picture, at best an .hdr or .exr."},
+    {0},
+};
+
 typedef struct traced_model_params {
     const job_input *model, *albedo, *emissive;
     uint32_t light;
+    const model_light *lights;
+    size_t light_count;
     surf_lightmap_params bake;
     palette_keys colors;
     surf_view view;
@@ -23,15 +37,21 @@ static const surf_option options[] = {
      .help = "A picture on UV set 0, in place of every material's base colour."},
     {"emissive", VALUE(emissive),
      .help = "A picture on UV set 0, in place of every material's emission."},
-    {SURF_SPLICE(traced_model_params, bake, surf_lightmap_options)},
+    {"lights", SURF_GROUP_LIST(traced_model_params, lights, light_count, light_options),
+     .max_count = SURF_MAX_RECIPE_LIGHTS, .help = "Lights to add, in the model's space."},
+    {SURF_SPLICE(traced_model_params, bake, surf_lightmap_keys)},
     {SURF_SPLICE(traced_model_params, colors, palette_options)},
     {SURF_SPLICE(traced_model_params, view, surf_view_options)},
     {0},
 };
 
 static const job_port ports[] = {
-    {"lightmap", .help = "Irradiance / pi / `range`: linear, in 16 bits."},
-    {"lightmap_srgb", .help = "The same, sRGB-encoded in 8 bits."},
+    {"lightmap",
+     "Irradiance / pi / `range`: linear, in 16 bits. An .exr, .hdr, .dds or .ktx2 holds "
+     "irradiance / pi itself, unclipped.",
+     .placeholders = JOB_PAGE, .role = PICTURE_LIGHT},
+    {"lightmap_srgb", "Irradiance / pi / `range`, sRGB-encoded in 8 bits.",
+     .placeholders = JOB_PAGE},
     {"atlas", .help = "The lit albedo: base colour times light, plus emission."},
     {"textures", "The materials' own pictures, numbered by `<page>`.", .placeholders = JOB_PAGE,
      .suffix = "texture"},
@@ -44,10 +64,20 @@ static const job_port ports[] = {
     {0},
 };
 
+static surf_status check_light(job *job, const model_light *light, surf_error *err) {
+    bool pictured = light->light.type == SURF_LIGHT_ENVIRONMENT;
+    if (pictured && !light->image)
+        return JOB_REFUSE(job, *light, err, "a light of type environment needs an `image`");
+    if (!pictured && light->image)
+        return JOB_REFUSE(job, light->image, err, "`image` needs `type: environment`");
+    return traced_check_lights(job, &light->light, 1, err);
+}
+
 static surf_status check(job *job, void *bound, surf_error *err) {
     traced_model_params *params = bound;
     const surf_lightmap_params *bake = &params->bake;
-    SURF_TRY(traced_check_lights(job, bake->lights, bake->light_count, err));
+    for (size_t i = 0; i < params->light_count; i++)
+        SURF_TRY(check_light(job, &params->lights[i], err));
     if (!bake->dirt && JOB_GIVEN(job, bake->dirt_depth))
         return JOB_REFUSE(job, bake->dirt_depth, err, "`dirt_depth` needs `dirt: true`");
     if (!bake->dirt && JOB_GIVEN(job, bake->dirt_scale))
@@ -70,17 +100,39 @@ static uint64_t memory(const void *bound) {
            (uint64_t)params->bake.atlas_size[0] * params->bake.atlas_size[1] * JOB_BYTES_PER_TEXEL;
 }
 
+static surf_status load_lights(job *job, const traced_model_params *params,
+                               surf_lightmap_params *bake, surf_error *err) {
+    surf_light *lights = SURF_NEW(job_arena(job), surf_light, params->light_count);
+    if (!lights) return surf_out_of_memory(err);
+    bake->lights = lights;
+    bake->light_count = params->light_count;
+    for (size_t i = 0; i < params->light_count; i++) {
+        const job_input *input = params->lights[i].image;
+        lights[i] = params->lights[i].light;
+        SURF_TRY(job_any_image(job, input, &lights[i].image, err));
+        const surf_image *image = lights[i].image;
+        if (image && image->width != 2 * image->height)
+            surf_warn(job_context(job),
+                      "%s is %u by %u, but an equirectangular picture is twice as wide as high; it "
+                      "is stretched round the sphere",
+                      job_input_name(input), image->width, image->height);
+    }
+    return SURF_OK;
+}
+
 static surf_status load_inputs(job *job, const traced_model_params *params,
                                surf_lightmap_params *bake, const surf_model **model,
                                surf_error *err) {
     unsigned textures = job_wants(job, "textures")
                             ? JOB_ALL_TEXTURES
-                            : 1U << SURF_TEXTURE_BASE_COLOR | 1U << SURF_TEXTURE_EMISSIVE;
+                            : 1U << SURF_TEXTURE_BASE_COLOR | 1U << SURF_TEXTURE_EMISSIVE |
+                                  1U << SURF_TEXTURE_TRANSMISSION;
     if (params->albedo) textures &= ~(1U << SURF_TEXTURE_BASE_COLOR);
     if (params->emissive) textures &= ~(1U << SURF_TEXTURE_EMISSIVE);
     SURF_TRY(job_model(job, params->model, textures, model, err));
     SURF_TRY(job_image(job, params->albedo, &bake->albedo, err));
     SURF_TRY(job_image(job, params->emissive, &bake->emissive, err));
+    SURF_TRY(load_lights(job, params, bake, err));
     return palette_keys_shading(job, &params->colors, &bake->shading, err);
 }
 
@@ -94,6 +146,8 @@ static surf_status run(job *job, const void *bound, surf_error *err) {
             job, params->bake.chart_gap, err,
             "the model's own UV set 1 is used, so `chart_gap` needs `uv_set: generate`");
     bake.view = &params->view;
+    bake.struct_size = sizeof bake;
+    bake.float_lightmap = job_holds_light(job, "lightmap");
     surf_sink sink = job_sink(job, params->model);
     return job_blame(params->model, surf_light_model(job_context(job), model, &bake, &sink, err),
                      err);

@@ -13,7 +13,8 @@ typedef struct sorted_triangle {
 
 typedef struct geometry {
     glb_document *doc;
-    size_t row_floats;      /* of a vertex: position, normal, UVs and colour */
+    size_t row_floats;      /* of a vertex: position, normal, UVs, colour and tangent */
+    bool tangents;          /* whether the primitive in hand has them */
     float *rows;            /* of one primitive's corners */
     uint32_t *vertex_of;    /* likewise */
     uint32_t *material_ids; /* one more than a material's number in the file, once it has one */
@@ -30,7 +31,12 @@ static surf_vec3 pivot_of(const glb_document *doc, uint32_t object) {
     return doc->model->pivots ? doc->model->pivots[object] : (surf_vec3){0, 0, 0};
 }
 
-static void fill_row(const glb_document *doc, size_t corner, surf_vec3 pivot, float *row) {
+static size_t count_floats(const glb_document *doc, bool tangents) {
+    return 6 + 2 * (size_t)doc->uv_sets + (doc->model->colors ? 4 : 0) + (tangents ? 4 : 0);
+}
+
+static void fill_row(const geometry *shape, size_t corner, surf_vec3 pivot, float *row) {
+    const glb_document *doc = shape->doc;
     const surf_model *model = doc->model;
     surf_vec3 position = surf_sub(model->positions[corner], pivot), normal = model->normals[corner];
     if (surf_dot(normal, normal) < 0.5F) normal = (surf_vec3){0, 1, 0};
@@ -41,10 +47,15 @@ static void fill_row(const glb_document *doc, size_t corner, surf_vec3 pivot, fl
         *row++ = uv.x;
         *row++ = uv.y;
     }
-    if (!model->colors) return;
-    surf_color color = model->colors[corner];
-    const float parts[4] = {color.r, color.g, color.b, color.a};
-    for (int c = 0; c < 4; c++) row[c] = surf_saturate(parts[c]);
+    if (model->colors) {
+        surf_color color = model->colors[corner];
+        const float parts[4] = {color.r, color.g, color.b, color.a};
+        for (int c = 0; c < 4; c++) *row++ = surf_saturate(parts[c]);
+    }
+    if (!shape->tangents) return;
+    for (int axis = 0; axis < 3; axis++)
+        *row++ = surf_axis(model->tangents[corner].direction, axis);
+    *row = model->tangents[corner].sign < 0 ? -1 : 1;
 }
 
 /* For what has been added to the binary since `start`. Indices have a stride of 0. */
@@ -102,6 +113,10 @@ static void put_attributes(const geometry *shape, size_t corner_count, size_t ve
     if (doc->model->colors)
         surf_put_format(out, ",\"COLOR_0\":%u",
                         add_accessor(doc, view, offset, GL_FLOAT, "VEC4", vertex_count, NULL));
+    if (shape->tangents)
+        surf_put_format(out, ",\"TANGENT\":%u",
+                        add_accessor(doc, view, 4 * count_floats(doc, false), GL_FLOAT, "VEC4",
+                                     vertex_count, NULL));
 }
 
 static uint32_t add_indices(const geometry *shape, size_t corner_count, size_t vertex_count) {
@@ -117,12 +132,17 @@ static uint32_t add_indices(const geometry *shape, size_t corner_count, size_t v
                         "SCALAR", corner_count, NULL);
 }
 
-static surf_status put_primitive(const geometry *shape, const sorted_triangle *triangles,
-                                 size_t count, surf_buffer *out, surf_error *err) {
+static surf_status put_primitive(geometry *shape, const sorted_triangle *triangles, size_t count,
+                                 surf_buffer *out, surf_error *err) {
     glb_document *doc = shape->doc;
     surf_vec3 pivot = pivot_of(doc, triangles->object);
+    shape->tangents = doc->model->tangents != NULL;
+    for (size_t i = 0; i < 3 * count && shape->tangents; i++)
+        shape->tangents =
+            doc->model->tangents[3 * (size_t)triangles[i / 3].triangle + i % 3].sign != 0;
+    shape->row_floats = count_floats(doc, shape->tangents);
     for (size_t i = 0; i < 3 * count; i++)
-        fill_row(doc, 3 * (size_t)triangles[i / 3].triangle + i % 3, pivot,
+        fill_row(shape, 3 * (size_t)triangles[i / 3].triangle + i % 3, pivot,
                  shape->rows + i * shape->row_floats);
     size_t vertex_count;
     SURF_TRY(surf_number_rows(shape->rows, 4 * shape->row_floats, 3 * count, shape->vertex_of,
@@ -155,7 +175,7 @@ static void open_object(glb_document *doc, uint32_t object) {
 static surf_status add_objects(glb_document *doc, surf_error *err) {
     const surf_model *model = doc->model;
     size_t count = model->triangle_count;
-    geometry shape = {.doc = doc, .row_floats = 6 + 2 * doc->uv_sets + (model->colors ? 4 : 0)};
+    geometry shape = {.doc = doc, .row_floats = count_floats(doc, model->tangents != NULL)};
     shape.rows = SURF_NEW(&doc->arena, float, 3 * count * shape.row_floats);
     shape.vertex_of = SURF_NEW(&doc->arena, uint32_t, 3 * count);
     shape.material_ids = SURF_NEW(&doc->arena, uint32_t, model->material_count);

@@ -8,7 +8,7 @@
 /* Writes a finished model that has triangles: a named node for each object that has any, with a
  * primitive for each of its materials, and every UV set. A texture is a reference to the file that
  * its `name` gives, relative to the .glb; one without a name is left out. Clamped textures are
- * taken for atlases, and get no mipmaps. Lights and tangents are not written. The caller frees
+ * taken for atlases, and get no mipmaps. Lights are not written. The caller frees
  * `out`. */
 surf_status glb_write(const surf_model *model, surf_buffer *out, surf_error *err);
 

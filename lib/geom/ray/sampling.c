@@ -83,3 +83,13 @@ void surf_hemisphere_bundle(const surf_context *ctx, const surf_hemisphere *rays
                             surf_bundle *bundle) {
     SURF_KERNEL(ctx, surf_fill_hemisphere)(rays, first, bundle);
 }
+
+void surf_hemisphere_points(const surf_context *ctx, const surf_hemisphere *rays, uint32_t first,
+                            surf_bundle *bundle) {
+    SURF_KERNEL(ctx, surf_fill_square)(rays, first, bundle);
+}
+
+void surf_hemisphere_aim(const surf_context *ctx, const surf_hemisphere *rays, surf_vec3 tangent,
+                         surf_bundle *bundle) {
+    SURF_KERNEL(ctx, surf_turn_square)(rays, tangent, bundle);
+}

@@ -39,5 +39,12 @@ typedef struct surf_hemisphere {
  *     for (uint32_t first = 0; first < rays.count; first += SURF_BUNDLE_RAYS) */
 void surf_hemisphere_bundle(const surf_context *ctx, const surf_hemisphere *rays, uint32_t first,
                             surf_bundle *bundle);
+/* The same in two steps, between which the caller may move the points. The first leaves points of
+ * the unit square in bundle->x and bundle->y. The second makes rays of them, in which x is the turn
+ * about the normal from a unit `tangent`. */
+void surf_hemisphere_points(const surf_context *ctx, const surf_hemisphere *rays, uint32_t first,
+                            surf_bundle *bundle);
+void surf_hemisphere_aim(const surf_context *ctx, const surf_hemisphere *rays, surf_vec3 tangent,
+                         surf_bundle *bundle);
 
 #endif

@@ -10,6 +10,10 @@
 
 SURF_DECLARE_KERNEL(void, surf_fill_hemisphere, const surf_hemisphere *rays, uint32_t first,
                     surf_bundle *bundle);
+SURF_DECLARE_KERNEL(void, surf_fill_square, const surf_hemisphere *rays, uint32_t first,
+                    surf_bundle *bundle);
+SURF_DECLARE_KERNEL(void, surf_turn_square, const surf_hemisphere *rays, surf_vec3 tangent,
+                    surf_bundle *bundle);
 
 /* x rises with the index, so that a run of points is a narrow wedge of directions. */
 static inline void lattice_points(u32v index, uint32_t count, surf_vec2 shift, f32v *x, f32v *y) {

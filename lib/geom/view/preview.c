@@ -38,7 +38,9 @@ static void survey_triangles(void *user, surf_chunk chunk) {
     for (size_t t = chunk.begin; t < chunk.end; t++) {
         surf_seen_triangle seen = surf_lens_see(&r->lens, r->scene->model->positions + 3 * t);
         r->shown[t] = !surf_preview_hides(&r->surfaces, (uint32_t)t) &&
-                      (seen.volume > 0 || !r->scene->cull_back_faces);
+                      (seen.volume > 0 || !r->scene->cull_back_faces ||
+                       (r->scene->spare_double_sided &&
+                        surf_preview_is_double_sided(&r->surfaces, (uint32_t)t)));
         surf_point outline[4];
         int count = r->shown[t] ? surf_lens_clip(&r->lens, seen.corners, outline) : 0;
         if (count > 0)

@@ -19,7 +19,7 @@ typedef struct surf_preview_scene {
     const surf_material *materials;
     size_t material_count;
     const uint32_t *triangle_materials; /* in place of the model's own, as for UDIM tiles */
-    bool cull_back_faces;
+    bool cull_back_faces, spare_double_sided;
     surf_color background; /* where alpha is 0: the studio's, with the model's shadow on it */
     /* Optional: the sRGB colour that is seen in a direction, in place of the background. */
     surf_vec3 (*sky)(const void *user, surf_vec3 direction);

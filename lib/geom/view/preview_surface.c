@@ -139,6 +139,10 @@ bool surf_preview_hides(const surf_preview_surfaces *surfaces, uint32_t triangle
     return material_of(surfaces, triangle)->given->hidden;
 }
 
+bool surf_preview_is_double_sided(const surf_preview_surfaces *surfaces, uint32_t triangle) {
+    return material_of(surfaces, triangle)->given->double_sided;
+}
+
 static surf_vec2 uv_at(const ready_map *map, const surf_vec2 corners[3], surf_vec2 weights) {
     surf_vec2 uv = surf_blend2(corners, weights.x, weights.y);
     return map->transform ? surf_transform_uv(map->transform, uv) : uv;

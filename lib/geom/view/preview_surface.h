@@ -41,6 +41,7 @@ typedef struct surf_preview_surface {
 surf_status surf_preview_prepare(surf_context *ctx, const surf_preview_scene *scene,
                                  surf_arena *arena, surf_preview_surfaces *out, surf_error *err);
 bool surf_preview_hides(const surf_preview_surfaces *surfaces, uint32_t triangle);
+bool surf_preview_is_double_sided(const surf_preview_surfaces *surfaces, uint32_t triangle);
 surf_hole_test surf_preview_holes(const surf_preview_surfaces *surfaces, uint32_t triangle);
 surf_preview_surface surf_preview_surface_at(const surf_preview_surfaces *surfaces,
                                              const surf_fragment *fragment);

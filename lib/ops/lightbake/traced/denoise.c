@@ -36,8 +36,8 @@ static void mark_rows(void *user, surf_chunk chunk) {
 
 static void find_runs(denoiser *state) {
     const surf_bake *bake = state->bake;
-    surf_parallel_for(bake->ctx, bake->height, 8, mark_rows, state);
-    for (size_t y = 0, at = 0; y < bake->height; y++)
+    surf_parallel_for(bake->ctx, bake->rows, 8, mark_rows, state);
+    for (size_t y = 0, at = 0; y < bake->rows; y++)
         for (size_t x = 0; x < bake->width; x++, at++) {
             if (x > 0 && !state->runs[0][at]) state->runs[0][at] = state->runs[0][at - 1];
             if (y > 0 && !state->runs[1][at]) state->runs[1][at] = state->runs[1][at - bake->width];
@@ -61,7 +61,7 @@ static float likeness(const surf_estimate *a, const surf_estimate *b, uint32_t s
 static surf_estimate filter_texel(const denoiser *state, size_t at, size_t place) {
     static const float kernel[5] = {1, 4, 6, 4, 1};
     const surf_bake *bake = state->bake;
-    size_t side = state->axis ? bake->height : bake->width, stride = state->axis ? bake->width : 1;
+    size_t side = state->axis ? bake->rows : bake->width, stride = state->axis ? bake->width : 1;
     const uint16_t *runs = state->runs[state->axis];
     const surf_estimate *own = &state->from[at];
     surf_vec3 change = {0, 0, 0};
@@ -105,7 +105,7 @@ static void filter_levels(denoiser *state, surf_estimate *layer, surf_estimate *
             state->step = 1U << level;
             state->from = state->axis ? spare : layer;
             state->to = state->axis ? layer : spare;
-            surf_parallel_for(state->bake->ctx, state->bake->height, 16, filter_rows, state);
+            surf_parallel_for(state->bake->ctx, state->bake->rows, 16, filter_rows, state);
         }
 }
 

@@ -18,6 +18,16 @@ bool surf_tracer_parts(const surf_tracer *tracer, surf_vec3 from, surf_vec3 to) 
     return surf_bvh_blocked(tracer->bvh, ray, tracer->filter);
 }
 
+static surf_vec3 tint_along(const surf_tracer *tracer, surf_ray ray) {
+    surf_bundle one;
+    surf_vec3 tint;
+    one.origin = ray.origin;
+    one.count = 0;
+    surf_bundle_add(&one, ray.direction, ray.reach);
+    tracer->transmit(tracer->transmit_user, &one, 1, &tint);
+    return tint;
+}
+
 /* ---- Hard shadows from a point, traced to the whole batch at once ---------------------------- */
 
 /* Those of the chosen rays that are blocked. It moves them to the front of the bundle. */
@@ -34,10 +44,12 @@ static uint64_t trace_some(const surf_tracer *tracer, surf_bundle *rays, uint64_
 }
 
 static bool shine_point(const surf_tracer *tracer, const surf_lamp *lamp,
-                        const surf_receivers *batch, float *amount) {
+                        const surf_receivers *batch, surf_shine *out) {
     surf_bundle rays;
+    float *amount = out->amount;
     uint64_t reached = SURF_KERNEL(tracer->ctx, surf_lamp_reach)(lamp, batch, amount, &rays);
     if (!reached) return false;
+    if (tracer->transmit) tracer->transmit(tracer->transmit_user, &rays, reached, out->tint);
     const float *const points[3] = {batch->x, batch->y, batch->z};
     uint64_t doubtful = reached, blocked = 0;
     if (batch->compact)
@@ -57,6 +69,7 @@ typedef struct shadow_rays {
     float weight[SURF_BUNDLE_RAYS];
     uint8_t half[SURF_BUNDLE_RAYS];
     float total[2], open[2]; /* the weights of the even and the odd rays */
+    surf_vec3 tinted;        /* the open ones' weights times what glass passes */
 } shadow_rays;
 
 static void begin_rays(shadow_rays *rays, const surf_tracer *tracer, surf_vec3 origin) {
@@ -64,15 +77,24 @@ static void begin_rays(shadow_rays *rays, const surf_tracer *tracer, surf_vec3 o
     rays->bundle.origin = origin;
     rays->bundle.count = 0;
     rays->total[0] = rays->total[1] = rays->open[0] = rays->open[1] = 0;
+    rays->tinted = (surf_vec3){0, 0, 0};
 }
 
 static void trace_rays(shadow_rays *rays) {
+    const surf_tracer *tracer = rays->tracer;
     if (rays->bundle.count == 0) return;
-    uint64_t blocked =
-        surf_bvh_blocked_bundle(rays->tracer->bvh, &rays->bundle, rays->tracer->filter);
+    uint64_t blocked = surf_bvh_blocked_bundle(tracer->bvh, &rays->bundle, tracer->filter);
+    surf_vec3 shares[SURF_BUNDLE_RAYS];
+    if (tracer->transmit) tracer->transmit(tracer->transmit_user, &rays->bundle, ~blocked, shares);
     for (uint32_t i = 0; i < rays->bundle.count; i++) {
-        rays->total[rays->half[i]] += rays->weight[i];
-        if (!(blocked >> i & 1)) rays->open[rays->half[i]] += rays->weight[i];
+        float weight = rays->weight[i];
+        rays->total[rays->half[i]] += weight;
+        if (blocked >> i & 1) continue;
+        if (tracer->transmit) {
+            rays->tinted = surf_along(rays->tinted, shares[i], weight);
+            weight *= surf_brightness(shares[i]);
+        }
+        rays->open[rays->half[i]] += weight;
     }
     rays->bundle.count = 0;
 }
@@ -94,6 +116,9 @@ static void apply_shadow(shadow_rays *rays, uint32_t i, surf_shine *out) {
     float even = rays->total[0] > 0 ? rays->open[0] / rays->total[0] : share;
     out->error[i] = out->amount[i] * (even - share);
     out->amount[i] *= share;
+    if (!rays->tracer->transmit) return;
+    float open = SURF_MAX(rays->open[0] + rays->open[1], 1e-30F);
+    out->tint[i] = surf_scale(rays->tinted, 1 / open);
 }
 
 /* ---- Suns ------------------------------------------------------------------------------------ */
@@ -127,7 +152,10 @@ static void shine_from_afar(const surf_tracer *tracer, const surf_lamp *lamp,
         uint32_t i = lowest_bit(left);
         surf_ray ray = {surf_receiver_point(batch, i), to_sun, INFINITY};
         if (lamp->radius == 0) {
-            if (surf_bvh_blocked(tracer->bvh, ray, tracer->filter)) out->amount[i] = 0;
+            if (surf_bvh_blocked(tracer->bvh, ray, tracer->filter))
+                out->amount[i] = 0;
+            else if (tracer->transmit)
+                out->tint[i] = tint_along(tracer, ray);
             continue;
         }
         shadow_rays rays;
@@ -218,9 +246,8 @@ static void shine_panel(const surf_tracer *tracer, const surf_lamp *lamp,
 bool surf_lamp_shine(const surf_tracer *tracer, const surf_lamp *lamp, const surf_receivers *batch,
                      surf_shine *out) {
     bool soft = surf_lamp_is_soft(lamp);
-    if (lamp->shape == SURF_LAMP_POINT && !soft)
-        return shine_point(tracer, lamp, batch, out->amount);
-    memset(out, 0, sizeof *out);
+    if (lamp->shape == SURF_LAMP_POINT && !soft) return shine_point(tracer, lamp, batch, out);
+    memset(out, 0, offsetof(surf_shine, tint));
     if (lamp->shape == SURF_LAMP_POINT) {
         shine_ball(tracer, lamp, batch, out);
     } else if (lamp->shape == SURF_LAMP_PANEL) {

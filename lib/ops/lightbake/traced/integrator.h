@@ -15,6 +15,10 @@ typedef struct surf_tracer {
     const bool *is_sky;
     const surf_bvh *sky;
     uint32_t soft_rays; /* shadow rays for a lamp that has a size */
+    /* On a model with glass, which `filter` lets rays through: sets shares[i] to what passes along
+     * each ray whose bit is set. */
+    void (*transmit)(const void *user, const surf_bundle *bundle, uint64_t rays, surf_vec3 *shares);
+    const void *transmit_user;
 } surf_tracer;
 
 typedef enum surf_lamp_shape { SURF_LAMP_POINT, SURF_LAMP_SUN, SURF_LAMP_PANEL } surf_lamp_shape;
@@ -93,6 +97,8 @@ typedef struct surf_shine {
     float amount[SURF_BATCH];
     /* How far either half of the rays alone would be from that; only of a lamp that has a size. */
     float error[SURF_BATCH];
+    /* A further factor, from glass; set where `amount` is not 0, if the tracer has `transmit`. */
+    surf_vec3 tint[SURF_BATCH];
 } surf_shine;
 
 static inline bool surf_lamp_is_soft(const surf_lamp *lamp) {

@@ -6,14 +6,31 @@
 #include "image/image.h"
 #include "ops/lightbake/traced/recipe_light.h"
 
-extern const surf_option surf_lightmap_options[];
+/* The second lacks `lights`, which name files on the command line. */
+extern const surf_option surf_lightmap_options[], surf_lightmap_keys[];
+/* Fills in the defaults that follow from other keys. */
+void surf_lightmap_settle(surf_lightmap_params *params);
 
 #define SURF_LIGHTMAP_BYTES_PER_TEXEL 130 /* at the peak of a bake */
+
+/* Pages are baked as one lightmap, in which they lie in rows with a gutter between them. */
+typedef struct surf_pages {
+    uint32_t count, columns, size[2];
+} surf_pages;
+
+#define SURF_PAGE_GUTTER 4
+
+/* The texel at which a page begins along an axis. */
+static inline uint32_t surf_page_start(const surf_pages *pages, uint32_t page, int axis) {
+    uint32_t place = axis ? page / pages->columns : page % pages->columns;
+    return place * (pages->size[axis] + SURF_PAGE_GUTTER);
+}
 
 typedef struct surf_lightmap {
     const surf_model *model; /* borrowed */
     uint32_t uv_set, width, height, padding;
-    float emissive_strength;
+    surf_pages pages; /* one, unless the caller says otherwise afterwards */
+    float emissive_strength, model_lights;
     surf_vec3 sky;    /* its radiance */
     surf_vec3 *light; /* row by row; padded, and 0 beyond that */
     uint64_t covered_texels, overlapping_texels, buried_texels;
@@ -27,9 +44,14 @@ void surf_lightmap_destroy(surf_lightmap *lightmap);
 /* The light at a UV, filtered as a renderer would. */
 surf_vec3 surf_lightmap_sample(const surf_lightmap *lightmap, surf_vec2 uv);
 
-/* Light / range, as linear SURF_RGBA16 or as sRGB-encoded SURF_RGBA8. */
-surf_status surf_lightmap_picture(surf_context *ctx, const surf_lightmap *lightmap, float range,
-                                  surf_format format, surf_image **out, surf_error *err);
+#define SURF_EVERY_PAGE UINT32_MAX
+
+/* A page's light / range, as linear SURF_RGBA16 or SURF_RGBA32F, or as sRGB-encoded SURF_RGBA8. */
+surf_status surf_lightmap_picture(surf_context *ctx, const surf_lightmap *lightmap, uint32_t page,
+                                  float range, surf_format format, surf_image **out,
+                                  surf_error *err);
+/* A range that clips next to nothing, and wastes few of a picture's steps. */
+float surf_lightmap_fit_range(const surf_lightmap *lightmap);
 /* Warns if any texel is brighter than `range`. */
 void surf_lightmap_warn_of_clipping(surf_context *ctx, const surf_lightmap *lightmap, float range);
 

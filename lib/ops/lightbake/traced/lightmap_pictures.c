@@ -4,6 +4,12 @@
 #include "ops/lightbake/surfaces/picture.h"
 #include "ops/lightbake/traced/model.h"
 
+#include <string.h>
+
+/* A fitted range lies this many sixteenths of an octave above all but one lit texel in so many. */
+#define RANGE_HEADROOM 8
+#define CLIPPED_ONE_IN 500
+#define DIMMEST_LIGHT 1e-20F
 #define DISPLAY_GAMMA 2.2
 #define OWN_BRIGHTNESS 128 /* the light that leaves a texture as it is, in a light table */
 
@@ -25,40 +31,81 @@ static void put_srgb(uint8_t rgba[4], surf_vec3 linear, float alpha) {
 /* ---- The light alone ------------------------------------------------------------------------- */
 
 typedef struct light_picture {
-    const surf_lightmap *lightmap;
+    const surf_vec3 *light; /* at its first texel */
+    size_t stride;
     float scale;
     surf_image *image;
 } light_picture;
 
-static void store_light(void *user, surf_chunk chunk) {
-    const light_picture *picture = user;
-    for (size_t i = chunk.begin; i < chunk.end; i++) {
-        surf_vec3 light = surf_scale(picture->lightmap->light[i], picture->scale);
-        if (picture->image->format == SURF_RGBA8) {
-            put_srgb((uint8_t *)picture->image->pixels + 4 * i, light, 1);
-            continue;
-        }
-        uint16_t *rgba = (uint16_t *)picture->image->pixels + 4 * i;
+static void store_texel(surf_format format, void *row, size_t x, surf_vec3 light) {
+    if (format == SURF_RGBA8) {
+        put_srgb((uint8_t *)row + 4 * x, light, 1);
+    } else if (format == SURF_RGBA32F) {
+        memcpy((float *)row + 4 * x, (const float[]){light.x, light.y, light.z, 1},
+               sizeof(float[4]));
+    } else {
+        uint16_t *rgba = (uint16_t *)row + 4 * x;
         for (int channel = 0; channel < 3; channel++)
             rgba[channel] = surf_unit_to_u16(surf_axis(light, channel));
         rgba[3] = UINT16_MAX;
     }
 }
 
-surf_status surf_lightmap_picture(surf_context *ctx, const surf_lightmap *lightmap, float range,
-                                  surf_format format, surf_image **out, surf_error *err) {
-    SURF_TRY(surf_image_create(lightmap->width, lightmap->height, format, out, err));
-    light_picture picture = {lightmap, 1 / range, *out};
-    surf_parallel_for(ctx, surf_image_area(*out), 16384, store_light, &picture);
+static void store_rows(void *user, surf_chunk chunk) {
+    const light_picture *picture = user;
+    for (size_t y = chunk.begin; y < chunk.end; y++)
+        for (size_t x = 0; x < picture->image->width; x++)
+            store_texel(picture->image->format, surf_image_row(picture->image, y), x,
+                        surf_scale(picture->light[y * picture->stride + x], picture->scale));
+}
+
+surf_status surf_lightmap_picture(surf_context *ctx, const surf_lightmap *lightmap, uint32_t page,
+                                  float range, surf_format format, surf_image **out,
+                                  surf_error *err) {
+    surf_pages pages = lightmap->pages;
+    if (page == SURF_EVERY_PAGE) {
+        pages = (surf_pages){1, 1, {lightmap->width, lightmap->height}};
+        page = 0;
+    }
+    SURF_TRY(surf_image_create(pages.size[0], pages.size[1], format, out, err));
+    size_t first = (size_t)surf_page_start(&pages, page, 1) * lightmap->width +
+                   surf_page_start(&pages, page, 0);
+    light_picture picture = {lightmap->light + first, lightmap->width, 1 / range, *out};
+    surf_parallel_for(ctx, pages.size[1], 32, store_rows, &picture);
     return SURF_OK;
+}
+
+static float largest_part(surf_vec3 light) {
+    return SURF_MAX(light.x, SURF_MAX(light.y, light.z));
+}
+
+/* The bits of a positive float rise as it does, so their top ones number sixteenths of octaves. */
+float surf_lightmap_fit_range(const surf_lightmap *lightmap) {
+    enum { DROPPED_BITS = 19, LEVELS = 1 << (31 - DROPPED_BITS) };
+    uint32_t counts[LEVELS] = {0}, bits, top = LEVELS - 1;
+    size_t lit = 0;
+    for (size_t i = 0; i < (size_t)lightmap->width * lightmap->height; i++) {
+        float light = largest_part(lightmap->light[i]);
+        if (!(light > DIMMEST_LIGHT)) continue;
+        memcpy(&bits, &light, sizeof bits);
+        counts[((bits - 1) >> DROPPED_BITS) + 1]++;
+        lit++;
+    }
+    if (lit == 0) return 1;
+    while (!counts[top]) top--;
+    uint32_t level = top;
+    for (size_t above = counts[top]; above <= lit / CLIPPED_ONE_IN; above += counts[level]) level--;
+    bits = SURF_MIN(level + RANGE_HEADROOM, top) << DROPPED_BITS;
+    float range;
+    memcpy(&range, &bits, sizeof range);
+    return range;
 }
 
 void surf_lightmap_warn_of_clipping(surf_context *ctx, const surf_lightmap *lightmap, float range) {
     size_t clipped = 0;
     float brightest = 0;
     for (size_t i = 0; i < (size_t)lightmap->width * lightmap->height; i++) {
-        surf_vec3 light = lightmap->light[i];
-        float largest = SURF_MAX(light.x, SURF_MAX(light.y, light.z));
+        float largest = largest_part(lightmap->light[i]);
         clipped += largest > range * 1.001F;
         brightest = SURF_MAX(brightest, largest);
     }

@@ -1,10 +1,5 @@
+/* The exports that flatten a model: `texturing: atlas` and `tiling`. */
 #include "ops/lightbake/traced/model_export.h"
-
-#include "geom/view/preview.h"
-#include "image/srgb.h"
-
-/* Light this many times the preview's white is as good as infinite there. */
-#define PREVIEW_RANGE 16
 
 /* ---- The materials' own pictures ------------------------------------------------------------- */
 
@@ -61,7 +56,11 @@ static bool stays_in_square(const surf_model *model, uint32_t uv_set) {
 
 /* Turns a model into one that shows `atlas` and nothing else. */
 static void wear_atlas(surf_model *model, surf_texture atlas) {
+    /* Godot reads a base colour through the first UV set, whichever the file names. */
+    model->uvs[0] = model->uvs[atlas.uv_set];
+    atlas.uv_set = 0;
     model->colors = NULL;
+    model->tangents = NULL;
     for (size_t i = 0; i < model->material_count; i++) {
         surf_material own = model->materials[i], *worn = &model->materials[i];
         *worn = surf_default_material();
@@ -92,10 +91,32 @@ static surf_status keep_materials(surf_run *run, surf_model *model, const pictur
     return SURF_OK;
 }
 
+static bool is_there(const surf_texture *texture) {
+    return texture->image || texture->name || texture->picture;
+}
+
+static void warn_of_losses(surf_run *run, const surf_model *model) {
+    static const char *const losses[] = {NULL, "occlusion picture", "extensions",
+                                         "occlusion picture and extensions"};
+    for (size_t i = 0; i < model->material_count; i++) {
+        const surf_material *material = &model->materials[i];
+        bool extended = material->extra_texture_count > 0 || material->transmission > 0;
+        const char *lost =
+            losses[is_there(&material->textures[SURF_TEXTURE_OCCLUSION]) + 2 * extended];
+        if (!lost) continue;
+        surf_warn(run->ctx,
+                  "`texturing: tiling` drops the %s of materials such as \"%s\"; `texturing: "
+                  "lightmap` keeps the model whole",
+                  lost, material->name);
+        return;
+    }
+}
+
 static surf_status emit_model(surf_run *run, const surf_lightmap_params *params,
                               const surf_lightmap *lightmap, const picture_list *pictures,
                               surf_error *err) {
     bool tiling = params->texturing == SURF_TEXTURING_TILING;
+    if (tiling) warn_of_losses(run, lightmap->model);
     surf_model *model;
     SURF_TRY(surf_model_copy(lightmap->model, 0, &model, err));
     SURF_TRY(surf_keep_model(run, model, err));
@@ -111,97 +132,8 @@ static surf_status emit_model(surf_run *run, const surf_lightmap_params *params,
     return surf_emit_model(run, model, err);
 }
 
-/* ---- Pictures -------------------------------------------------------------------------------- */
-
-static surf_status light_picture(surf_run *run, const surf_lightmap *lightmap, float range,
-                                 surf_format format, const surf_image **out, surf_error *err) {
-    surf_image *image;
-    SURF_TRY(surf_lightmap_picture(run->ctx, lightmap, range, format, &image, err));
-    *out = image;
-    return surf_keep_image(run, image, err);
-}
-
-/* A camera that stands in the scene sees the sky. One that circles it keeps the studio's backdrop.
- */
-static surf_color background(const surf_lightmap_params *params, const surf_lightmap *lightmap) {
-    surf_vec3 sky = surf_scale(lightmap->sky, params->exposure);
-    if (params->view->camera.position[0] == SURF_CAMERA_UNSET || !(surf_brightness(sky) > 0))
-        return (surf_color){0, 0, 0, 0};
-    return (surf_color){surf_linear_to_srgb(surf_saturate(sky.x)),
-                        surf_linear_to_srgb(surf_saturate(sky.y)),
-                        surf_linear_to_srgb(surf_saturate(sky.z)), 1};
-}
-
-/* Shows `atlas` if there is one, and otherwise the materials, which are sharper, times the light.
- */
-static surf_status draw_preview(surf_run *run, const surf_lightmap_params *params,
-                                const surf_lightmap *lightmap, const surf_image *atlas,
-                                const surf_image **out, surf_error *err) {
-    const surf_model *model = lightmap->model;
-    surf_texture baked = {.image = atlas, .uv_set = lightmap->uv_set, .no_mips = true};
-    if (!atlas)
-        SURF_TRY(light_picture(run, lightmap, PREVIEW_RANGE / params->exposure, SURF_RGBA16,
-                               &baked.image, err));
-    surf_material *materials = SURF_NEW(&run->arena, surf_material, model->material_count);
-    if (!materials) return surf_out_of_memory(err);
-    for (size_t i = 0; i < model->material_count; i++) {
-        const surf_material *own = &model->materials[i];
-        surf_material *shown = &materials[i];
-        *shown = surf_preview_plain_material();
-        shown->alpha_mode = own->alpha_mode;
-        shown->alpha_cutoff = own->alpha_cutoff;
-        shown->textures[SURF_TEXTURE_BASE_COLOR] =
-            atlas ? baked : own->textures[SURF_TEXTURE_BASE_COLOR];
-        shown->unlit = atlas != NULL;
-        if (atlas) continue;
-        shown->base_color = own->base_color;
-        shown->textures[SURF_TEXTURE_EMISSIVE] = own->textures[SURF_TEXTURE_EMISSIVE];
-        shown->emissive = surf_scale(own->emissive, lightmap->emissive_strength * params->exposure);
-        shown->textures[SURF_TEXTURE_LIGHTMAP] = baked;
-        shown->lightmap_scale = PREVIEW_RANGE;
-    }
-    surf_preview_scene scene = {.model = model,
-                                .materials = materials,
-                                .material_count = model->material_count,
-                                .cull_back_faces = true,
-                                .background = background(params, lightmap)};
-    surf_image *image;
-    SURF_TRY(surf_preview_model(run->ctx, &scene, params->view, &image, err));
-    *out = image;
-    return surf_keep_image(run, image, err);
-}
-
-static surf_status emit_pictures(surf_run *run, const surf_lightmap_params *params,
-                                 const surf_lightmap *lightmap, surf_error *err) {
-    enum { LINEAR, SRGB, ATLAS, PREVIEW };
-    surf_result made[] = {{.output = "lightmap"},
-                          {.output = "lightmap_srgb"},
-                          {.output = "atlas"},
-                          {.output = "preview"}};
-    for (int i = LINEAR; i <= SRGB; i++)
-        if (surf_wants(run, made[i].output))
-            SURF_TRY(light_picture(run, lightmap, params->range,
-                                   i == SRGB ? SURF_RGBA8 : SURF_RGBA16, &made[i].image, err));
-    if (made[LINEAR].image || made[SRGB].image)
-        surf_lightmap_warn_of_clipping(run->ctx, lightmap, params->range);
-    bool previews_atlas =
-        surf_wants(run, "preview") && (params->shading || lightmap->model->colors);
-    if (surf_wants(run, "atlas") || previews_atlas) {
-        surf_image *atlas;
-        SURF_TRY(surf_lightmap_lit_albedo(run->ctx, lightmap, params->atlas_size, params->exposure,
-                                          params->shading, &atlas, err));
-        SURF_TRY(surf_keep_image(run, atlas, err));
-        made[ATLAS].image = atlas;
-    }
-    if (surf_wants(run, "preview"))
-        SURF_TRY(draw_preview(run, params, lightmap, previews_atlas ? made[ATLAS].image : NULL,
-                              &made[PREVIEW].image, err));
-    return surf_emit_all(run, made, SURF_COUNT(made), err);
-}
-
 surf_status surf_lit_model_export(surf_run *run, const surf_lightmap_params *params,
                                   const surf_lightmap *lightmap, surf_error *err) {
-    SURF_TRY(emit_pictures(run, params, lightmap, err));
     picture_list pictures;
     SURF_TRY(list_pictures(run, lightmap->model, &pictures, err));
     for (uint32_t i = 0; i < pictures.count; i++)

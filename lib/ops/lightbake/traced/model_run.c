@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-void surf_lightmap_params_init(surf_lightmap_params *params, size_t size) {
-    SURF_PARAMS_INIT(surf_lightmap_options, surf_lightmap_params, params, size);
-}
-
 /* Puts a picture, if there is one, on every material. */
 static surf_status override_texture(const surf_image *image, surf_texture_role role,
                                     surf_model *model, surf_error *err) {
@@ -25,8 +21,8 @@ static surf_status override_texture(const surf_image *image, surf_texture_role r
     return SURF_OK;
 }
 
-static surf_status prepare_materials(const surf_lightmap_params *params, surf_model *model,
-                                     surf_error *err) {
+surf_status surf_lit_model_prepare(const surf_lightmap_params *params, surf_model *model,
+                                   surf_error *err) {
     /* A factor that awaits a picture would set the whole material aglow. */
     for (size_t i = 0; i < model->material_count; i++) {
         const surf_texture *glow = &model->materials[i].textures[SURF_TEXTURE_EMISSIVE];
@@ -77,30 +73,43 @@ static void destroy_lightmap(void *lightmap) {
     surf_lightmap_destroy(lightmap);
 }
 
-static surf_status bake_model(surf_run *run, const surf_lightmap_params *params, surf_model *model,
-                              surf_lightmap **out, surf_error *err) {
-    uint32_t uv_set = params->uv_set == SURF_UV_AUTO ? 1 : (uint32_t)params->uv_set;
-    if (params->uv_set == SURF_UV_GENERATE || (params->uv_set == SURF_UV_AUTO && !model->uvs[1]))
-        SURF_TRY(generate_uvs(run, params, &model, &uv_set, err));
+surf_status surf_lit_model_bake(surf_run *run, const surf_model *model, uint32_t uv_set,
+                                surf_lightmap_params *params, surf_lightmap **out,
+                                surf_error *err) {
     SURF_TRY(surf_lightmap_bake(run->ctx, model, uv_set, params, out, err));
+    SURF_TRY(surf_defer(run, destroy_lightmap, *out, err));
     surf_fact_int(run, "triangles", (int64_t)model->triangle_count);
     surf_fact_int(run, "uv_set", uv_set);
     surf_fact_int(run, "covered_texels", (int64_t)(*out)->covered_texels);
     surf_fact_int(run, "overlapping_texels", (int64_t)(*out)->overlapping_texels);
     surf_fact_int(run, "buried_texels", (int64_t)(*out)->buried_texels);
-    return surf_defer(run, destroy_lightmap, *out, err);
+    bool embeds = params->texturing == SURF_TEXTURING_LIGHTMAP && surf_wants(run, "model");
+    if (params->range == SURF_LIGHT_AUTO)
+        params->range = surf_lightmap_fit_range(*out);
+    else if (embeds || surf_wants(run, "lightmap_srgb") ||
+             (surf_wants(run, "lightmap") && !params->float_lightmap))
+        surf_lightmap_warn_of_clipping(run->ctx, *out, params->range);
+    surf_fact_real(run, "range", params->range);
+    if (params->model_lights == SURF_LIGHT_AUTO)
+        surf_fact_real(run, "model_lights", (*out)->model_lights);
+    return SURF_OK;
 }
 
-static surf_status light(surf_run *run, const surf_model *given, const surf_lightmap_params *params,
+static surf_status light(surf_run *run, const surf_model *given, surf_lightmap_params *params,
                          surf_error *err) {
     surf_model *model;
     SURF_TRY(surf_model_copy(given, 0, &model, err));
     SURF_TRY(surf_keep_model(run, model, err));
-    SURF_TRY(prepare_materials(params, model, err));
+    SURF_TRY(surf_lit_model_prepare(params, model, err));
     SURF_TRY(surf_lit_model_expect(run, model, err));
     if (run->sink.only_lists) return SURF_OK;
+    uint32_t uv_set = params->uv_set == SURF_UV_AUTO ? 1 : (uint32_t)params->uv_set;
+    if (params->uv_set == SURF_UV_GENERATE || (params->uv_set == SURF_UV_AUTO && !model->uvs[1]))
+        SURF_TRY(generate_uvs(run, params, &model, &uv_set, err));
     surf_lightmap *lightmap;
-    SURF_TRY(bake_model(run, params, model, &lightmap, err));
+    SURF_TRY(surf_lit_model_bake(run, model, uv_set, params, &lightmap, err));
+    SURF_TRY(surf_lit_model_pictures(run, params, lightmap, err));
+    if (params->float_lightmap) params->range = 1;
     return surf_lit_model_export(run, params, lightmap, err);
 }
 
@@ -114,6 +123,6 @@ surf_status surf_light_model(surf_context *ctx, const surf_model *model,
     SURF_TRY(surf_params_adopt(surf_lightmap_options, params, &whole, sizeof whole, err));
     SURF_TRY(surf_view_adopt(whole.view, &view, err));
     whole.view = &view;
-    if (whole.atlas_size[0] == 0) memcpy(whole.atlas_size, whole.size, sizeof whole.size);
+    surf_lightmap_settle(&whole);
     return surf_run_end(&run, light(&run, model, &whole, err));
 }

@@ -48,7 +48,7 @@ static float clearance(const surf_bake *bake, uint32_t triangle) {
     return SURF_MIN(bake->facets[triangle].texel_size * 0.01F, bake->model_size * 4e-5F);
 }
 
-surf_site surf_bake_site_at(const surf_bake *bake, surf_texel texel) {
+surf_site surf_bake_site_at(const surf_bake *bake, surf_texel texel, bool back) {
     const surf_vec3 *p = corners_of(bake, texel.triangle);
     float lift = clearance(bake, texel.triangle), area = surf_triangle_area(p), total = 0;
     /* A point on an edge may lie in the plane of the next wall, and see both its sides. So may one
@@ -63,9 +63,13 @@ surf_site surf_bake_site_at(const surf_bake *bake, surf_texel texel) {
     }
     surf_model_point point =
         surf_model_point_at(bake->model, texel.triangle, weights[1] / total, weights[2] / total);
+    if (back) {
+        point.normal = surf_scale(point.normal, -1);
+        point.face_normal = surf_scale(point.face_normal, -1);
+    }
     surf_vec3 origin = surf_ray_origin(point.position, point.face_normal, p);
     return (surf_site){surf_along(origin, point.face_normal, lift), point.normal, texel.triangle,
-                       SURF_SITE_USED};
+                       SURF_SITE_USED | (back ? SURF_SITE_BACK : 0)};
 }
 
 static surf_vec3 face_normal(const surf_bake *bake, const surf_site *site) {
@@ -89,7 +93,7 @@ bool surf_bake_sites_meet(const surf_bake *bake, const surf_site *a, const surf_
         SURF_MAX(bake->facets[a->triangle].texel_size, bake->facets[b->triangle].texel_size);
     surf_vec3 step = surf_sub(a->origin, b->origin);
     if (surf_dot(step, step) > 12 * size * size || surf_dot(a->normal, b->normal) < 0.5F ||
-        ((a->flags ^ b->flags) & SURF_SITE_BURIED))
+        ((a->flags ^ b->flags) & (SURF_SITE_BURIED | SURF_SITE_BACK)))
         return false;
     if (!((a->flags | b->flags) & SURF_SITE_CROWDED)) return true;
     /* Raised, so that the ray clears the ridge between two facets. */
@@ -183,7 +187,8 @@ static bool move_out(const surf_bake *bake, surf_site *site, bool enclosed) {
             continue;
         if (best == UINT32_MAX || hits[i].distance < hits[best].distance) best = i;
     }
-    if (best == UINT32_MAX) return false;
+    /* The back of a solid's wall is meant to be inside it. */
+    if (best == UINT32_MAX || site->flags & SURF_SITE_BACK) return false;
     step_through(bake, site, surf_bundle_direction(&probes, best), &hits[best]);
     return true;
 }
@@ -196,7 +201,12 @@ static void place_rows(void *user, surf_chunk chunk) {
             if (!surf_texel_at(bake->texels, x, y, &texel)) continue;
             size_t at = (size_t)y * bake->width + x;
             surf_site *site = &bake->sites[at];
-            *site = surf_bake_site_at(bake, texel);
+            if (surf_bake_lights_back(bake, texel.triangle)) {
+                surf_site *back = site + (size_t)bake->width * bake->height;
+                *back = surf_bake_site_at(bake, texel, true);
+                move_out(bake, back, false);
+            }
+            *site = surf_bake_site_at(bake, texel, false);
             leave_card(bake, at);
             bool enclosed = is_enclosed(bake, at);
             for (int moves = 0; moves < MAX_MOVES && move_out(bake, site, enclosed); moves++) {

@@ -1,12 +1,12 @@
 #include "ops/lightbake/traced/recipe_light.h"
 
+#include "image/srgb.h"
+
 #define VALUE(member) SURF_VALUE(surf_light, member)
 #define TUPLE(member) SURF_TUPLE(surf_light, member)
 #define FAR 1e9
 
 static const surf_option placement_options[] = {
-    {"type", VALUE(type), .choices = SURF_CHOICES("point", "spot", "sun", "sky", "area"),
-     .help = "The kind of light."},
     {"color", VALUE(color), .max = 1, .inits = SURF_INITS(1, 1, 1, 1), .help = "Its colour."},
     {"position", TUPLE(position), .min = -FAR, .max = FAR, .init_text = "none",
      .help = "Where a point, spot or area light is."},
@@ -25,6 +25,8 @@ static const surf_option placement_options[] = {
 };
 
 const surf_option surf_map_light_options[] = {
+    {"type", VALUE(type), .choices = SURF_CHOICES("point", "spot", "sun", "sky", "area"),
+     .help = "The kind of light."},
     {.type = SURF_OPT_SPLICE, .fields = placement_options},
     {"intensity", VALUE(intensity), .init = 300, .min = -1e6, .max = 1e6,
      .help = "As a light entity's `light`. Negative darkens."},
@@ -36,10 +38,16 @@ const surf_option surf_map_light_options[] = {
 };
 
 const surf_option surf_model_light_options[] = {
+    {"type", VALUE(type),
+     .choices = SURF_CHOICES("point", "spot", "sun", "sky", "area", "environment"),
+     .help = "The kind of light."},
     {.type = SURF_OPT_SPLICE, .fields = placement_options},
     {"intensity", VALUE(intensity), .init = 1, .max = FAR,
      .help = "A point's or spot's irradiance at 1 m, a sun's on a surface that faces it, or the "
-             "radiance of a sky or area light."},
+             "radiance of a sky or area light. A factor on an environment."},
+    {"rotation", VALUE(rotation), .min = -3600, .max = 3600,
+     .help = "Turns an environment about +Y, in degrees. At 0 its middle looks along -Z, and at 90 "
+             "along -X."},
     {0},
 };
 
@@ -64,6 +72,11 @@ surf_lamp surf_recipe_lamp(const surf_light *light, surf_vec3 up) {
         lamp.sides[1] = surf_scale(surf_cross(lamp.direction, across), light->size[1] / 2);
     }
     return lamp;
+}
+
+surf_vec3 surf_light_color(const surf_light *light) {
+    return (surf_vec3){surf_srgb_to_linear(light->color.r), surf_srgb_to_linear(light->color.g),
+                       surf_srgb_to_linear(light->color.b)};
 }
 
 void surf_light_init(surf_light *light) {

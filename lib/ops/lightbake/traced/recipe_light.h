@@ -16,6 +16,9 @@ surf_lamp surf_recipe_lamp(const surf_light *light, surf_vec3 up);
 /* Gives a lamp a cone, from whole angles in degrees. An inner one of 0 is a hard edge. */
 void surf_lamp_set_cone(surf_lamp *lamp, float outer, float inner);
 
+/* Linear, and without its intensity. */
+surf_vec3 surf_light_color(const surf_light *light);
+
 static inline double surf_radians(double degrees) {
     return degrees * (SURF_PI / 180);
 }

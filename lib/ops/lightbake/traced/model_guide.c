@@ -1,0 +1,181 @@
+/* Guided gathering. Pilot rays from a patch's texels fill a coarse map of where over the hemisphere
+ * its light comes from: a window, or a sunlit floor. Each texel then spreads its own rays by that
+ * map (Jensen, "Importance Driven Path Tracing using the Photon Map", 1995), and takes fewer where
+ * the pilots found little noise. The pilots' light is thrown away, so nothing is biased. */
+#include "ops/lightbake/traced/model.h"
+
+#define CELLS 16 /* along each side of the square from which directions are made */
+#define TEXELS_PER_PILOT 4
+#define FEWEST_PILOTS 3
+#define EVEN_SHARE 0.25F /* of the rays go everywhere alike, for what the pilots missed */
+#define PILOT_SEED 0x20000U
+/* A texel takes enough rays for this relative error over the root of `samples`. */
+#define AIMED_ERROR 0.08F
+#define LEAST_RAY_SHARE 4 /* and no fewer than `samples` over this */
+
+/* Columns are turns about the normal, and rows rings about it. */
+typedef struct guide {
+    surf_vec3 tangent;
+    float before_column[CELLS + 1], before_row[CELLS][CELLS + 1]; /* chances, from 0 to 1 */
+    float mean, variance;                                         /* of a pilot's brightness */
+} guide;
+
+typedef struct gatherer {
+    const surf_bake *bake;
+    surf_radiance *radiance;
+    const void *user;
+} gatherer;
+
+static void look(const gatherer *g, const guide *map, const surf_hemisphere *rays,
+                 surf_bundle *bundle, surf_vec3 *seen) {
+    surf_vec3 tangent =
+        surf_unit(surf_along(map->tangent, rays->normal, -surf_dot(map->tangent, rays->normal)));
+    surf_hit hits[SURF_BUNDLE_RAYS];
+    if (surf_is_zero(tangent)) tangent = map->tangent;
+    surf_hemisphere_aim(g->bake->ctx, rays, tangent, bundle);
+    surf_bvh_nearest_bundle(g->bake->bvh, bundle, g->bake->tracer.filter, hits);
+    g->radiance(g->user, rays, bundle, hits, seen);
+}
+
+/* ---- Learning -------------------------------------------------------------------------------- */
+
+typedef struct survey {
+    double squares[CELLS][CELLS];
+    float counts[CELLS][CELLS];
+} survey;
+
+static void send_pilot(const gatherer *g, const surf_hemisphere *rays, guide *map, survey *found,
+                       float share) {
+    surf_bundle bundle;
+    surf_vec3 seen[SURF_BUNDLE_RAYS], halves[2] = {{0, 0, 0}, {0, 0, 0}};
+    uint8_t columns[SURF_BUNDLE_RAYS], rows[SURF_BUNDLE_RAYS];
+    surf_hemisphere_points(g->bake->ctx, rays, 0, &bundle);
+    uint32_t count = bundle.count;
+    for (uint32_t i = 0; i < count; i++) {
+        columns[i] = (uint8_t)(bundle.x[i] * CELLS);
+        rows[i] = (uint8_t)(bundle.y[i] * CELLS);
+    }
+    look(g, map, rays, &bundle, seen);
+    for (uint32_t i = 0; i < count; i++) {
+        double brightness = surf_brightness(seen[i]);
+        found->squares[columns[i]][rows[i]] += brightness * brightness;
+        found->counts[columns[i]][rows[i]]++;
+        halves[i & 1] = surf_add(halves[i & 1], seen[i]);
+    }
+    surf_estimate estimate = surf_estimate_from_halves(halves, count);
+    map->mean += surf_brightness(estimate.light) * share;
+    map->variance += estimate.variance * share;
+}
+
+/* The root of the mean square, which is the density that leaves the least variance. Neighbours
+ * count a little, since each texel sees a window from a slightly different place. */
+static float cell_weight(const survey *found, int column, int row) {
+    static const float nearness[3] = {0.125F, 1, 0.125F};
+    double squares = 0, count = 0;
+    for (int i = 0; i < 9; i++) {
+        int x = (column + i / 3 - 1) & (CELLS - 1), y = row + i % 3 - 1;
+        if (y < 0 || y >= CELLS) continue;
+        float weight = nearness[i / 3] * nearness[i % 3];
+        squares += found->squares[x][y] * weight;
+        count += found->counts[x][y] * weight;
+    }
+    return count > 0 ? (float)sqrt(squares / count) : -1;
+}
+
+static void make_chances(const survey *found, guide *map) {
+    float weights[CELLS][CELLS], total = 0;
+    for (int i = 0; i < CELLS * CELLS; i++) {
+        float weight = cell_weight(found, i / CELLS, i % CELLS);
+        total += weights[i / CELLS][i % CELLS] = weight < 0 ? map->mean : weight;
+    }
+    bool lit = total > 1e-30F && total < INFINITY;
+    map->before_column[0] = 0;
+    for (int x = 0; x < CELLS; x++) {
+        float *before = map->before_row[x], sum = before[0] = 0;
+        for (int y = 0; y < CELLS; y++)
+            before[y + 1] = sum +=
+                EVEN_SHARE / (CELLS * CELLS) + (lit ? weights[x][y] / total * (1 - EVEN_SHARE) : 0);
+        for (int y = 1; y <= CELLS; y++) before[y] /= sum;
+        map->before_column[x + 1] = map->before_column[x] + sum;
+    }
+    for (int x = 1; x <= CELLS; x++) map->before_column[x] /= map->before_column[CELLS];
+}
+
+static void learn(const gatherer *g, const surf_patch *patch, uint32_t seed, uint32_t pilots,
+                  guide *map) {
+    survey found = {0};
+    surf_vec3 bitangent;
+    surf_basis(patch->normal, &map->tangent, &bitangent);
+    map->mean = map->variance = 0;
+    surf_vec2 start = surf_bake_hemisphere(g->bake, patch->texels[0], PILOT_SEED + seed, 1).shift;
+    for (uint32_t k = 0; k < pilots; k++) {
+        surf_hemisphere rays =
+            surf_bake_hemisphere(g->bake, surf_patch_pilot(patch, k, pilots), 0, SURF_BUNDLE_RAYS);
+        /* Each pilot's lattice fills the gaps that the others' leave. */
+        rays.shift = surf_sample_square(k, pilots, start);
+        send_pilot(g, &rays, map, &found, 1 / (float)pilots);
+    }
+    make_chances(&found, map);
+}
+
+/* ---- Gathering ------------------------------------------------------------------------------- */
+
+/* Moves a number from 0 to 1 so that each cell gets its chance. Returns the cell. */
+static inline int warp(const float before[CELLS + 1], float *place, float *density) {
+    int cell = 0;
+    for (int step = CELLS / 2; step; step /= 2) cell += before[cell + step] <= *place ? step : 0;
+    float chance = before[cell + 1] - before[cell];
+    *place = ((float)cell + surf_saturate((*place - before[cell]) / chance)) / CELLS;
+    *density *= chance * CELLS;
+    return cell;
+}
+
+static surf_estimate gather(const gatherer *g, const guide *map, const surf_hemisphere *rays) {
+    surf_vec3 halves[2] = {{0, 0, 0}, {0, 0, 0}};
+    for (uint32_t first = 0; first < rays->count; first += SURF_BUNDLE_RAYS) {
+        surf_bundle bundle;
+        surf_vec3 seen[SURF_BUNDLE_RAYS];
+        float density[SURF_BUNDLE_RAYS];
+        surf_hemisphere_points(g->bake->ctx, rays, first, &bundle);
+        uint32_t count = bundle.count;
+        for (uint32_t i = 0; i < count; i++) {
+            density[i] = 1;
+            int column = warp(map->before_column, &bundle.x[i], &density[i]);
+            warp(map->before_row[column], &bundle.y[i], &density[i]);
+        }
+        look(g, map, rays, &bundle, seen);
+        for (uint32_t i = 0; i < count; i++)
+            halves[i & 1] = surf_along(halves[i & 1], seen[i], 1 / density[i]);
+    }
+    return surf_estimate_from_halves(halves, rays->count);
+}
+
+/* Noise matters in proportion to all the light that a texel has, its direct light included. */
+static uint32_t rays_needed(const guide *map, uint32_t samples, float direct) {
+    float allowed = AIMED_ERROR * (map->mean + direct);
+    float share =
+        allowed * allowed > 0 ? map->variance * SURF_BUNDLE_RAYS / (allowed * allowed) : 0;
+    share = SURF_CLAMP(share, 1.0F / LEAST_RAY_SHARE, 1.0F);
+    return SURF_MIN(8 * (uint32_t)ceilf(share * (float)samples / 8), samples);
+}
+
+void surf_bake_gather_guided(const surf_bake *bake, const surf_patch *patch, uint32_t seed,
+                             surf_radiance *radiance, const void *user, const surf_estimate *direct,
+                             surf_estimate *gathered) {
+    gatherer g = {bake, radiance, user};
+    uint32_t samples = bake->params->samples;
+    uint32_t pilots = patch->count * samples / (TEXELS_PER_PILOT * SURF_BUNDLE_RAYS);
+    pilots = SURF_MIN(pilots, (uint32_t)SURF_COUNT(patch->texels));
+    guide map;
+    if (pilots >= FEWEST_PILOTS) learn(&g, patch, seed, pilots, &map);
+    for (uint32_t i = 0; i < patch->count; i++) {
+        size_t texel = patch->texels[i];
+        surf_hemisphere rays = surf_bake_hemisphere(bake, texel, seed, samples);
+        if (pilots < FEWEST_PILOTS) {
+            gathered[texel] = surf_gather(&bake->tracer, &rays, radiance, user);
+            continue;
+        }
+        rays.count = rays_needed(&map, samples, surf_brightness(direct[texel].light));
+        gathered[texel] = gather(&g, &map, &rays);
+    }
+}
