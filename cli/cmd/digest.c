@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/text.h"
 #include "codec/fnv.h"
+#include "codec/gltf/write.h"
 #include "codec/picture/picture.h"
 #include "report/console.h"
 #include "sys/file.h"
@@ -37,11 +38,13 @@ static surf_status digest_bytes(const char *path, surf_bytes file, digests *out,
     return SURF_OK;
 }
 
-static surf_status digest_file(const char *path, digests *out, surf_error *err) {
+static surf_status digest_file(const char *path, bool of_content, digests *out, surf_error *err) {
     surf_arena arena = {0};
     surf_bytes file;
     surf_status status = file_read(path, FILE_SIZE_LIMIT, &arena, &file, err);
-    if (status == SURF_OK) status = digest_bytes(path, file, out, err);
+    if (status == SURF_OK)
+        status = of_content ? gltf_content_digest(NULL, file, &out->plain, err)
+                            : digest_bytes(path, file, out, err);
     surf_arena_free(&arena);
     if (status != SURF_OK) surf_error_in_file(err, path);
     return status;
@@ -50,16 +53,17 @@ static surf_status digest_file(const char *path, digests *out, surf_error *err) 
 static int print_digest(const char *path) {
     digests found;
     surf_error err;
-    if (digest_file(path, &found, &err) != SURF_OK) return console_error(&err);
+    if (digest_file(path, false, &found, &err) != SURF_OK) return console_error(&err);
     printf("%016" PRIx64 "  %s\n", found.plain, path);
     return 0;
 }
 
 /* A file that is missing or damaged differs from its line, like any other. */
-static int check_line(const char *path, const fnv_line *line, bool of_indices) {
+static int check_line(const char *path, const fnv_line *line, const char *suffix) {
+    bool of_indices = strcmp(suffix, FNV_INDICES) == 0;
     digests found;
     surf_error err;
-    surf_status status = digest_file(path, &found, &err);
+    surf_status status = digest_file(path, strcmp(suffix, FNV_CONTENT) == 0, &found, &err);
     if (status == SURF_E_MEMORY) return console_error(&err);
     uint64_t digest = status != SURF_OK ? 0 : of_indices ? found.indices : found.plain;
     if (status != SURF_OK)
@@ -92,7 +96,7 @@ static int check_list(const char *path, surf_arena *arena) {
         const char *name = surf_arena_copy(arena, line->name, length);
         const char *beside = name ? path_join(arena, path_folder(arena, path), name) : "";
         if (arena->failed && surf_out_of_memory(&err)) return console_error(&err);
-        int status = check_line(beside, line, line->name[length]);
+        int status = check_line(beside, line, line->name + length);
         worst = SURF_MAX(worst, status);
         checked++;
     }

@@ -77,6 +77,7 @@ void fnv_encode(const fnv_line *lines, size_t count, surf_buffer *out) {
 
 size_t fnv_file_length(const char *name) {
     const char *mark = strrchr(name, '#');
-    bool marked = mark && (strcmp(mark, FNV_INDICES) == 0 || strcmp(mark, FNV_STATE) == 0);
+    bool marked = mark && (strcmp(mark, FNV_INDICES) == 0 || strcmp(mark, FNV_STATE) == 0 ||
+                           strcmp(mark, FNV_CONTENT) == 0);
     return marked ? (size_t)(mark - name) : strlen(name);
 }

@@ -10,7 +10,7 @@
 #define FNV_CONTENT "#content"
 
 typedef struct fnv_line {
-    const char *name; /* with any #indices or #state */
+    const char *name; /* with any #indices, #state or #content */
     uint64_t digest;
     float psnr; /* in dB, of a block-compressed output that was measured; no part of the file */
 } fnv_line;
@@ -20,7 +20,7 @@ surf_status fnv_decode(surf_bytes file, surf_arena *arena, fnv_line **lines, siz
                        surf_error *err);
 void fnv_sort(fnv_line *lines, size_t count);
 void fnv_encode(const fnv_line *lines, size_t count, surf_buffer *out);
-/* The length of a line's name without its #indices or #state. */
+/* The length of a line's name without that. */
 size_t fnv_file_length(const char *name);
 
 #endif

@@ -54,6 +54,7 @@ typedef struct batch_output {
     const surf_image *image; /* or NULL, and then `bytes` is the file */
     surf_bytes bytes;
     uint64_t digest, index_digest; /* the second is of an indexed picture */
+    bool content;                  /* the digest is that of its `#content` line */
 } batch_output;
 
 /* All are optional, and any thread may call them. */

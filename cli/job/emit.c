@@ -127,8 +127,8 @@ static surf_status deliver(job *job, const job_output *output, job_result *resul
     unsigned flags = (b->settings.keep_unchanged ? STAGE_KEEP_UNCHANGED : 0) |
                      (b->settings.in_place && output->is_in_place ? STAGE_IN_PLACE : 0);
     if (!b->request.sink) return stage_write(staged, path, result->file, flags, err);
-    batch_output lent = {&job->task->shown, result->name,   image,
-                         result->file,      result->digest, result->index_digest};
+    batch_output lent = {&job->task->shown, result->name,         image,          result->file,
+                         result->digest,    result->index_digest, result->content};
     return b->request.sink(b->request.sink_user, &lent, err);
 }
 

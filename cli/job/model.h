@@ -6,7 +6,7 @@
 #include "job/job.h"
 
 /* Which pictures to load: none, all, or bits such as 1U << SURF_TEXTURE_BASE_COLOR. Those that are
- * missing or are not PNGs are left out, with one warning. */
+ * missing or cannot be read are left out, with one warning. */
 enum {
     JOB_NO_TEXTURES = 0,
     JOB_ALL_TEXTURES = (1U << SURF_TEXTURE_ROLES) - 1,

@@ -31,6 +31,7 @@ typedef struct job_port {
     picture_role role;     /* of a picture; colour by default */
     /* With --in-place it may replace the main input, or the file beside that with its extension. */
     bool in_place;
+    bool only_glb; /* any other .glb may be a .gltf too */
 } job_port;
 
 /* One way of running an operation, with keys and outputs of its own. A key that belongs only to

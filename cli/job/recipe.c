@@ -192,14 +192,15 @@ static const char *folder_of_main_input(batch *b, const doc_node *keys) {
 
 /* Nobody means a new folder by wall.jpg. */
 static surf_status check_out(const char *out, surf_error *err) {
-    const char *const *others = SURF_CHOICES(".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff",
-                                             ".webp", ".ktx", ".obj", ".gltf");
+    const char *const *others =
+        SURF_CHOICES(".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ktx", ".obj");
     if (!out || choice_index(others, path_extension(out)) < 0 || file_look(out).kind == FILE_FOLDER)
         return SURF_OK;
-    return surf_fail(err, SURF_E_ARGUMENT,
-                     "%s files are not written; end %s in .glb, in " PICTURE_WRITTEN_ENDINGS
-                     ", or in / for a folder",
-                     path_extension(out), out);
+    return surf_fail(
+        err, SURF_E_ARGUMENT,
+        "%s files are not written; end %s in .glb or .gltf, in " PICTURE_WRITTEN_ENDINGS
+        ", or in / for a folder",
+        path_extension(out), out);
 }
 
 surf_status plan_one_off(batch *b, recipe *r, surf_error *err) {
@@ -218,8 +219,9 @@ surf_status plan_one_off(batch *b, recipe *r, surf_error *err) {
     }
     bool is_picture = out && picture_is_written(out) &&
                       (surf_ends_with(out, ".png") || file_look(out).kind != FILE_FOLDER);
-    if (is_picture || (out && choice_index(SURF_CHOICES(".bsp", ".lit", ".lux", ".wad", ".glb"),
-                                           path_extension(out)) >= 0)) {
+    if (is_picture ||
+        (out && choice_index(SURF_CHOICES(".bsp", ".lit", ".lux", ".wad", ".glb", ".gltf"),
+                             path_extension(out)) >= 0)) {
         add_key(b, &keys, "output", out);
         out = path_folder(&b->arena, out);
     }

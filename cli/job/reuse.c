@@ -41,8 +41,9 @@ static bool files_are_as_left(const task *old) {
     bool present = true;
     for (size_t i = 0; present && i < old->shown.line_count; i++) {
         const char *name = old->shown.lines[i].name;
-        if (name[fnv_file_length(name)]) continue;
-        present = file_look(path_join(&scratch, old->recipe->shown.out, name)).kind != FILE_ABSENT;
+        name = surf_arena_copy(&scratch, name, fnv_file_length(name));
+        present = name &&
+                  file_look(path_join(&scratch, old->recipe->shown.out, name)).kind != FILE_ABSENT;
     }
     surf_arena_free(&scratch);
     return present;

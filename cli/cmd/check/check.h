@@ -51,6 +51,7 @@ typedef struct golden_copy {
     surf_bytes file;
     surf_image *picture; /* NULL unless it is a PNG */
     uint64_t digest;
+    uint64_t content; /* that of a GLB's `#content` line, and otherwise `digest` again */
 } golden_copy;
 
 /* The picture is the caller's to destroy. This fails only for want of memory: `file.data` is NULL

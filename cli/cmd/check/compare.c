@@ -59,7 +59,8 @@ static surf_status explain(const check *c, mismatch *m, const batch_output *outp
     if (!line) return SURF_OK;
     const char *path = golden_copy_path(&m->arena, output->job->recipe, output->name);
     SURF_TRY(golden_copy_read(&m->arena, path, &m->copy, err));
-    if (!m->copy.file.data || m->copy.digest != line->digest) {
+    if (!m->copy.file.data ||
+        (output->content ? m->copy.content : m->copy.digest) != line->digest) {
         surf_put_format(&m->message,
                         "the digest differs: it is %016" PRIx64 ", not %016" PRIx64 "; %s",
                         output->digest, line->digest,
@@ -69,6 +70,10 @@ static surf_status explain(const check *c, mismatch *m, const batch_output *outp
     }
     if (image && m->copy.picture) SURF_TRY(explain_picture(c, m, image, err));
     if (output->image && m->copy.picture) return SURF_OK;
+    if (output->content) {
+        surf_put_text(&m->message, "the model's document, geometry or pixels differ");
+        return SURF_OK;
+    }
     /* A GPU file may differ only in its format or its mips. */
     if (m->message.size) surf_put_text(&m->message, "; the file ");
     explain_bytes(m, output->bytes);
@@ -103,14 +108,16 @@ static bool remember(check *c, golden *g, const mismatch *m, const char *name) {
 surf_status check_compare_output(void *user, const batch_output *output, surf_error *err) {
     check *c = user;
     golden *g = &c->goldens[output->job->recipe->index];
-    const fnv_line *line = golden_find(g->lines, g->line_count, output->name);
-    if (g->line_count == 0 || (line && line->digest == output->digest)) return SURF_OK;
-
     mismatch m = {0};
-    surf_status status = explain(c, &m, output, line, err);
-    if (status == SURF_OK) {
+    const char *name = output->content ? surf_arena_printf(&m.arena, "%s" FNV_CONTENT, output->name)
+                                       : output->name;
+    if (!name) return surf_out_of_memory(err);
+    const fnv_line *line = golden_find(g->lines, g->line_count, name);
+    bool differs = g->line_count && !(line && line->digest == output->digest);
+    surf_status status = differs ? explain(c, &m, output, line, err) : SURF_OK;
+    if (differs && status == SURF_OK) {
         surf_mutex_lock(&c->lock);
-        if (!remember(c, g, &m, output->name)) status = surf_out_of_memory(err);
+        if (!remember(c, g, &m, name)) status = surf_out_of_memory(err);
         surf_mutex_unlock(&c->lock);
     }
     surf_image_destroy(m.copy.picture);

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "cmd/check/check.h"
+#include "codec/gltf/write.h"
 #include "codec/picture/picture.h"
 #include "sys/file.h"
 #include "sys/path.h"
@@ -60,7 +61,9 @@ surf_status golden_copy_read(surf_arena *arena, const char *path, golden_copy *o
         out->digest = codec && codec->digests_pixels
                           ? surf_image_digest(out->picture)
                           : surf_fnv(SURF_FNV_START, out->file.data, out->file.size);
-    else
-        out->file = (surf_bytes){0};
+    out->content = out->digest;
+    if (status == SURF_OK && surf_ends_with(path, ".glb"))
+        status = gltf_content_digest(NULL, out->file, &out->content, NULL);
+    if (status != SURF_OK) out->file = (surf_bytes){0};
     return status == SURF_E_MEMORY ? surf_out_of_memory(err) : SURF_OK;
 }

@@ -1,10 +1,12 @@
 /* check --update: the only code that writes a golden. */
+#include "base/text.h"
 #include "cmd/check/check.h"
 #include "codec/picture/picture.h"
 #include "sys/path.h"
 
 static bool holds(const golden_copy *copy, const batch_output *output) {
-    if (!copy->file.data || copy->digest != output->digest) return false;
+    if (!copy->file.data || (output->content ? copy->content : copy->digest) != output->digest)
+        return false;
     if (!output->image || output->image->format != SURF_INDEXED8) return true;
     return copy->picture && copy->picture->format == SURF_INDEXED8 &&
            surf_image_index_digest(copy->picture) == output->index_digest;
@@ -39,9 +41,12 @@ static surf_status retire(const batch_recipe *recipe, const fnv_line *line, surf
     golden_copy old;
     bool apart =
         strcmp(path_identity(&arena, recipe->out), path_identity(&arena, recipe->folder)) != 0;
-    const char *path = apart ? golden_copy_path(&arena, recipe, line->name) : NULL;
+    bool content = surf_ends_with(line->name, FNV_CONTENT);
+    const char *name =
+        content ? surf_arena_copy(&arena, line->name, fnv_file_length(line->name)) : line->name;
+    const char *path = apart && name ? golden_copy_path(&arena, recipe, name) : NULL;
     surf_status status = golden_copy_read(&arena, path, &old, err);
-    if (old.file.data && old.digest == line->digest) file_remove(path);
+    if (old.file.data && (content ? old.content : old.digest) == line->digest) file_remove(path);
     surf_image_destroy(old.picture);
     surf_arena_free(&arena);
     return status;

@@ -3,8 +3,6 @@
 
 #include "base/text.h"
 
-enum { INT8 = 5120, UINT8, INT16, UINT16, UINT32 = 5125, FLOAT32 };
-
 bool gltf_is_data_uri(const char *uri) {
     return surf_starts_with(uri, "data:");
 }
@@ -100,15 +98,15 @@ surf_bytes gltf_view_bytes(gltf_item view) {
 /* 0 for a type that glTF does not have. */
 static size_t component_size(uint32_t type) {
     static const uint8_t sizes[] = {1, 1, 2, 2, 0, 4, 4};
-    return type >= INT8 && type <= FLOAT32 ? sizes[type - INT8] : 0;
+    return type >= GLTF_INT8 && type <= GLTF_FLOAT32 ? sizes[type - GLTF_INT8] : 0;
 }
 
 static bool is_index_type(uint32_t type) {
-    return type == UINT8 || type == UINT16 || type == UINT32;
+    return type == GLTF_UINT8 || type == GLTF_UINT16 || type == GLTF_UINT32;
 }
 
 static uint32_t unsigned_at(const uint8_t *at, uint32_t type) {
-    return type == UINT8 ? *at : type == UINT16 ? surf_le16(at) : surf_le32(at);
+    return type == GLTF_UINT8 ? *at : type == GLTF_UINT16 ? surf_le16(at) : surf_le32(at);
 }
 
 /* Where the elements of `item`, which names a view and an offset, begin. */
@@ -145,6 +143,7 @@ static void check_accessor(gltf_item item, gltf_accessor *accessor) {
     const char *type = gltf_text(item, "type", "");
     for (uint32_t i = 0; i < SURF_COUNT(types); i++)
         if (strcmp(type, types[i]) == 0) accessor->width = i + 1;
+    if (strcmp(type, "MAT4") == 0) accessor->width = 16;
     accessor->checked = true;
     accessor->count = gltf_needed_whole(item, "count");
     accessor->component = gltf_needed_whole(item, "componentType");
@@ -161,19 +160,27 @@ static void check_accessor(gltf_item item, gltf_accessor *accessor) {
     if (sparse.json) check_sparse(sparse, accessor, size);
 }
 
+const gltf_accessor *gltf_accessor_of(gltf_item item) {
+    if (!item.json) return NULL;
+    gltf_accessor *accessor = &item.file->accessors[item.index];
+    if (!accessor->checked) check_accessor(item, accessor);
+    return item.file->status == SURF_OK ? accessor : NULL;
+}
+
 const gltf_accessor *gltf_accessor_at(gltf_item from, const char *key, uint32_t least,
                                       uint32_t most) {
     gltf_item item = gltf_link(from, key, "accessors");
-    if (!item.json) return NULL;
-    gltf_accessor *accessor = &from.file->accessors[item.index];
-    if (!accessor->checked) check_accessor(item, accessor);
-    if (accessor->width < least || accessor->width > most)
+    const gltf_accessor *accessor = gltf_accessor_of(item);
+    if (accessor && (accessor->width < least || accessor->width > most))
         gltf_fail(item, "its `type` is the wrong one for %s", key);
     return from.file->status == SURF_OK ? accessor : NULL;
 }
 
-/* NULL for zeros. */
-static const uint8_t *element_at(const gltf_accessor *accessor, uint32_t element) {
+size_t gltf_element_size(const gltf_accessor *accessor) {
+    return accessor->width * component_size(accessor->component);
+}
+
+const uint8_t *gltf_element(const gltf_accessor *accessor, uint32_t element) {
     size_t index_size = component_size(accessor->sparse_component);
     for (uint32_t low = 0, high = accessor->sparse_count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -191,8 +198,8 @@ static const uint8_t *element_at(const gltf_accessor *accessor, uint32_t element
 }
 
 static float component_at(const uint8_t *at, uint32_t type, bool normalized) {
-    if (type == FLOAT32) return surf_le_float(at);
-    bool is_signed = type == INT8 || type == INT16;
+    if (type == GLTF_FLOAT32) return surf_le_float(at);
+    bool is_signed = type == GLTF_INT8 || type == GLTF_INT16;
     double value = unsigned_at(at, type + is_signed);
     double range = (double)((uint64_t)1 << 8 * component_size(type));
     if (is_signed && value >= range / 2) value -= range;
@@ -201,7 +208,7 @@ static float component_at(const uint8_t *at, uint32_t type, bool normalized) {
 }
 
 void gltf_read_floats(const gltf_accessor *accessor, uint32_t element, float *values) {
-    const uint8_t *at = element_at(accessor, element);
+    const uint8_t *at = gltf_element(accessor, element);
     size_t size = component_size(accessor->component);
     for (uint32_t k = 0; k < accessor->width; k++)
         values[k] = at ? component_at(at + k * size, accessor->component, accessor->normalized) : 0;
@@ -212,6 +219,6 @@ bool gltf_holds_indices(const gltf_accessor *accessor) {
 }
 
 uint32_t gltf_read_index(const gltf_accessor *accessor, uint32_t element) {
-    const uint8_t *at = element_at(accessor, element);
+    const uint8_t *at = gltf_element(accessor, element);
     return at ? unsigned_at(at, accessor->component) : 0;
 }

@@ -10,17 +10,32 @@
 #include <jansson.h>
 
 #define GLTF_NONE UINT32_MAX
+#define GLTF_LIGHTMAP "MOZ_lightmap"
+#define GLTF_SPECULAR_GLOSSINESS "KHR_materials_pbrSpecularGlossiness"
+#define GLTF_KEY_STEP '\n' /* between the members that lead to an extra texture, in its key */
+
+enum { GLTF_INT8 = 5120, GLTF_UINT8, GLTF_INT16, GLTF_UINT16, GLTF_UINT32 = 5125, GLTF_FLOAT32 };
+
+/* The asset's primitives that one of the file's meshes gave. */
+typedef struct gltf_span {
+    bool read;
+    uint32_t first, count;
+} gltf_span;
 
 typedef struct gltf_file {
     json_t *root;
-    surf_bytes bin;
+    surf_bytes text, bin;
     surf_side_reader side;
     surf_arena arena;
     surf_bytes *buffers;             /* each is found on first use */
     struct gltf_accessor *accessors; /* each is checked on first use */
     surf_asset *asset;               /* that it is the source of */
     uint32_t *picture_of; /* for each image: the asset's picture from 1, once it has one */
-    bool wants_pictures;
+    gltf_detail detail;
+    gltf_span *meshes;
+    const surf_primitive *primitives; /* as they were read, if the file was read whole */
+    uint32_t material_count;          /* the asset's first so many were read */
+    struct gltf_placed *nodes;        /* by number */
     uint64_t bytes_read, work;
     surf_status status;
     surf_error *err;
@@ -88,6 +103,10 @@ typedef struct gltf_accessor {
 /* NULL if the member is absent, or on a fault. It has `least` to `most` parts to an element. */
 const gltf_accessor *gltf_accessor_at(gltf_item from, const char *key, uint32_t least,
                                       uint32_t most);
+const gltf_accessor *gltf_accessor_of(gltf_item item);
+size_t gltf_element_size(const gltf_accessor *accessor);
+/* An element below the count as it is stored, or NULL for zeros. */
+const uint8_t *gltf_element(const gltf_accessor *accessor, uint32_t element);
 /* Fills `width` values from an element below the count. */
 void gltf_read_floats(const gltf_accessor *accessor, uint32_t element, float *values);
 bool gltf_holds_indices(const gltf_accessor *accessor);
@@ -98,10 +117,24 @@ uint32_t gltf_read_index(const gltf_accessor *accessor, uint32_t element);
 typedef struct gltf_placed {
     gltf_item node;
     surf_matrix world;
+    bool hidden;
 } gltf_placed;
 
-/* The nodes of the scene, parents first, in the file's arena. */
-gltf_placed *gltf_place_nodes(gltf_file *file, size_t *count);
+/* Fills the file's `nodes`, and returns the numbers of those in the scene, parents first. */
+uint32_t *gltf_place_nodes(gltf_file *file, size_t *count);
+
+typedef struct gltf_trs {
+    double translation[3], rotation[4], scale[3];
+} gltf_trs;
+
+surf_matrix gltf_trs_matrix(gltf_item where, const gltf_trs *trs);
+/* A node's GPU instances: 0 if it is drawn once, as nodes are. */
+uint32_t gltf_instance_count(gltf_item node);
+gltf_trs gltf_instance_trs(gltf_item node, uint32_t instance);
+/* Stands an instance of the node's mesh in its joints' pose, after any morphing. */
+void gltf_skin(gltf_item node, gltf_item mesh, surf_instance *instance);
+
+extern const char *const gltf_uv_keys[SURF_MAX_UV_SETS];
 
 /* A primitive of a placed node. */
 typedef struct gltf_primitive {
@@ -117,6 +150,17 @@ void gltf_add_primitive(const gltf_primitive *primitive, uint32_t place_in_mesh)
 /* Its vertices under these weights of its morph targets. */
 surf_pose gltf_morph(const gltf_primitive *primitive, const surf_primitive *read, json_t *weights);
 
+/* The primitive with this one's source, before anything changed it; NULL if there is none. */
+const surf_primitive *gltf_as_read(const gltf_file *file, const surf_primitive *primitive);
+
+/* The asset's picture for an image of the file, from 1; 0 on a fault. */
+uint32_t gltf_share_picture(gltf_item image);
+/* The image that a texture shows; its `index` is GLTF_NONE if there is none. */
+gltf_item gltf_texture_image(gltf_item texture);
+void gltf_read_sampler(gltf_item sampler, surf_texture *texture);
+surf_texture gltf_read_texture(gltf_item reference);
+/* Those of its extensions that have no role. */
+void gltf_read_extra_textures(gltf_item item, surf_material *material);
 void gltf_read_material(gltf_item item, surf_material *material);
 surf_model_light gltf_read_light(const gltf_placed *placed);
 /* Its name, which lasts as long as the asset. */

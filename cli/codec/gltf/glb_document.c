@@ -32,9 +32,9 @@ static size_t sequence_size(const uint8_t *at) {
     return code >= least[size] && code <= 0x10ffff && code >> 11 != 0xd800 >> 11 ? size : 0;
 }
 
-void glb_put_name(surf_buffer *out, const char *name) {
-    surf_put_text(out, "\"name\":\"");
-    for (const uint8_t *at = (const uint8_t *)name; *at;) {
+void glb_put_string(surf_buffer *out, const char *text) {
+    surf_put_u8(out, '"');
+    for (const uint8_t *at = (const uint8_t *)text; *at;) {
         size_t size = *at >= ' ' && *at < 127 && *at != '"' && *at != '\\' ? 1 : sequence_size(at);
         if (size)
             surf_put(out, at, size);
@@ -43,6 +43,37 @@ void glb_put_name(surf_buffer *out, const char *name) {
         at += size ? size : 1;
     }
     surf_put_u8(out, '"');
+}
+
+void glb_put_name(surf_buffer *out, const char *name) {
+    surf_put_text(out, "\"name\":");
+    glb_put_string(out, name);
+}
+
+void glb_put_uri(surf_buffer *out, const char *path) {
+    surf_put_text(out, "");
+    for (const char *at = path; *at; at++) {
+        bool plain = (*at >= 'a' && *at <= 'z') || (*at >= 'A' && *at <= 'Z') ||
+                     (*at >= '0' && *at <= '9') || strchr("-._~/", *at);
+        surf_put_format(out, plain ? "%c" : "%%%02X", (uint8_t)*at);
+    }
+}
+
+surf_status glb_put_head(surf_buffer *json, size_t binary_size, surf_buffer *out, surf_error *err) {
+    surf_put(json, "   ", -json->size & 3);
+    if (json->failed) return surf_out_of_memory(err);
+    uint64_t total = 12 + 8 + (uint64_t)json->size + (binary_size ? 8 : 0) + binary_size;
+    if (total > UINT32_MAX)
+        return surf_fail(err, SURF_E_LIMIT, "the model is past the limit of 4 GiB for a .glb");
+    surf_put_text(out, "glTF");
+    surf_put_u32(out, 2);
+    surf_put_u32(out, (uint32_t)total);
+    surf_put_u32(out, (uint32_t)json->size);
+    surf_put_text(out, "JSON");
+    surf_put(out, json->data, json->size);
+    if (binary_size) surf_put_u32(out, (uint32_t)binary_size);
+    if (binary_size) surf_put(out, "BIN", 4);
+    return out->failed ? surf_out_of_memory(err) : SURF_OK;
 }
 
 void glb_put_floats(surf_buffer *out, const char *key, const float *values, size_t count) {

@@ -34,7 +34,11 @@ surf_buffer *glb_add(glb_document *doc, glb_list list, uint32_t *number);
  * may be NULL if the document's arena has failed. */
 uint32_t glb_share(glb_document *doc, glb_list list, const char *text);
 /* Bytes that are not UTF-8 are taken for Latin-1. */
+void glb_put_string(surf_buffer *out, const char *text);
 void glb_put_name(surf_buffer *out, const char *name);
+void glb_put_uri(surf_buffer *out, const char *path);
+/* A GLB as far as its binary data, which is a multiple of 4 bytes. The JSON is padded in place. */
+surf_status glb_put_head(surf_buffer *json, size_t binary_size, surf_buffer *out, surf_error *err);
 void glb_put_floats(surf_buffer *out, const char *key, const float *values, size_t count);
 uint32_t glb_add_material(glb_document *doc, const surf_material *material);
 

@@ -3,12 +3,7 @@
 
 static uint32_t share_image(glb_document *doc, const char *path) {
     surf_buffer uri = {0};
-    surf_put_text(&uri, "");
-    for (const char *at = path; *at; at++) {
-        bool plain = (*at >= 'a' && *at <= 'z') || (*at >= 'A' && *at <= 'Z') ||
-                     (*at >= '0' && *at <= '9') || strchr("-._~/", *at);
-        surf_put_format(&uri, plain ? "%c" : "%%%02X", (uint8_t)*at);
-    }
+    glb_put_uri(&uri, path);
     const char *text =
         uri.failed ? NULL : surf_arena_printf(&doc->arena, "{\"uri\":\"%s\"}", (char *)uri.data);
     surf_buffer_free(&uri);

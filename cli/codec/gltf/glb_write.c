@@ -212,24 +212,13 @@ static void put_json(const glb_document *doc, surf_buffer *out) {
         surf_put_u8(out, ']');
     }
     surf_put_format(out, ",\"buffers\":[{\"byteLength\":%zu}]}", doc->binary.size);
-    surf_put(out, "   ", -out->size & 3);
 }
 
 static surf_status put_container(const glb_document *doc, surf_buffer *json, surf_buffer *out,
                                  surf_error *err) {
     put_json(doc, json);
-    if (doc->arena.failed || doc->binary.failed || json->failed) return surf_out_of_memory(err);
-    uint64_t total = 12 + 8 + (uint64_t)json->size + 8 + doc->binary.size;
-    if (total > UINT32_MAX)
-        return surf_fail(err, SURF_E_LIMIT, "the model is past the limit of 4 GiB for a .glb");
-    surf_put_text(out, "glTF");
-    surf_put_u32(out, 2);
-    surf_put_u32(out, (uint32_t)total);
-    surf_put_u32(out, (uint32_t)json->size);
-    surf_put_text(out, "JSON");
-    surf_put(out, json->data, json->size);
-    surf_put_u32(out, (uint32_t)doc->binary.size);
-    surf_put(out, "BIN", 4);
+    if (doc->arena.failed || doc->binary.failed) return surf_out_of_memory(err);
+    SURF_TRY(glb_put_head(json, doc->binary.size, out, err));
     surf_put(out, doc->binary.data, doc->binary.size);
     return out->failed ? surf_out_of_memory(err) : SURF_OK;
 }

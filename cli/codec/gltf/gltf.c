@@ -7,18 +7,6 @@
 #define FREE_TRIANGLES (1U << 19)
 #define TRIANGLES_PER_BYTE 16
 
-/* The primitives of one of the file's meshes that have triangles. */
-typedef struct mesh_span {
-    bool read;
-    uint32_t first, count;
-} mesh_span;
-
-typedef struct scene_walk {
-    gltf_file *file;
-    gltf_notes *notes;
-    mesh_span *meshes;
-} scene_walk;
-
 void gltf_charge(gltf_file *file, uint64_t work) {
     file->work += work;
     if (file->status == SURF_OK &&
@@ -28,19 +16,6 @@ void gltf_charge(gltf_file *file, uint64_t work) {
                       "the scene is past the limit of %u triangles, and %d more for each "
                       "byte of its files; export it with fewer instances",
                       FREE_TRIANGLES, TRIANGLES_PER_BYTE);
-}
-
-static surf_instance *add_instance(gltf_file *file, const gltf_placed *placed, gltf_item mesh,
-                                   const mesh_span *span) {
-    surf_instance *instance = NULL;
-    if (file->status == SURF_OK)
-        file->status =
-            surf_asset_add_instance(file->asset, span->first, span->count, &instance, file->err);
-    if (!instance) return NULL;
-    instance->name = gltf_keep_name(placed->node, gltf_text(mesh, "name", ""));
-    instance->source_node = placed->node.index + 1;
-    memcpy(instance->matrix, placed->world.m, sizeof instance->matrix);
-    return instance;
 }
 
 static void pose_instance(gltf_item mesh, json_t *weights, surf_instance *instance) {
@@ -56,10 +31,12 @@ static void pose_instance(gltf_item mesh, json_t *weights, surf_instance *instan
     }
 }
 
-static void visit_mesh(scene_walk *walk, const gltf_placed *placed, gltf_item mesh) {
-    gltf_file *file = walk->file;
-    mesh_span *span = &walk->meshes[mesh.index];
+/* Reads its primitives on first use. Returns the work of showing it once. */
+static uint64_t read_mesh(gltf_item mesh, gltf_notes *notes) {
+    gltf_file *file = mesh.file;
+    gltf_span *span = &file->meshes[mesh.index];
     json_t *primitives = gltf_array(mesh, "primitives");
+    uint64_t before = file->work;
     if (!span->read) span->first = (uint32_t)file->asset->primitives.count;
     for (uint32_t i = 0; i < json_array_size(primitives) && file->status == SURF_OK; i++) {
         gltf_item item = mesh;
@@ -67,65 +44,124 @@ static void visit_mesh(scene_walk *walk, const gltf_placed *placed, gltf_item me
         gltf_primitive primitive = gltf_read_primitive(item);
         gltf_charge(file,
                     4 + json_array_size(gltf_array(item, "targets")) + primitive.triangle_count);
-        walk->notes->other_primitives += !primitive.positions;
+        notes->other_primitives += !primitive.positions;
         if (span->read || !primitive.triangle_count) continue;
         gltf_add_primitive(&primitive, i);
         span->count++;
     }
     span->read = true;
-    surf_instance *instance = span->count ? add_instance(file, placed, mesh, span) : NULL;
-    if (!instance) return;
-    walk->notes->skinned |= gltf_link(placed->node, "skin", "skins").json != NULL;
-    json_t *weights = gltf_array(placed->node, "weights");
-    if (!weights) weights = gltf_array(mesh, "weights");
-    if (weights) pose_instance(mesh, weights, instance);
+    return file->work - before;
 }
 
-static void visit_node(scene_walk *walk, const gltf_placed *placed) {
-    gltf_file *file = walk->file;
+static void visit_mesh(const gltf_placed *placed, gltf_item mesh, gltf_notes *notes) {
+    gltf_file *file = mesh.file;
+    gltf_item node = placed->node;
+    uint64_t work = read_mesh(mesh, notes);
+    const gltf_span *span = &file->meshes[mesh.index];
+    if (!span->count) return;
+    surf_instance instance = {gltf_keep_name(node, gltf_text(mesh, "name", "")), span->first,
+                              span->count, .source_node = node.index + 1};
+    memcpy(instance.matrix, placed->world.m, sizeof instance.matrix);
+    json_t *weights = gltf_array(node, "weights");
+    if (!weights) weights = gltf_array(mesh, "weights");
+    if (weights) pose_instance(mesh, weights, &instance);
+    if (gltf_link(node, "skin", "skins").json) {
+        notes->skinned = true;
+        gltf_skin(node, mesh, &instance);
+    }
+    uint32_t copies = gltf_instance_count(node);
+    surf_matrix world = surf_instance_matrix(&instance);
+    for (uint32_t i = 0; i < SURF_MAX(copies, 1U) && file->status == SURF_OK; i++) {
+        if (i) gltf_charge(file, work);
+        if (copies) {
+            gltf_trs trs = gltf_instance_trs(node, i);
+            surf_matrix local = gltf_trs_matrix(node, &trs);
+            memcpy(instance.matrix, surf_matrix_product(&world, &local).m, sizeof instance.matrix);
+            instance.source_instance = i + 1;
+        }
+        if (file->status == SURF_OK && !SURF_PUSH(file->asset->instances, instance))
+            file->status = surf_out_of_memory(file->err);
+    }
+}
+
+static void visit_node(const gltf_placed *placed, gltf_notes *notes) {
+    gltf_file *file = placed->node.file;
+    if (placed->hidden) return;
     if (gltf_extension(placed->node, "KHR_lights_punctual").json) {
         surf_model_light light = gltf_read_light(placed);
         if (file->status == SURF_OK && !SURF_PUSH(file->asset->lights, light))
             file->status = surf_out_of_memory(file->err);
     }
     gltf_item mesh = gltf_link(placed->node, "mesh", "meshes");
-    if (mesh.json) visit_mesh(walk, placed, mesh);
+    if (mesh.json) visit_mesh(placed, mesh, notes);
 }
 
-/* The asset gets those that are in use, in the file's order, and last the default one. */
-static surf_status read_materials(gltf_file *file) {
+typedef struct material_numbers {
+    size_t count;      /* the file's, and so the place of the default one */
+    bool *wanted;      /* by the file's number */
+    uint32_t *numbers; /* the asset's, from 1 */
+} material_numbers;
+
+/* Adds those that are wanted and not yet there: in the file's order, and last the default one. */
+static surf_status add_materials(gltf_file *file, const material_numbers *m) {
+    for (size_t i = 0; i <= m->count && file->status == SURF_OK; i++) {
+        if (!m->wanted[i] || m->numbers[i]) continue;
+        surf_material *material;
+        SURF_TRY(surf_asset_add_material(file->asset, &material, file->err));
+        m->numbers[i] = (uint32_t)file->asset->materials.count;
+        if (i < m->count) gltf_read_material(gltf_at(file, "materials", i), material);
+    }
+    return file->status;
+}
+
+/* Those of the first `shown` primitives come first. */
+static surf_status read_materials(gltf_file *file, size_t shown) {
     surf_asset *asset = file->asset;
-    size_t count = gltf_count(file, "materials");
-    uint32_t *numbers = gltf_allocate(file, &file->arena, count + 1, sizeof *numbers);
+    material_numbers m = {.count = gltf_count(file, "materials")};
+    m.wanted = gltf_allocate(file, &file->arena, m.count + 1, sizeof *m.wanted);
+    m.numbers = gltf_allocate(file, &file->arena, m.count + 1, sizeof *m.numbers);
     file->picture_of =
         gltf_allocate(file, &file->arena, gltf_count(file, "images"), sizeof(uint32_t));
     SURF_TRY(file->status);
     surf_primitive *primitives = asset->primitives.items;
-    for (size_t i = 0; i < asset->primitives.count; i++)
-        numbers[SURF_MIN(primitives[i].material, count)] = 1;
-    for (uint32_t i = 0; i <= count && file->status == SURF_OK; i++) {
-        if (!numbers[i]) continue;
-        surf_material *material;
-        numbers[i] = (uint32_t)asset->materials.count;
-        SURF_TRY(surf_asset_add_material(asset, &material, file->err));
-        if (i < count) gltf_read_material(gltf_at(file, "materials", i), material);
+    for (size_t i = 0; i < asset->primitives.count; i++) {
+        m.wanted[SURF_MIN(primitives[i].material, m.count)] = true;
+        if (i + 1 == shown) SURF_TRY(add_materials(file, &m));
     }
     for (size_t i = 0; i < asset->primitives.count; i++)
-        primitives[i].material = numbers[SURF_MIN(primitives[i].material, count)];
-    return file->status;
+        for (size_t v = 0; v < primitives[i].variant_count; v++)
+            m.wanted[primitives[i].variant_materials[v]] = true;
+    SURF_TRY(add_materials(file, &m));
+    for (size_t i = 0; i < asset->primitives.count; i++) {
+        primitives[i].material = m.numbers[SURF_MIN(primitives[i].material, m.count)] - 1;
+        for (size_t v = 0; v < primitives[i].variant_count; v++)
+            primitives[i].variant_materials[v] = m.numbers[primitives[i].variant_materials[v]] - 1;
+    }
+    file->material_count = (uint32_t)asset->materials.count;
+    return SURF_OK;
 }
 
 static surf_status read_scene(gltf_file *file, gltf_notes *notes) {
-    size_t count;
-    const gltf_placed *placed = gltf_place_nodes(file, &count);
-    scene_walk walk = {
-        file, notes,
-        gltf_allocate(file, &file->arena, gltf_count(file, "meshes"), sizeof(mesh_span))};
-    for (size_t i = 0; i < count && file->status == SURF_OK; i++) visit_node(&walk, &placed[i]);
-    if (!file->asset->instances.count)
+    surf_asset *asset = file->asset;
+    size_t count, meshes = gltf_count(file, "meshes");
+    const uint32_t *order = gltf_place_nodes(file, &count);
+    file->meshes = gltf_allocate(file, &file->arena, meshes, sizeof *file->meshes);
+    for (size_t i = 0; i < count && file->status == SURF_OK; i++)
+        visit_node(&file->nodes[order[i]], notes);
+    if (!asset->instances.count)
         gltf_fail(gltf_root(file), "its scene has no triangles; export one with a mesh in it");
+    size_t shown = asset->primitives.count;
+    for (size_t i = 0; file->detail == GLTF_WHOLE && i < meshes && file->status == SURF_OK; i++)
+        if (!file->meshes[i].read) read_mesh(gltf_at(file, "meshes", i), &(gltf_notes){0});
     SURF_TRY(file->status);
-    return read_materials(file);
+    SURF_TRY(read_materials(file, shown));
+    if (file->detail != GLTF_WHOLE) return SURF_OK;
+    for (size_t i = 0; i < gltf_count(file, "images"); i++)
+        gltf_share_picture(gltf_at(file, "images", i));
+    SURF_TRY(file->status);
+    file->primitives = surf_arena_copy(&file->arena, asset->primitives.items,
+                                       asset->primitives.count * sizeof *file->primitives);
+    return file->primitives ? SURF_OK : surf_out_of_memory(file->err);
 }
 
 static void destroy_file(void *file) {
@@ -133,14 +169,13 @@ static void destroy_file(void *file) {
     free(file);
 }
 
-surf_status gltf_read_asset(surf_bytes bytes, surf_side_reader side, bool pictures,
+surf_status gltf_read_asset(surf_bytes bytes, surf_side_reader side, gltf_detail detail,
                             surf_asset **out, gltf_notes *notes, surf_error *err) {
     *notes = (gltf_notes){0};
     SURF_TRY(surf_asset_create(out, err));
     gltf_file *file = (*out)->source = malloc(sizeof *file);
     (*out)->destroy_source = destroy_file;
-    if (file)
-        *file = (gltf_file){.side = side, .asset = *out, .wants_pictures = pictures, .err = err};
+    if (file) *file = (gltf_file){.side = side, .asset = *out, .detail = detail, .err = err};
     surf_status status = file ? gltf_open(bytes, file) : surf_out_of_memory(err);
     if (status == SURF_OK) status = read_scene(file, notes);
     if (status == SURF_OK) return SURF_OK;
@@ -153,7 +188,8 @@ surf_status gltf_read(surf_bytes file, surf_side_reader side, bool pictures, sur
                       gltf_notes *notes, surf_error *err) {
     *out = NULL;
     surf_asset *asset;
-    SURF_TRY(gltf_read_asset(file, side, pictures, &asset, notes, err));
+    SURF_TRY(
+        gltf_read_asset(file, side, pictures ? GLTF_PICTURES : GLTF_SHAPE, &asset, notes, err));
     surf_status status = surf_model_from_asset(asset, out, err);
     if (status == SURF_OK)
         (*out)->owned_asset = asset;

@@ -7,14 +7,21 @@
 
 /* What a file holds that the asset has no place for. */
 typedef struct gltf_notes {
-    bool skinned;            /* the model is in its bind pose */
+    bool skinned;            /* a skin has posed some of it */
     size_t other_primitives; /* points and lines, which are left out */
 } gltf_notes;
 
-/* Pictures are named but not decoded, and those inside the file get their bytes only if `pictures`
- * is set. The asset borrows the file's bytes and its side files'. */
-surf_status gltf_read_asset(surf_bytes file, surf_side_reader side, bool pictures, surf_asset **out,
-                            gltf_notes *notes, surf_error *err);
+typedef enum gltf_detail {
+    GLTF_SHAPE, /* what the scene shows, without the bytes of pictures that are inside the file */
+    GLTF_PICTURES, /* with those */
+    /* And after them every other mesh, material and picture, and the textures of extensions, so
+     * that it can be written back. */
+    GLTF_WHOLE
+} gltf_detail;
+
+/* Pictures are named but not decoded. The asset borrows the file's bytes and its side files'. */
+surf_status gltf_read_asset(surf_bytes bytes, surf_side_reader side, gltf_detail detail,
+                            surf_asset **out, gltf_notes *notes, surf_error *err);
 /* The same as a model, whose `owned_asset` that is. */
 surf_status gltf_read(surf_bytes file, surf_side_reader side, bool pictures, surf_model **out,
                       gltf_notes *notes, surf_error *err);

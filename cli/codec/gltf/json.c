@@ -183,6 +183,7 @@ static void load_json(surf_bytes text, gltf_file *file, json_error_t *fault) {
 
 static surf_status parse_json(surf_bytes text, bool binary, gltf_file *file) {
     SURF_TRY(surf_text_decode(text, &file->arena, &text, file->err));
+    file->text = text;
     json_error_t fault;
     load_json(text, file, &fault);
     if (file->root) return SURF_OK;
@@ -195,9 +196,10 @@ static surf_status parse_json(surf_bytes text, bool binary, gltf_file *file) {
 
 /* Those of materials and pictures leave the shape as it is, so the model is usable without them. */
 static bool is_supported(const char *extension) {
-    static const char *const starts[] = {"KHR_materials_",      "KHR_texture_",
-                                         "EXT_texture_",        "MSFT_texture_",
-                                         "KHR_lights_punctual", "KHR_mesh_quantization"};
+    static const char *const starts[] = {
+        "KHR_materials_",          "KHR_texture_",        "EXT_texture_",
+        "MSFT_texture_",           "KHR_lights_punctual", "KHR_mesh_quantization",
+        "EXT_mesh_gpu_instancing", "KHR_node_visibility"};
     for (size_t i = 0; i < SURF_COUNT(starts); i++)
         if (surf_starts_with(extension, starts[i])) return true;
     return false;

@@ -1,76 +1,11 @@
-/* Materials, their textures, and lights. */
+/* Materials and lights. */
 #include "codec/gltf/file.h"
-
-enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
 const char *gltf_keep_name(gltf_item item, const char *fallback) {
     const char *name = gltf_text(item, "name", fallback);
     size_t size = strnlen(name, 1024);
     char *copy = gltf_allocate(item.file, &item.file->arena, size + 1, 1);
     return copy ? memcpy(copy, name, size) : "";
-}
-
-static surf_texture_wrap read_wrap(gltf_item sampler, const char *key) {
-    uint32_t mode = gltf_whole(sampler, key, 0);
-    if (mode == CLAMP_TO_EDGE) return SURF_TEXTURE_CLAMP;
-    return mode == MIRRORED_REPEAT ? SURF_TEXTURE_MIRROR : SURF_TEXTURE_REPEAT;
-}
-
-static void read_placement(gltf_item reference, surf_texture *texture) {
-    gltf_item moved = gltf_extension(reference, "KHR_texture_transform");
-    texture->uv_set = gltf_whole(moved, "texCoord", gltf_whole(reference, "texCoord", 0));
-    double offset[2] = {0, 0}, scale[2] = {1, 1}, angle = gltf_number(moved, "rotation", 0);
-    gltf_numbers(moved, "offset", 2, offset);
-    gltf_numbers(moved, "scale", 2, scale);
-    if (fabs(angle) >= 1e6) gltf_fail(reference, "a texture's `rotation` is too large");
-    if (reference.file->status != SURF_OK) return;
-    double sine = surf_sin(angle), cosine = surf_cos(angle);
-    double parts[6] = {cosine * scale[0], -sine * scale[0], sine * scale[1],
-                       cosine * scale[1], offset[0],        offset[1]};
-    for (int i = 0; i < 6; i++) texture->transform[i] = (float)parts[i];
-    texture->transformed = moved.json != NULL;
-}
-
-static surf_bytes embedded_picture(gltf_item image, const char *uri) {
-    if (uri) return gltf_decode_data_uri(image, uri, &image.file->arena);
-    gltf_needed_whole(image, "bufferView");
-    return gltf_view_bytes(gltf_link(image, "bufferView", "bufferViews"));
-}
-
-/* The asset's picture for an image of the file, from 1; 0 on a fault. */
-static uint32_t share_picture(gltf_item image) {
-    gltf_file *file = image.file;
-    if (file->picture_of[image.index]) return file->picture_of[image.index];
-    surf_picture picture = {.source = image.index + 1};
-    const char *uri = gltf_text(image, "uri", NULL);
-    if (uri && !gltf_is_data_uri(uri)) {
-        picture.name = gltf_decode_path(image, uri, &file->arena);
-    } else if (file->wants_pictures) {
-        surf_bytes bytes = embedded_picture(image, uri);
-        picture.bytes = bytes.data;
-        picture.size = bytes.size;
-    }
-    if (file->status == SURF_OK && !SURF_PUSH(file->asset->pictures, picture))
-        file->status = surf_out_of_memory(file->err);
-    if (file->status != SURF_OK) return 0;
-    return file->picture_of[image.index] = (uint32_t)file->asset->pictures.count;
-}
-
-static surf_texture read_texture(gltf_item reference) {
-    surf_texture texture = {0};
-    if (!reference.json) return texture;
-    read_placement(reference, &texture);
-    /* Sets past the model's last are not read, so a picture that lies on one cannot be used. */
-    if (texture.uv_set >= SURF_MAX_UV_SETS) return (surf_texture){0};
-    gltf_item item = gltf_link(reference, "index", "textures");
-    gltf_item sampler = gltf_link(item, "sampler", "samplers");
-    gltf_item image = gltf_link(item, "source", "images");
-    texture.wrap[0] = read_wrap(sampler, "wrapS");
-    texture.wrap[1] = read_wrap(sampler, "wrapT");
-    texture.nearest = gltf_whole(sampler, "magFilter", 0) == NEAREST;
-    if (image.json) texture.picture = share_picture(image);
-    if (texture.picture) texture.name = image.file->asset->pictures.items[texture.picture - 1].name;
-    return texture;
 }
 
 static surf_vec3 read_rgb(gltf_item item, const char *key, double fallback) {
@@ -114,14 +49,23 @@ void gltf_read_material(gltf_item item, surf_material *material) {
     material->source = item.index + 1;
     read_factors(item, pbr, material);
     surf_texture *textures = material->textures;
-    textures[SURF_TEXTURE_BASE_COLOR] = read_texture(gltf_object(pbr, "baseColorTexture"));
+    textures[SURF_TEXTURE_BASE_COLOR] = gltf_read_texture(gltf_object(pbr, "baseColorTexture"));
     textures[SURF_TEXTURE_ROUGHNESS] = textures[SURF_TEXTURE_METALLIC] =
-        read_texture(gltf_object(pbr, "metallicRoughnessTexture"));
+        gltf_read_texture(gltf_object(pbr, "metallicRoughnessTexture"));
     textures[SURF_TEXTURE_ROUGHNESS].channel = 1;
     textures[SURF_TEXTURE_METALLIC].channel = 2;
-    textures[SURF_TEXTURE_NORMAL] = read_texture(gltf_object(item, "normalTexture"));
-    textures[SURF_TEXTURE_OCCLUSION] = read_texture(gltf_object(item, "occlusionTexture"));
-    textures[SURF_TEXTURE_EMISSIVE] = read_texture(gltf_object(item, "emissiveTexture"));
+    textures[SURF_TEXTURE_NORMAL] = gltf_read_texture(gltf_object(item, "normalTexture"));
+    textures[SURF_TEXTURE_OCCLUSION] = gltf_read_texture(gltf_object(item, "occlusionTexture"));
+    textures[SURF_TEXTURE_EMISSIVE] = gltf_read_texture(gltf_object(item, "emissiveTexture"));
+    gltf_item glass = gltf_extension(item, "KHR_materials_transmission");
+    material->transmission = surf_saturate(gltf_number(glass, "transmissionFactor", 0));
+    textures[SURF_TEXTURE_TRANSMISSION] =
+        gltf_read_texture(gltf_object(glass, "transmissionTexture"));
+    if (item.file->detail != GLTF_WHOLE) return;
+    gltf_item lightmap = gltf_extension(item, GLTF_LIGHTMAP);
+    textures[SURF_TEXTURE_LIGHTMAP] = gltf_read_texture(lightmap);
+    if (lightmap.json) material->lightmap_scale = read_amount(lightmap, "intensity", 1);
+    gltf_read_extra_textures(item, material);
 }
 
 surf_model_light gltf_read_light(const gltf_placed *placed) {

@@ -3,6 +3,9 @@
 
 enum { TRIANGLES = 4, STRIP, FAN };
 
+const char *const gltf_uv_keys[SURF_MAX_UV_SETS] = {"TEXCOORD_0", "TEXCOORD_1", "TEXCOORD_2",
+                                                    "TEXCOORD_3"};
+
 static const gltf_accessor *attribute(gltf_item from, const char *key, uint32_t least,
                                       uint32_t most, const gltf_accessor *positions) {
     const gltf_accessor *accessor = gltf_accessor_at(from, key, least, most);
@@ -13,8 +16,6 @@ static const gltf_accessor *attribute(gltf_item from, const char *key, uint32_t 
 }
 
 gltf_primitive gltf_read_primitive(gltf_item item) {
-    static const char *const uv_keys[SURF_MAX_UV_SETS] = {"TEXCOORD_0", "TEXCOORD_1", "TEXCOORD_2",
-                                                          "TEXCOORD_3"};
     if (!json_is_object(item.json)) gltf_fail(item, "a primitive is not an object");
     gltf_item attributes = gltf_object(item, "attributes");
     gltf_primitive out = {.item = item, .mode = gltf_whole(item, "mode", TRIANGLES)};
@@ -25,7 +26,7 @@ gltf_primitive gltf_read_primitive(gltf_item item) {
     if (out.normals) out.tangents = attribute(attributes, "TANGENT", 4, 4, out.positions);
     out.colors = attribute(attributes, "COLOR_0", 3, 4, out.positions);
     for (int set = 0; set < SURF_MAX_UV_SETS; set++)
-        out.uvs[set] = attribute(attributes, uv_keys[set], 2, 2, out.positions);
+        out.uvs[set] = attribute(attributes, gltf_uv_keys[set], 2, 2, out.positions);
     out.indices = gltf_accessor_at(item, "indices", 1, 1);
     if (out.indices && !gltf_holds_indices(out.indices))
         gltf_fail(item, "`indices` are not unsigned whole numbers");
@@ -84,6 +85,19 @@ static void check_vertex(gltf_item item, const surf_primitive *read, uint32_t ve
     if (!finite) gltf_fail(item, "vertex %u holds a number that is not finite", vertex);
 }
 
+static void read_variants(gltf_item item, surf_primitive *read) {
+    json_t *mappings = gltf_array(gltf_extension(item, "KHR_materials_variants"), "mappings");
+    if (!json_array_size(mappings)) return;
+    read->variant_materials =
+        gltf_allocate(item.file, &item.file->arena, json_array_size(mappings), sizeof(uint32_t));
+    for (size_t i = 0; read->variant_materials && i < json_array_size(mappings); i++) {
+        item.json = json_array_get(mappings, i);
+        gltf_needed_whole(item, "material");
+        read->variant_materials[read->variant_count++] =
+            gltf_link(item, "material", "materials").index;
+    }
+}
+
 void gltf_add_primitive(const gltf_primitive *primitive, uint32_t place_in_mesh) {
     gltf_file *file = primitive->item.file;
     size_t corners = 3 * (size_t)primitive->triangle_count;
@@ -103,8 +117,25 @@ void gltf_add_primitive(const gltf_primitive *primitive, uint32_t place_in_mesh)
         read.indices[i] = vertex_at(primitive, i);
         if (file->status == SURF_OK) check_vertex(primitive->item, &read, read.indices[i]);
     }
+    if (file->detail == GLTF_WHOLE) read_variants(primitive->item, &read);
     if (file->status == SURF_OK && !SURF_PUSH(file->asset->primitives, read))
         file->status = surf_out_of_memory(file->err);
+}
+
+const surf_primitive *gltf_as_read(const gltf_file *file, const surf_primitive *primitive) {
+    if (primitive->source_mesh - 1 >= json_array_size(json_object_get(file->root, "meshes")))
+        return NULL;
+    const gltf_span *span = &file->meshes[primitive->source_mesh - 1];
+    for (uint32_t low = span->first, high = low + span->count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        uint32_t place = file->primitives[middle].source_primitive;
+        if (place == primitive->source_primitive) return &file->primitives[middle];
+        if (place < primitive->source_primitive)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
 }
 
 /* Moves the first three floats of each element, in a copy of `base` that is made on first use. */

@@ -36,6 +36,9 @@ static inline uint32_t surf_part_vertex(const surf_asset *asset, const surf_mode
         .indices[corner - k + (part->mirrored ? (3 - k) % 3 : k)];
 }
 
+/* Refuses numbers that name nothing. */
+surf_status surf_asset_check(const surf_asset *asset, surf_error *err);
+
 /* Points each texture of a model that was made from the asset at its picture, where that is
  * decoded. */
 void surf_model_link_pictures(surf_model *model, const surf_asset *asset);

@@ -13,7 +13,7 @@ static surf_status check_primitive(const surf_asset *asset, size_t index, surf_e
     return SURF_OK;
 }
 
-static surf_status check_asset(const surf_asset *asset, surf_error *err) {
+surf_status surf_asset_check(const surf_asset *asset, surf_error *err) {
     for (size_t i = 0; i < asset->primitives.count; i++) SURF_TRY(check_primitive(asset, i, err));
     for (size_t i = 0; i < asset->instances.count; i++) {
         const surf_instance *instance = &asset->instances.items[i];
@@ -73,6 +73,8 @@ static void fill_corners(const surf_asset *asset, surf_model_part *part, surf_mo
     const surf_primitive *from = &asset->primitives.items[part->primitive];
     surf_pose pose = instance->poses ? instance->poses[part->primitive - instance->first_primitive]
                                      : (surf_pose){0};
+    /* Tangents that were remade do not fit a pose that was worked out before, and are left out. */
+    bool stale = from->changed & SURF_HAS_TANGENTS && (pose.positions || pose.tangents);
     surf_matrix world = surf_instance_matrix(instance), for_normals;
     part->mirrored = surf_normal_matrix(&world, &for_normals);
     for (size_t i = 0, to = 3 * part->first_triangle; i < 3 * from->triangle_count; i++, to++) {
@@ -83,7 +85,7 @@ static void fill_corners(const surf_asset *asset, surf_model_part *part, surf_mo
         if (from->normals)
             model->normals[to] = surf_transform(
                 &for_normals, pose.normals ? pose.normals[source] : from->normals[vertex], 0);
-        if (from->tangents)
+        if (from->tangents && !stale)
             model->tangents[to] =
                 place_tangent(pose.tangents ? pose.tangents[source] : from->tangents[vertex],
                               &world, part->mirrored);
@@ -139,7 +141,7 @@ static surf_status fill_model(const surf_asset *asset, const census *c, surf_mod
 
 surf_status surf_model_from_asset(const surf_asset *asset, surf_model **out, surf_error *err) {
     *out = NULL;
-    SURF_TRY(check_asset(asset, err));
+    SURF_TRY(surf_asset_check(asset, err));
     census c = take_census(asset);
     if (!c.shape.triangles)
         return surf_fail(err, SURF_E_ARGUMENT, "the asset shows no triangles; add an instance");

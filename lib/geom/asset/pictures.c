@@ -1,6 +1,7 @@
 #include "geom/asset/pictures.h"
 
 #include "base/parallel.h"
+#include "base/table.h"
 #include "image/image.h"
 
 #include <stdlib.h>
@@ -14,6 +15,24 @@ surf_texture *surf_material_texture(const surf_material *material, size_t index)
     if (index < SURF_TEXTURE_ROLES) return (surf_texture *)&material->textures[index];
     index -= SURF_TEXTURE_ROLES;
     return index < material->extra_texture_count ? &material->extra_textures[index].texture : NULL;
+}
+
+surf_status surf_asset_name_pictures(surf_asset *asset, surf_material *materials, size_t count,
+                                     surf_error *err) {
+    surf_table firsts = {0}; /* the first texture with each name */
+    bool ok = true;
+    for (size_t i = 0; ok && i < count * SURF_TEXTURE_SLOTS; i++) {
+        surf_texture *texture = &materials[i / SURF_TEXTURE_SLOTS].textures[i % SURF_TEXTURE_SLOTS];
+        if (!texture->name) continue;
+        void **first = surf_table_slot(&firsts, texture->name);
+        ok = first && (*first || SURF_PUSH(asset->pictures, (surf_picture){.name = texture->name}));
+        if (!ok) break;
+        texture->picture =
+            *first ? ((surf_texture *)*first)->picture : (uint32_t)asset->pictures.count;
+        *first = texture;
+    }
+    surf_table_free(&firsts);
+    return ok ? SURF_OK : surf_out_of_memory(err);
 }
 
 surf_status surf_asset_load(surf_asset *asset, surf_texture *texture, surf_error *err) {
