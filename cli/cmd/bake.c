@@ -111,6 +111,7 @@ OPERATION_COMMAND(wear);
 OPERATION_COMMAND(lightbake);
 OPERATION_COMMAND(wetsim);
 OPERATION_COMMAND(mesh);
+OPERATION_COMMAND(convert);
 
 const command build_command = {
     {"build", "RECIPE|FOLDER...", "Run any jobs, in dependency order and in parallel",

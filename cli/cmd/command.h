@@ -14,10 +14,11 @@ typedef struct command {
                surf_arena *arena);
 } command;
 
-extern const job_operation wear_operation, lightbake_operation, wetsim_operation, mesh_operation;
-extern const command wear_command, lightbake_command, wetsim_command, mesh_command, build_command,
-    check_command, diff_command, digest_command, info_command, init_command, schema_command,
-    completions_command;
+extern const job_operation wear_operation, lightbake_operation, wetsim_operation, mesh_operation,
+    convert_operation;
+extern const command wear_command, lightbake_command, wetsim_command, mesh_command, convert_command,
+    build_command, check_command, diff_command, digest_command, info_command, init_command,
+    schema_command, completions_command;
 
 /* Both end with NULL. Each usage is the first member of its command. */
 extern const job_operation *const all_operations[];

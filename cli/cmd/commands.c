@@ -9,22 +9,17 @@
 #include <errno.h>
 #include <stdio.h>
 
-const job_operation *const all_operations[] = {&wear_operation, &lightbake_operation,
-                                               &wetsim_operation, &mesh_operation, NULL};
+const job_operation *const all_operations[] = {&wear_operation,    &lightbake_operation,
+                                               &wetsim_operation,  &mesh_operation,
+                                               &convert_operation, NULL};
 
-const usage *const all_commands[] = {&wear_command.usage,
-                                     &lightbake_command.usage,
-                                     &wetsim_command.usage,
-                                     &mesh_command.usage,
-                                     &build_command.usage,
-                                     &check_command.usage,
-                                     &diff_command.usage,
-                                     &digest_command.usage,
-                                     &info_command.usage,
-                                     &init_command.usage,
-                                     &schema_command.usage,
-                                     &completions_command.usage,
-                                     NULL};
+const usage *const all_commands[] = {&wear_command.usage,        &lightbake_command.usage,
+                                     &wetsim_command.usage,      &mesh_command.usage,
+                                     &convert_command.usage,     &build_command.usage,
+                                     &check_command.usage,       &diff_command.usage,
+                                     &digest_command.usage,      &info_command.usage,
+                                     &init_command.usage,        &schema_command.usage,
+                                     &completions_command.usage, NULL};
 
 static bool is_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;

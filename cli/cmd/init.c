@@ -61,7 +61,7 @@ static int run(const command *self, void *settings, const arguments *given, surf
 
 const command init_command = {
     .usage = {.name = "init",
-              .operands = "wear|lightbake|wetsim|mesh",
+              .operands = "wear|lightbake|wetsim|mesh|convert",
               .summary = "Write a commented recipe that runs as it is, with its inputs",
               .examples = SURF_CHOICES("surftool init wear && surftool wear wear.yaml")},
     .run = run,

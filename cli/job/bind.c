@@ -30,7 +30,7 @@ const job_mode *bind_choose_mode(const job_operation *operation, const doc_node 
         while (ending && *ending &&
                !(given->kind == DOC_TEXT && surf_ends_with(given->text, *ending)))
             ending++;
-        if (ending && !*ending) continue;
+        if ((ending && !*ending) || ((*mode)->when_mapping && given->kind != DOC_MAP)) continue;
         if (!(*mode)->when_value) break;
         if (given->kind == DOC_TEXT &&
             !choice_index(SURF_CHOICES((*mode)->when_value), given->text))

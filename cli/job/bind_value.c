@@ -156,6 +156,9 @@ mode_words bind_describe_mode(const job_mode *mode) {
     else if (mode->when_endings)
         snprintf(words.text, sizeof words.text, "%s (with `%s` ending in %.64s)", mode->title,
                  mode->when_key, choices_in_words(mode->when_endings).text);
+    else if (mode->when_mapping)
+        snprintf(words.text, sizeof words.text, "%s (with a mapping as `%s`)", mode->title,
+                 mode->when_key);
     else if (mode->unless_key)
         snprintf(words.text, sizeof words.text, "%s (with `%s` and no `%s`)", mode->title,
                  mode->when_key, mode->unless_key);

@@ -63,6 +63,12 @@ static surf_status encode_with_byte_digest(picture_work *work, surf_error *err) 
     return SURF_OK;
 }
 
+static void resolve_grey(surf_encode_params *params) {
+    if (params->role != PICTURE_GREY) return;
+    params->role = SURF_ROLE_DATA;
+    if (params->format == SURF_GPU_AUTO) params->format = SURF_GPU_BC4;
+}
+
 surf_status job_emit_image(job *job, const char *port, surf_place place, const surf_image *image,
                            surf_error *err) {
     job_output *output = job_find_output(job, port);
@@ -71,6 +77,7 @@ surf_status job_emit_image(job *job, const char *port, surf_place place, const s
     picture_work work = {job, picture_codec_for(output->name), image, .result.place = place,
                          .encoding = {output->encoding, settings->compression != 0,
                                       .measure = settings->json || job->uses_cache}};
+    resolve_grey(&work.encoding.params);
     surf_image *made = NULL;
     surf_status status = work.codec->digests_pixels ? encode_with_pixel_digest(&work, &made, err)
                                                     : encode_with_byte_digest(&work, err);

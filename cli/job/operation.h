@@ -42,6 +42,7 @@ typedef struct job_mode {
      * that the last. */
     const char *when_key, *when_value;
     const char *const *when_endings; /* optional: the value is a path that ends in one of these */
+    bool when_mapping;               /* the value is a mapping */
     const char *unless_key;          /* optional: a mode is passed over if this is given too */
     const surf_option *options;
     size_t params_size;

@@ -82,8 +82,9 @@ static surf_status read_name(const recipe *r, const doc_node *map, surf_table *n
 static surf_status read_job(batch *b, recipe *r, const doc_node *map, const doc_node *key,
                             surf_table *names, surf_error *err) {
     if (!key)
-        return REFUSE(r, map, err,
-                      "there is no operation here; add `wear`, `lightbake`, `wetsim` or `mesh`");
+        return REFUSE(
+            r, map, err,
+            "there is no operation here; add `wear`, `lightbake`, `wetsim`, `mesh` or `convert`");
     task t = {.recipe = r, .after = doc_get(map, "after")};
     t.shown.operation = find_operation(b, key->text);
     if (b->request.only && b->request.only != t.shown.operation)

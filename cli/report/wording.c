@@ -50,6 +50,8 @@ const char *wording_mode_choice(surf_arena *arena, const job_operation *operatio
         if (mode->when_endings)
             surf_put_format(&out, "for %s if its `%s` ends in %s, ", mode->title, mode->when_key,
                             choices_in_words(mode->when_endings).text);
+        else if (mode->when_mapping)
+            surf_put_format(&out, "for %s if its `%s` is a mapping, ", mode->title, mode->when_key);
         else if (mode->unless_key)
             surf_put_format(&out, "for %s if it has `%s` and no `%s`, ", mode->title,
                             mode->when_key, mode->unless_key);

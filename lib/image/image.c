@@ -170,6 +170,21 @@ bool surf_image_is_opaque(const surf_image *image) {
     return true;
 }
 
+bool surf_image_looks_grey(const surf_image *image) {
+    bool all = image->format != SURF_RGBA32F;
+    for (uint32_t y = 0; all && !surf_image_is_grey(image) && y < image->height; y++) {
+        for (uint32_t x = 0; x < image->width; x += RUN) {
+            uint16_t rgba[RUN][4];
+            size_t count = SURF_MIN(RUN, image->width - x);
+            surf_image_read16(image, x, y, count, (uint16_t *)rgba);
+            for (size_t i = 0; i < count; i++)
+                all &= rgba[i][0] == rgba[i][1] && rgba[i][0] == rgba[i][2] &&
+                       rgba[i][3] == UINT16_MAX;
+        }
+    }
+    return all;
+}
+
 void surf_image_paste(surf_image *to, uint32_t x, uint32_t y, const surf_image *from) {
     for (uint32_t row = 0; row < from->height; row++) {
         if (to->format == from->format) {

@@ -48,6 +48,8 @@ static inline bool surf_image_is_rgba(const surf_image *image) {
 
 /* Whether every texel's alpha is full. */
 bool surf_image_is_opaque(const surf_image *image);
+/* Whether it is in integers and a grey format would hold all of it. */
+bool surf_image_looks_grey(const surf_image *image);
 
 /* Destroys the picture when the run ends, or at once if this fails. */
 surf_status surf_keep_image(surf_run *run, surf_image *image, surf_error *err);

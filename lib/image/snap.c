@@ -143,6 +143,25 @@ static surf_status cut_holes(const snapping *s, const surf_image *image, const b
     return SURF_OK;
 }
 
+surf_status surf_snap_check(const surf_palette *palette, const uint32_t (*reserved)[2],
+                            size_t count, surf_error *err) {
+    if (palette && (palette->count == 0 || palette->count > 256))
+        return surf_fail(err, SURF_E_ARGUMENT, "a palette has 1 to 256 entries");
+    for (size_t i = 0; i < count; i++)
+        if (reserved[i][0] > reserved[i][1])
+            return surf_fail(err, SURF_E_ARGUMENT,
+                             "the `reserved` range [%u, %u] runs backwards; write [%u, %u]",
+                             reserved[i][0], reserved[i][1], reserved[i][1], reserved[i][0]);
+    return SURF_OK;
+}
+
+void surf_snap_bar(const uint32_t (*reserved)[2], size_t count, bool barred[256]) {
+    memset(barred, 0, 256 * sizeof *barred);
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t index = reserved[i][0]; index <= reserved[i][1]; index++)
+            barred[index] = true;
+}
+
 surf_status surf_image_snap(const surf_image *image, const surf_palette *palette,
                             const bool barred[256], surf_image **out, surf_error *err) {
     snapping s = {0};

@@ -25,6 +25,13 @@ typedef struct surf_snap_memo {
 
 uint8_t surf_snap_srgb8(const surf_snapper *snapper, surf_snap_memo *memo, const uint8_t rgb[3]);
 
+/* Refuses a palette (which may be NULL) of no entries or too many, and a range that runs backwards.
+ */
+surf_status surf_snap_check(const surf_palette *palette, const uint32_t (*reserved)[2],
+                            size_t count, surf_error *err);
+/* Marks the indices of checked ranges, and no others. */
+void surf_snap_bar(const uint32_t (*reserved)[2], size_t count, bool barred[256]);
+
 /* An indexed copy with exactly the palette's colours. A texel keeps its index if the picture is
  * indexed and that entry has its colour; takes a barred entry only by matching it exactly, when no
  * other does; and otherwise takes the nearest. Holes take a transparent entry, or make one of an

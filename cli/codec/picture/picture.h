@@ -5,11 +5,13 @@
 #include "base/bytes.h"
 #include "image/image.h"
 
+/* What an output's pictures hold. */
 typedef enum picture_role {
     PICTURE_COLOR = SURF_ROLE_COLOR,
     PICTURE_DATA = SURF_ROLE_DATA,
     PICTURE_NORMAL = SURF_ROLE_NORMAL,
-    PICTURE_LIGHT = SURF_ROLE_LIGHT
+    PICTURE_LIGHT = SURF_ROLE_LIGHT,
+    PICTURE_GREY /* data of one channel, even where it is stored as RGB */
 } picture_role;
 
 /* What a file could not keep, or an engine may mind. */

@@ -17,15 +17,7 @@ static surf_status check_keys(const surf_wear_params *params, bool indexed, surf
     if (params->palette && params->new_colors > 0)
         return surf_fail(err, SURF_E_ARGUMENT,
                          "a given `palette` never grows; leave out `new_colors`");
-    if (params->palette && (params->palette->count == 0 || params->palette->count > 256))
-        return surf_fail(err, SURF_E_ARGUMENT, "a palette has 1 to 256 entries");
-    for (size_t i = 0; i < params->reserved_count; i++)
-        if (params->reserved[i][0] > params->reserved[i][1])
-            return surf_fail(err, SURF_E_ARGUMENT,
-                             "the `reserved` range [%u, %u] runs backwards; write [%u, %u]",
-                             params->reserved[i][0], params->reserved[i][1], params->reserved[i][1],
-                             params->reserved[i][0]);
-    return SURF_OK;
+    return surf_snap_check(params->palette, params->reserved, params->reserved_count, err);
 }
 
 surf_status surf_wear_palette_begin(surf_weathering *w, surf_error *err) {
@@ -39,9 +31,7 @@ surf_status surf_wear_palette_begin(surf_weathering *w, surf_error *err) {
     if (!indexed) return SURF_OK;
     wear_palette *p = w->palette = SURF_NEW(&w->arena, wear_palette, 1);
     if (!p) return surf_out_of_memory(err);
-    for (size_t i = 0; i < params->reserved_count; i++)
-        for (uint32_t index = params->reserved[i][0]; index <= params->reserved[i][1]; index++)
-            p->reserved[index] = true;
+    surf_snap_bar(params->reserved, params->reserved_count, p->reserved);
     if (params->palette) {
         SURF_TRY(surf_image_snap(*albedo, params->palette, p->reserved, &w->snapped, err));
         *albedo = w->snapped;
