@@ -28,13 +28,7 @@ static const surf_option options[] = {
 typedef struct setting {
     const model_keys *keys;
     const surf_model *model;
-    const surf_image *map; /* the plan's */
 } setting;
-
-static bool is_worn(const void *user, const float position[3], const float normal[3]) {
-    const setting *s = user;
-    return surf_plan_is_worn(s->map, &s->keys->plan.grid, position, normal);
-}
 
 static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, surf_place place,
                         surf_image **look, surf_error *err) {
@@ -72,9 +66,7 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     SURF_TRY(job_model(job, keys->model, JOB_NO_TEXTURES, &shape.model, err));
     SURF_TRY(job_blame(keys->model, surf_model_need_uvs(shape.model, shape.uv_set, err), err));
     setting scene = {.keys = keys, .model = shape.model};
-    SURF_TRY(wear_plan_map(job, &keys->plan, keys->set.wear.common.seed, &scene.map, err));
-    shape.is_worn = scene.map ? is_worn : NULL;
-    shape.user = &scene;
+    SURF_TRY(wear_plan_limit(job, &keys->plan, keys->set.wear.common.seed, &shape, err));
     wear_bake bake = {job, &keys->set, .show = show, .user = &scene};
     SURF_TRY(wear_bake_begin(&bake, &shape, err));
     uint64_t overlapping = surf_wear_overlapping_texels(bake.weathering);
@@ -91,7 +83,7 @@ static surf_status run(job *job, const void *params, surf_error *err) {
 }
 
 const job_mode wear_model_mode = {
-    .title = "wear on a model",
+    .title = "wear on a model's picture",
     .when_key = "model",
     .options = options,
     .params_size = sizeof(model_keys),

@@ -114,3 +114,24 @@ surf_status wear_plan_map(job *job, const wear_plan *plan, uint32_t seed, const 
     *out = map;
     return SURF_OK;
 }
+
+typedef struct laid_plan {
+    const surf_image *map;
+    const surf_plan_grid *grid;
+} laid_plan;
+
+static bool is_worn(const void *user, const float position[3], const float normal[3]) {
+    const laid_plan *plan = user;
+    return surf_plan_is_worn(plan->map, plan->grid, position, normal);
+}
+
+surf_status wear_plan_limit(job *job, const wear_plan *plan, uint32_t seed, surf_wear_model *shape,
+                            surf_error *err) {
+    laid_plan *laid = SURF_NEW(job_arena(job), laid_plan, 1);
+    if (!laid) return surf_out_of_memory(err);
+    laid->grid = &plan->grid;
+    SURF_TRY(wear_plan_map(job, plan, seed, &laid->map, err));
+    shape->is_worn = laid->map ? is_worn : NULL;
+    shape->user = laid;
+    return SURF_OK;
+}

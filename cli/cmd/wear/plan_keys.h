@@ -28,4 +28,8 @@ surf_status wear_plan_check(job *job, const wear_plan *plan, surf_error *err);
 surf_status wear_plan_map(job *job, const wear_plan *plan, uint32_t seed, const surf_image **out,
                           surf_error *err);
 
+/* Limits wear on a model to the plan's worn squares, if there is a plan. */
+surf_status wear_plan_limit(job *job, const wear_plan *plan, uint32_t seed, surf_wear_model *shape,
+                            surf_error *err);
+
 #endif

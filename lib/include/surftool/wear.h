@@ -2,7 +2,8 @@
 #ifndef SURFTOOL_WEAR_H
 #define SURFTOOL_WEAR_H
 
-#include "asset.h"
+#include "preview.h"
+#include "sink.h"
 
 SURF_BEGIN_DECLARATIONS
 
@@ -141,6 +142,34 @@ SURF_API surf_status surf_weathering_create_on(surf_context *ctx, const surf_pbr
                                                const surf_wear_params *params,
                                                const surf_wear_model *model, surf_weathering **out,
                                                surf_error *err);
+
+/* ---- A whole asset, in its own materials ----------------------------------------------------- */
+
+/* How one material wears. */
+typedef struct surf_wear_choice {
+    const surf_wear_params *params; /* NULL for the defaults, with SURF_WEAR_AUTO */
+    float amount;
+    uint32_t reserved;
+} surf_wear_choice;
+
+typedef struct surf_wear_asset_params {
+    uint32_t struct_size;
+    uint32_t unwrap; /* a surf_unwrap_mode */
+    surf_wear_choice all;
+    const surf_wear_choice *materials; /* optional: one for each material, in place of `all` */
+    const surf_wear_model *shape; /* optional; its `model`, `chosen` and `uv_set` are not read */
+    const surf_view *view;        /* of the preview; may be NULL */
+    uint32_t size;                /* of new pictures; 0 chooses */
+    uint32_t reserved;
+} surf_wear_asset_params;
+
+SURF_API void surf_wear_asset_params_init(surf_wear_asset_params *params, size_t size);
+/* Gives the asset's materials worn pictures, texture set by texture set. Masks in the params may
+ * have any size. The sink, which may be NULL, gets each set's pictures, the preview and the facts.
+ * After a failure the asset may be partly worn. */
+SURF_API surf_status surf_wear_asset(surf_context *ctx, surf_asset *asset,
+                                     const surf_wear_asset_params *params, const surf_sink *sink,
+                                     surf_error *err);
 
 SURF_END_DECLARATIONS
 
