@@ -126,9 +126,10 @@ surf_status surf_bsp_write(surf_context *ctx, const surf_bsp_relit *relit, surf_
     return SURF_OK;
 }
 
-surf_status surf_lit_write(const surf_level *level, surf_buffer *out, surf_error *err) {
+surf_status surf_lit_write(const surf_level *level, const uint8_t *triples, surf_buffer *out,
+                           surf_error *err) {
     surf_put_text(out, "QLIT");
     surf_put_u32(out, 1);
-    surf_put(out, level->light.samples, 3 * level->light.count);
+    surf_put(out, triples, 3 * level->light.count);
     return out->failed ? surf_out_of_memory(err) : SURF_OK;
 }

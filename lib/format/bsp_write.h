@@ -18,6 +18,8 @@ typedef struct surf_bsp_relit {
  * that hold or index light are dropped, with a warning. Every other lump keeps its bytes. */
 surf_status surf_bsp_write(surf_context *ctx, const surf_bsp_relit *relit, surf_buffer *out,
                            surf_error *err);
-surf_status surf_lit_write(const surf_level *level, surf_buffer *out, surf_error *err);
+/* A .lit or a .lux, which has three bytes for each of the level's samples. */
+surf_status surf_lit_write(const surf_level *level, const uint8_t *triples, surf_buffer *out,
+                           surf_error *err);
 
 #endif

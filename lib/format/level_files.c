@@ -28,7 +28,11 @@ static surf_status write_file(surf_context *ctx, const surf_level *level, surf_l
     if (!level->grey_light.source)
         return surf_fail(err, SURF_E_ARGUMENT,
                          "the level has no new light to write; relight it first");
-    if (kind == SURF_LEVEL_LIT) return surf_lit_write(level, out, err);
+    if (kind == SURF_LEVEL_LIT) return surf_lit_write(level, level->light.samples, out, err);
+    if (kind == SURF_LEVEL_LUX && !level->directions)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "the level has no directions to write; relight it with `lux` set");
+    if (kind == SURF_LEVEL_LUX) return surf_lit_write(level, level->directions, out, err);
     if (kind != SURF_LEVEL_BSP)
         return surf_fail(err, SURF_E_ARGUMENT, "a level has no file of kind %u", (unsigned)kind);
     surf_bsp_file file;

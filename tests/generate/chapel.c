@@ -171,7 +171,7 @@ static void save_map(surf_context *ctx, const char *folder, const char *name,
     NEED(!surf_relight(ctx, level, &palette, &params, &relit, NULL));
     NEED(!surf_bsp_write(ctx, &(surf_bsp_relit){&file, level, relit.grey.samples, false}, &map,
                          NULL));
-    NEED(!surf_lit_write(level, &lit, NULL));
+    NEED(!surf_lit_write(level, level->light.samples, &lit, NULL));
     for (size_t i = 0; i < 256; i++) surf_put(&colors, palette.rgba[i], 3);
     save(folder, name, ".bsp", map);
     save(folder, name, ".lit", lit);

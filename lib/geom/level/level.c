@@ -16,6 +16,13 @@ const char *surf_level_format_name(surf_level_format format) {
     return names[format];
 }
 
+const char *surf_unfollowed_field(uint32_t index) {
+    static const char *const names[] = {
+        "maxlight",        "lightcolorscale", "minlight_mottle",     "surflight_color",
+        "surflight_style", "surflight_group", "object_channel_mask", "world_units_per_luxel"};
+    return index < SURF_COUNT(names) ? names[index] : NULL;
+}
+
 bool surf_level_measure_face(const surf_level *level, surf_level_face *face, uint32_t shift) {
     int32_t luxel = 1 << shift;
     for (int axis = 0; axis < 2; axis++) {

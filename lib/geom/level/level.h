@@ -53,6 +53,18 @@ typedef struct surf_texinfo {
     bool special; /* sky or liquid that needs no lightmap */
 } surf_texinfo;
 
+/* The lighting keys that the compiler saved for a texinfo, under these names. */
+typedef struct surf_face_keys {
+    float phong_angle, phong_angle_concave; /* degrees, or 0 */
+    float phong_group, minlight, light_alpha;
+    surf_vec3 minlight_color; /* 0..1 */
+    bool has_minlight, has_minlight_color, has_light_alpha, has_light_twosided;
+    bool light_twosided, light_ignore, no_minlight, no_shadow, no_dirt, no_bounce;
+} surf_face_keys;
+
+/* The other such keys that change ericw-tools' light; NULL after the last. */
+const char *surf_unfollowed_field(uint32_t index);
+
 /* Where a face's light lies: for each style a block of size[0] by size[1] samples. */
 typedef struct surf_face_light {
     int64_t offset; /* in samples; -1 for no lightmap */
@@ -125,9 +137,12 @@ struct surf_level {
     surf_level_model *models; /* the world is the first, and is always there */
     size_t vertex_count, plane_count, texinfo_count, texture_count, face_count, node_count,
         leaf_count, model_count;
+    const surf_face_keys *face_keys; /* for each texinfo; NULL without a .texinfo.json */
+    uint32_t unfollowed_fields;      /* a bit for each surf_unfollowed_field that that file has */
     /* Once it has been relit. */
+    const uint8_t *directions;   /* three bytes for each sample, as in a .lux; or NULL */
     surf_level_light grey_light; /* the largest channel of each sample */
-    bool restyled;               /* switched lights were given `style` keys, which the game needs */
+    bool restyled;               /* entities were given styles, which the game needs */
 };
 
 const char *surf_level_format_name(surf_level_format format);

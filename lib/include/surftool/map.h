@@ -18,6 +18,10 @@ SURF_API surf_status surf_level_use_wad(surf_level *level, const void *bytes, si
 /* Replaces its light with a .lit file's. */
 SURF_API surf_status surf_level_use_lit(surf_level *level, const void *bytes, size_t size,
                                         surf_error *err);
+/* Gives it the lighting keys in the .texinfo.json that qbsp wrote beside it. Those of another map
+ * fail with SURF_E_ARGUMENT, and leave the level as it was. */
+SURF_API surf_status surf_level_use_texinfo(surf_level *level, const void *bytes, size_t size,
+                                            surf_error *err);
 SURF_API void surf_level_destroy(surf_level *level);
 /* The styles to which its entities give patterns, for a surf_lighting. They last as long as it. */
 SURF_API surf_status surf_level_styles(surf_level *level, const surf_style **styles, size_t *count,
@@ -40,8 +44,10 @@ typedef struct surf_relight_params {
     size_t light_count;
     const surf_entity_pair *worldspawn;
     size_t worldspawn_count;
-    const surf_palette *palette; /* colours bounced light; without one it is grey */
-    bool map_lights, reserved[7];
+    const surf_palette *palette; /* colours glass and bounced light, which are otherwise grey */
+    bool map_lights;
+    bool lux; /* also works out where the light comes from, for SURF_LEVEL_LUX */
+    bool reserved[6];
 } surf_relight_params;
 
 SURF_API void surf_relight_params_init(surf_relight_params *params, size_t size);
@@ -51,7 +57,11 @@ SURF_API surf_status surf_level_relight(surf_context *ctx, surf_level *level,
                                         const surf_relight_params *params, const surf_sink *sink,
                                         surf_error *err);
 
-typedef enum surf_level_file { SURF_LEVEL_BSP = 0, SURF_LEVEL_LIT = 1 } surf_level_file;
+typedef enum surf_level_file {
+    SURF_LEVEL_BSP = 0,
+    SURF_LEVEL_LIT = 1,
+    SURF_LEVEL_LUX = 2
+} surf_level_file;
 
 /* A file of a level that has been relit. Its bytes last as long as the level. */
 SURF_API surf_status surf_level_write(surf_context *ctx, surf_level *level, surf_level_file file,

@@ -28,7 +28,7 @@ static rewritten rewrite(const test_map *map) {
     surf_bsp_relit source = {&out.before, out.relit, relit.grey.samples, relit.restyled};
     surf_buffer bsp = {0}, lit = {0};
     MUST(surf_bsp_write(test_context(1, true), &source, &bsp, &err));
-    MUST(surf_lit_write(out.relit, &lit, &err));
+    MUST(surf_lit_write(out.relit, out.relit->light.samples, &lit, &err));
     out.lit = finished(&lit);
     surf_bytes bytes = finished(&bsp);
     MUST(surf_bsp_open(bytes, &out.after, &err));

@@ -1,50 +1,20 @@
 /* Bounced light on a map. Each face glows evenly with the mean light that it received, times its
  * texture's colour. That glow is gathered at probes, one to a cell of a lattice on each plane, and
  * a luxel blends the probes that it can see. Probes belong to the plane and not to a face, so
- * bounced light has no seams, and it cannot pass a wall. */
-#include "base/hash.h"
-#include "base/parallel.h"
-#include "ops/lightbake/traced/map.h"
+ * bounced light has no seams, and it cannot pass a wall.
+ *
+ * With `_bouncestyled` each style bounces in turn. Most light a room or two, so style 0's rays note
+ * which others they saw, and a probe that saw none of a style is not traced again for it. */
+#include "ops/lightbake/traced/map_bounce.h"
+#include "ops/lightbake/traced/map_face.h"
 
 #include <string.h>
 
-#define CELL 32.0F
-#define BLEND_RADIUS (2 * CELL)
-/* These three are ericw-tools', which mappers have tuned their maps to: a grey texture's albedo,
- * its gain over a physical bounce, and the distance within which a glow grows no stronger. */
+/* These two are ericw-tools', which mappers have tuned their maps to: a grey texture's albedo, and
+ * its gain over a physical bounce. */
 #define GREY_ALBEDO (127.0F / 255)
 #define BOUNCE_GAIN (SURF_PI_F / 2)
-#define NEAR_LIMIT 128.0F
 #define FEWEST_RAYS 64 /* from a face, in a bounce before the last */
-
-typedef struct probe_key {
-    uint32_t side, model;
-    int32_t cell[2];
-} probe_key;
-
-typedef struct probe {
-    probe_key key;
-    uint32_t face;
-    float off_centre;
-    surf_vec3 point, light;
-} probe;
-
-typedef struct bounce_face {
-    surf_map_grid luxels;
-    surf_map_grid sparse; /* the same points, of which only about a quarter are usable */
-    size_t sparse_count;
-    surf_vec3 albedo, direct, bounced, glow;
-} bounce_face;
-
-typedef struct bounce {
-    surf_map *map;
-    bounce_face *faces;
-    probe *probes;
-    size_t probe_count;
-    uint32_t *table; /* open addressing; a probe's number plus 1 */
-    size_t table_mask;
-    uint32_t pass;
-} bounce;
 
 /* ---- What faces give off --------------------------------------------------------------------- */
 
@@ -75,17 +45,18 @@ static surf_vec3 texture_albedo(const surf_map_rules *rules, surf_vec3 color) {
     return surf_along((surf_vec3){grey, grey, grey}, color, share);
 }
 
-static surf_status set_albedos(bounce *state, const surf_palette *palette, surf_error *err) {
+static surf_status set_albedos(bounce *state, surf_error *err) {
     surf_map *map = state->map;
     const surf_level *level = map->level;
     surf_vec3 *albedos = SURF_NEW(&map->arena, surf_vec3, level->texture_count);
     if (!albedos) return surf_out_of_memory(err);
     for (size_t i = 0; i < level->texture_count; i++)
-        albedos[i] = texture_albedo(&map->rules, mean_color(&level->textures[i], palette));
+        albedos[i] = texture_albedo(&map->rules, mean_color(&level->textures[i], map->palette));
     float gain = BOUNCE_GAIN * SURF_MAX(map->rules.bounce_scale, 0.0F);
     for (size_t i = 0; i < level->face_count; i++)
         state->faces[i].albedo =
-            surf_scale(albedos[level->texinfos[level->faces[i].texinfo].texture], gain);
+            surf_scale(albedos[level->texinfos[level->faces[i].texinfo].texture],
+                       map->faces[i].finish.no_bounce ? 0 : gain);
     return SURF_OK;
 }
 
@@ -106,36 +77,20 @@ static void thin_out(bounce_face *face) {
 static surf_status measure_face(void *user, uint32_t number, surf_arena *scratch, surf_error *err) {
     bounce *state = user;
     bounce_face *face = &state->faces[number];
-    surf_map_grid grid;
-    if (!surf_map_sample_face(state->map, number, 1, 0, scratch, &grid))
+    surf_map_grid grid = {.fineness = 1};
+    if (!surf_map_sample_face(state->map, number, false, scratch, &grid))
         return surf_out_of_memory(err);
     size_t count = (size_t)grid.width * grid.height;
     memcpy(face->luxels.points, grid.points, count * sizeof *grid.points);
     memcpy(face->luxels.usable, grid.usable, count * sizeof *grid.usable);
     thin_out(face);
-    return surf_map_mean_light(state->map, number, &face->sparse, scratch, &face->direct, err);
-}
-
-static void see_glow(const void *user, const surf_hemisphere *rays, const surf_bundle *bundle,
-                     const surf_hit *hits, surf_vec3 *seen) {
-    const bounce *state = user;
-    (void)rays;
-    for (uint32_t i = 0; i < bundle->count; i++) {
-        seen[i] = (surf_vec3){0, 0, 0};
-        if (hits[i].triangle == SURF_NO_HIT || hits[i].back) continue;
-        float near = SURF_MIN(hits[i].distance / NEAR_LIMIT, 1.0F);
-        seen[i] = surf_scale(state->faces[state->map->face_of[hits[i].triangle]].glow, near * near);
-    }
-}
-
-static surf_vec3 gather_at(const bounce *state, uint32_t face, surf_vec3 point, uint32_t rays,
-                           const int32_t pattern[2]) {
-    surf_map_view view;
-    surf_map_view_init(&view, state->map, state->map->level->faces[face].model);
-    surf_vec3 normal = state->map->faces[face].normal;
-    surf_vec2 shift = surf_sample_shift(state->pass, (uint32_t)pattern[0], (uint32_t)pattern[1]);
-    surf_hemisphere hemisphere = {point, normal, normal, shift, rays, INFINITY};
-    return surf_gather(&view.tracer, &hemisphere, see_glow, state).light;
+    surf_lit_face lit;
+    if (!surf_lit_face_begin(&lit, state->map, number, &face->sparse, scratch))
+        return surf_out_of_memory(err);
+    for (uint32_t layer = 0; layer < state->layer_count; layer++)
+        if (surf_lit_face_has(&lit, state->styles[layer]))
+            face->glows[layer] = surf_lit_face_mean(&lit, state->styles[layer]);
+    return SURF_OK;
 }
 
 /* A bounce before the last needs only each face's mean. */
@@ -148,121 +103,24 @@ static surf_status gather_mean(void *user, uint32_t number, surf_arena *scratch,
     rays = SURF_MAX(rays, state->map->params->samples / 8);
     surf_vec3 sum = {0, 0, 0};
     for (int32_t i = 0; i < (int32_t)(face->sparse.width * face->sparse.height); i++) {
-        const int32_t pattern[2] = {i, (int32_t)number};
-        if (face->sparse.usable[i])
-            sum = surf_add(sum, gather_at(state, number, face->sparse.points[i], rays, pattern));
+        probe at = {
+            .key.cell = {i, (int32_t)number}, .face = number, .point = face->sparse.points[i]};
+        if (face->sparse.usable[i]) sum = surf_add(sum, surf_map_gather_at(state, &at, rays));
     }
     face->bounced = surf_scale(sum, 1 / (float)face->sparse_count);
     return SURF_OK;
 }
 
-/* ---- Probes ---------------------------------------------------------------------------------- */
-
-/* The cell that holds a point of a face, and where in it the point lies, from -0.5 to 0.5. */
-static probe_key find_cell(const surf_map *map, uint32_t number, surf_vec3 point, float within[2]) {
-    const surf_level_face *face = &map->level->faces[number];
-    surf_vec3 n = map->faces[number].normal;
-    n = (surf_vec3){fabsf(n.x), fabsf(n.y), fabsf(n.z)};
-    int facing = n.z >= n.x && n.z >= n.y ? 2 : n.y >= n.x;
-    probe_key key = {.side = 2 * face->plane + face->back, .model = face->model};
-    for (int i = 0; i < 2; i++) {
-        float place = surf_axis(point, (facing + 1 + i) % 3) / CELL;
-        /* Off the half, where the luxels of a face on the usual grid would lie. */
-        key.cell[i] = surf_floor_to_int(place + 0.4F);
-        within[i] = place - (float)key.cell[i];
-    }
-    return key;
-}
-
-static uint32_t *find_slot(const bounce *state, const probe_key *key) {
-    size_t at = surf_hash3(key->model, key->side, (uint32_t)key->cell[0], (uint32_t)key->cell[1]);
-    for (;; at++) {
-        uint32_t *slot = &state->table[at & state->table_mask];
-        if (!*slot || memcmp(&state->probes[*slot - 1].key, key, sizeof *key) == 0) return slot;
-    }
-}
-
-/* A cell's probe is the luxel nearest to its middle. */
-static void place_probes(bounce *state, uint32_t face) {
-    const surf_map_grid *grid = &state->faces[face].luxels;
-    for (size_t i = 0; i < (size_t)grid->width * grid->height; i++) {
-        if (!grid->usable[i]) continue;
-        float within[2];
-        probe fresh = {.face = face, .point = grid->points[i]};
-        fresh.key = find_cell(state->map, face, fresh.point, within);
-        fresh.off_centre = within[0] * within[0] + within[1] * within[1];
-        uint32_t *slot = find_slot(state, &fresh.key);
-        if (!*slot)
-            *slot = (uint32_t)++state->probe_count;
-        else if (!(fresh.off_centre < state->probes[*slot - 1].off_centre))
-            continue;
-        state->probes[*slot - 1] = fresh;
-    }
-}
-
-static void gather_probes(void *user, surf_chunk chunk) {
-    bounce *state = user;
-    for (size_t i = chunk.begin; i < chunk.end; i++) {
-        probe *at = &state->probes[i];
-        at->light =
-            gather_at(state, at->face, at->point, state->map->params->samples, at->key.cell);
-    }
-}
-
-static surf_vec3 blend_probes(const bounce *state, const surf_tracer *tracer, uint32_t face,
-                              surf_vec3 point) {
-    float within[2], weights[25], total = 0;
-    probe_key middle = find_cell(state->map, face, point, within);
-    const probe *near[25];
-    surf_bundle rays;
-    rays.origin = point;
-    rays.count = 0;
-    surf_vec3 sum = {0, 0, 0};
-    for (int i = 0; i < 25; i++) {
-        probe_key key = middle;
-        key.cell[0] += i % 5 - 2;
-        key.cell[1] += i / 5 - 2;
-        uint32_t found = *find_slot(state, &key);
-        if (!found) continue;
-        const probe *at = &state->probes[found - 1];
-        surf_vec3 step = surf_sub(at->point, point);
-        float fade = 1 - surf_dot(step, step) / (BLEND_RADIUS * BLEND_RADIUS);
-        if (!(fade > 0)) continue;
-        if (fade == 1) { /* too near for a ray */
-            sum = surf_add(sum, at->light);
-            total += 1;
-            continue;
-        }
-        near[rays.count] = at;
-        weights[rays.count] = fade * fade;
-        surf_bundle_add(&rays, surf_unit(step), surf_length(step));
-    }
-    uint64_t blocked = rays.count ? surf_bvh_blocked_bundle(tracer->bvh, &rays, tracer->filter) : 0;
-    for (uint32_t i = 0; i < rays.count; i++) {
-        if (blocked >> i & 1) continue;
-        sum = surf_along(sum, near[i]->light, weights[i]);
-        total += weights[i];
-    }
-    if (total > 0) return surf_scale(sum, 1 / total);
-    return gather_at(state, face, point, state->map->params->samples, middle.cell);
-}
-
-static surf_status blend_face(void *user, uint32_t number, surf_arena *scratch, surf_error *err) {
-    const bounce *state = user;
-    const surf_map_grid *grid = &state->faces[number].luxels;
-    surf_vec3 *light = state->map->faces[number].bounced;
-    size_t count = (size_t)grid->width * grid->height;
-    bool *known = SURF_NEW(scratch, bool, count);
-    if (!known) return surf_out_of_memory(err);
-    surf_map_view view;
-    surf_map_view_init(&view, state->map, state->map->level->faces[number].model);
-    for (size_t i = 0; i < count; i++)
-        if (grid->usable[i]) light[i] = blend_probes(state, &view.tracer, number, grid->points[i]);
-    surf_map_fill(grid, light, known);
-    return SURF_OK;
-}
-
 /* ---- The passes ------------------------------------------------------------------------------ */
+
+static void choose_layers(bounce *state) {
+    const surf_map *map = state->map;
+    bool used[SURF_MAP_STYLE_COUNT] = {true};
+    for (size_t i = 0; i < map->lamps.count; i++) used[map->lamps.items[i].style] = true;
+    for (size_t i = 0; i < map->level->model_count; i++) used[map->bodies[i].shadow_style] = true;
+    for (uint32_t style = 0; style < (map->rules.bounce_styles ? SURF_MAP_STYLE_COUNT : 1); style++)
+        if (used[style]) state->styles[state->layer_count++] = (uint8_t)style;
+}
 
 static surf_status allocate(bounce *state, surf_error *err) {
     surf_map *map = state->map;
@@ -270,6 +128,7 @@ static surf_status allocate(bounce *state, surf_error *err) {
     state->faces = SURF_NEW(arena, bounce_face, map->level->face_count);
     size_t total = 0;
     for (size_t i = 0; i < map->level->face_count && !arena->failed; i++) {
+        state->faces[i].glows = SURF_NEW(arena, surf_vec3, state->layer_count);
         if (!map->faces[i].takes_light) continue;
         const uint32_t *size = map->level->faces[i].light.size;
         size_t count = surf_map_luxels(&map->level->faces[i]);
@@ -278,7 +137,7 @@ static surf_status allocate(bounce *state, surf_error *err) {
         state->faces[i].luxels = state->faces[i].sparse = grid;
         state->faces[i].luxels.usable = SURF_NEW(arena, bool, count);
         state->faces[i].sparse.usable = SURF_NEW(arena, bool, count);
-        map->faces[i].bounced = SURF_NEW(arena, surf_vec3, count);
+        state->faces[i].light = SURF_NEW(arena, surf_vec3, count);
         total += count;
     }
     size_t slots = 1;
@@ -286,23 +145,34 @@ static surf_status allocate(bounce *state, surf_error *err) {
     state->table_mask = slots - 1;
     state->table = SURF_NEW(arena, uint32_t, slots);
     state->probes = SURF_NEW(arena, probe, total);
+    state->at_corners = SURF_NEW(arena, surf_vec3, map->corner_count);
     return arena->failed ? surf_out_of_memory(err) : SURF_OK;
 }
 
-surf_status surf_map_bounce(surf_map *map, const surf_palette *palette, surf_error *err) {
-    bounce state = {.map = map};
-    SURF_TRY(allocate(&state, err));
-    SURF_TRY(set_albedos(&state, palette, err));
-    SURF_TRY(surf_map_each_face(map, "light to bounce", measure_face, &state, err));
-    for (state.pass = 1;; state.pass++) {
-        for (size_t i = 0; i < map->level->face_count; i++) {
-            bounce_face *face = &state.faces[i];
-            face->glow = surf_mul(face->albedo, surf_add(face->direct, face->bounced));
-        }
-        if (state.pass == map->rules.bounces) break;
-        SURF_TRY(surf_map_each_face(map, "bounce", gather_mean, &state, err));
+/* Turns the direct light of the layer at hand into its glow before the last bounce. */
+static surf_status find_glows(bounce *state, surf_error *err) {
+    bounce_face *faces = state->faces, *end = faces + state->map->level->face_count;
+    for (bounce_face *face = faces; face < end; face++) face->bounced = (surf_vec3){0, 0, 0};
+    for (state->pass = 1;; state->pass++) {
+        for (bounce_face *face = faces; face < end; face++)
+            face->glow = surf_mul(face->albedo, surf_add(face->glows[state->layer], face->bounced));
+        if (state->pass == state->map->rules.bounces) break;
+        SURF_TRY(surf_map_each_face(state->map, "bounce", gather_mean, state, err));
     }
-    for (uint32_t i = 0; i < map->level->face_count; i++) place_probes(&state, i);
-    surf_parallel_stage(map->ctx, "last bounce", state.probe_count, 64, gather_probes, &state);
-    return surf_map_each_face(map, "blending bounce", blend_face, &state, err);
+    for (bounce_face *face = faces; face < end; face++) {
+        face->glows[state->layer] = face->glow;
+        face->glowing |= (uint64_t)(surf_brightness(face->glow) != 0) << state->layer % 64;
+    }
+    return SURF_OK;
+}
+
+surf_status surf_map_bounce(surf_map *map, surf_error *err) {
+    bounce state = {.map = map};
+    choose_layers(&state);
+    SURF_TRY(allocate(&state, err));
+    SURF_TRY(set_albedos(&state, err));
+    SURF_TRY(surf_map_each_face(map, "light to bounce", measure_face, &state, err));
+    for (state.layer = 0; state.layer < state.layer_count; state.layer++)
+        SURF_TRY(find_glows(&state, err));
+    return surf_map_bounce_last(&state, err);
 }

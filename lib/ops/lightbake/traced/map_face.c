@@ -1,7 +1,5 @@
-/* Lights one face of a map, a style at a time. */
-#include "ops/lightbake/traced/map.h"
+#include "ops/lightbake/traced/map_face.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define STRIP 8 /* batches run down strips this wide, which keeps each one compact */
@@ -14,24 +12,14 @@ typedef struct sample_batch {
     float dirt[SURF_BATCH];
 } sample_batch;
 
-typedef float batch_sums[3][SURF_BATCH];
-
-typedef struct lit_face {
-    const surf_map *map;
-    const surf_map_face *face;
-    const surf_map_body *body;
-    const surf_map_grid *grid;
-    bool liquid; /* it is lit from both sides, and takes no dirt */
-    surf_map_view view;
-    sample_batch *batches;
-    size_t batch_count;
-    const surf_lamp **lamps; /* those that may reach the face, in the map's order */
-    size_t lamp_count;
-} lit_face;
+typedef struct batch_sums {
+    float light[3][SURF_BATCH];
+    surf_vec3 *toward; /* for each sample of the grid, or NULL */
+} batch_sums;
 
 /* ---- Batches and the lamps that reach them --------------------------------------------------- */
 
-static void add_sample(lit_face *lit, uint32_t x, uint32_t y) {
+static void add_sample(surf_lit_face *lit, uint32_t x, uint32_t y) {
     const surf_map_grid *grid = lit->grid;
     uint32_t sample = y * grid->width + x;
     surf_vec3 point = grid->points[sample];
@@ -39,10 +27,12 @@ static void add_sample(lit_face *lit, uint32_t x, uint32_t y) {
         sample_batch *fresh = &lit->batches[lit->batch_count++];
         fresh->low = fresh->high = point;
         fresh->points.compact = true;
-        fresh->points.two_sided = lit->liquid;
+        fresh->points.two_sided = lit->face->finish.two_sided;
+        fresh->points.curved = grid->normals;
     }
     sample_batch *batch = &lit->batches[lit->batch_count - 1];
-    uint32_t i = surf_receivers_add(&batch->points, point, lit->face->normal);
+    uint32_t i = surf_receivers_add(&batch->points, point,
+                                    grid->normals ? grid->normals[sample] : lit->face->normal);
     batch->sample[i] = sample;
     batch->low = surf_min3(batch->low, point);
     batch->high = surf_max3(batch->high, point);
@@ -55,8 +45,13 @@ static bool may_reach(const surf_lamp *lamp, surf_vec3 low, surf_vec3 high) {
     return surf_dot(gap, gap) * lamp->fade * lamp->fade < 1.01F;
 }
 
-static void choose_lamps(lit_face *lit) {
-    if (lit->batch_count == 0) return;
+static bool is_minimum(const surf_lamp *lamp) {
+    return lamp->falloff == SURF_FALLOFF_MINIMUM && lamp->power > 0;
+}
+
+static void choose_lamps(surf_lit_face *lit) {
+    const surf_map_finish *finish = &lit->face->finish;
+    if (lit->batch_count == 0 || finish->ignores_light) return;
     surf_vec3 low = lit->batches[0].low, high = lit->batches[0].high, normal = lit->face->normal;
     for (size_t i = 1; i < lit->batch_count; i++) {
         low = surf_min3(low, lit->batches[i].low);
@@ -67,19 +62,21 @@ static void choose_lamps(lit_face *lit) {
     for (size_t i = 0; i < lit->map->lamps.count; i++) {
         const surf_lamp *lamp = &lit->map->lamps.items[i];
         bool behind = lamp->shape == SURF_LAMP_POINT && surf_dot(normal, lamp->position) < floor;
-        if ((!behind || lit->liquid) && may_reach(lamp, low, high))
-            lit->lamps[lit->lamp_count++] = lamp;
+        if ((behind && !finish->two_sided && !lit->grid->normals) || !may_reach(lamp, low, high) ||
+            (finish->no_minimum && is_minimum(lamp)))
+            continue;
+        lit->lamps[lit->lamp_count++] = lamp;
+        lit->has_style[lamp->style] = true;
     }
 }
 
-static bool begin_face(lit_face *lit, const surf_map *map, uint32_t number,
-                       const surf_map_grid *grid, surf_arena *scratch) {
-    const surf_level_face *face = &map->level->faces[number];
-    uint32_t model = face->model;
-    *lit = (lit_face){
-        .map = map, .face = &map->faces[number], .body = &map->bodies[model], .grid = grid};
-    lit->liquid = surf_level_face_texture(map->level, face)->kind == SURF_TEXTURE_LIQUID;
-    surf_map_view_init(&lit->view, map, model);
+bool surf_lit_face_begin(surf_lit_face *lit, const surf_map *map, uint32_t face,
+                         const surf_map_grid *grid, surf_arena *scratch) {
+    *lit =
+        (surf_lit_face){.map = map, .face = &map->faces[face], .grid = grid, .has_style = {true}};
+    for (const surf_map_bounced *each = lit->face->bounced; each; each = each->next)
+        lit->has_style[each->style] = true;
+    surf_map_view_init(&lit->view, map, map->level->faces[face].model);
     lit->batches = SURF_NEW(scratch, sample_batch,
                             surf_ceil_div((size_t)grid->width * grid->height, SURF_BATCH));
     lit->lamps = SURF_NEW(scratch, const surf_lamp *, map->lamps.count);
@@ -117,25 +114,34 @@ static void choose_stand_ins(const surf_map_grid *grid, const sample_batch *batc
             if (blocks[i] == blocks[leaders[k]]) stand_in[i] = leaders[k];
 }
 
-/* The factors for light that is dirty, or NULL for light that is not. */
-static const float *batch_dirt(const lit_face *lit, sample_batch *batch, bool dirty) {
-    if (!dirty || lit->body->clean || lit->liquid) return NULL;
-    if (batch->has_dirt) return batch->dirt;
-    const surf_map_rules *rules = &lit->map->rules;
-    surf_vec3 normal = lit->face->normal, across = surf_unit((surf_vec3){normal.y, -normal.x, 0});
+static void aim_dirt_rays(const surf_map_rules *rules, surf_vec3 normal, bool blended,
+                          surf_bundle *bundle) {
+    surf_vec3 across = surf_unit((surf_vec3){normal.y, -normal.x, 0});
     if (surf_length(across) == 0) across = (surf_vec3){1, 0, 0};
     surf_vec3 up = surf_cross(across, normal);
-    surf_bundle bundle = {0};
+    if (blended) up = surf_unit(up); /* such a normal is short */
+    bundle->count = 0;
     for (int i = 0; i < SURF_DIRT_RAYS; i++) {
         surf_vec3 ray = rules->dirt_rays[i];
         surf_vec3 level = surf_along(surf_scale(across, ray.x), up, ray.y);
-        surf_bundle_add(&bundle, surf_along(level, normal, ray.z), rules->dirt.depth);
+        surf_bundle_add(bundle, surf_along(level, normal, ray.z), rules->dirt.depth);
     }
+}
+
+/* The factors for light that is dirty, or NULL for light that is not. */
+static const float *batch_dirt(const surf_lit_face *lit, sample_batch *batch, bool dirty) {
+    if (!dirty || lit->face->finish.clean) return NULL;
+    if (batch->has_dirt) return batch->dirt;
+    const surf_map_rules *rules = &lit->map->rules;
+    surf_bundle bundle = {0};
+    aim_dirt_rays(rules, lit->face->normal, false, &bundle);
     uint32_t stand_in[SURF_BATCH];
     choose_stand_ins(lit->grid, batch, stand_in);
     for (uint32_t i = 0; i < batch->points.count; i++) {
         if (stand_in[i] != i) continue;
         float sums[2] = {0, 0};
+        if (batch->points.curved)
+            aim_dirt_rays(rules, surf_receiver_normal(&batch->points, i), true, &bundle);
         bundle.origin = surf_receiver_point(&batch->points, i);
         surf_dirt_probe(&lit->view.tracer, &bundle, sums);
         batch->dirt[i] = surf_dirt_factor(&rules->dirt, (sums[0] + sums[1]) / SURF_DIRT_RAYS);
@@ -145,27 +151,40 @@ static const float *batch_dirt(const lit_face *lit, sample_batch *batch, bool di
     return batch->dirt;
 }
 
-static void put_light(batch_sums sums, uint32_t i, surf_vec3 light, bool add) {
+static void put_light(batch_sums *sums, uint32_t i, surf_vec3 light, bool add) {
     for (int channel = 0; channel < 3; channel++) {
-        float value = surf_axis(light, channel), *sum = &sums[channel][i];
+        float value = surf_axis(light, channel), *sum = &sums->light[channel][i];
         *sum = add ? *sum + value : SURF_MAX(*sum, value);
     }
 }
 
-static bool is_minimum(const surf_lamp *lamp) {
-    return lamp->falloff == SURF_FALLOFF_MINIMUM && lamp->power > 0;
+static surf_vec3 light_at(const batch_sums *sums, uint32_t i) {
+    return (surf_vec3){sums->light[0][i], sums->light[1][i], sums->light[2][i]};
 }
 
-static void apply_lamp(const lit_face *lit, sample_batch *batch, const surf_lamp *lamp,
-                       batch_sums sums) {
+static void apply_followed_lamp(surf_lit_face *lit, sample_batch *batch, const surf_lamp *lamp,
+                                uint32_t style, batch_sums *sums) {
+    surf_map_wish wish = {style, sums->toward, lit->switched};
+    surf_map_shine shine;
+    if (!surf_map_shine_lamp(&lit->view, lamp, &batch->points, &wish, &shine)) return;
+    const float *dirt = batch_dirt(lit, batch, lamp->dirty);
+    uint32_t count = batch->points.count;
+    SURF_KERNEL(lit->map->ctx, surf_lamp_add)(sums->light, shine.amount, dirt, lamp->color, count);
+    for (uint32_t i = 0; shine.tinted && i < count; i++)
+        put_light(sums, i,
+                  surf_scale(surf_mul(shine.absorbed[i], lamp->color), dirt ? -dirt[i] : -1), true);
+    for (uint32_t i = 0; sums->toward && i < count; i++)
+        sums->toward[batch->sample[i]] = surf_add(sums->toward[batch->sample[i]], shine.toward[i]);
+}
+
+static void apply_lamp(const surf_lit_face *lit, sample_batch *batch, const surf_lamp *lamp,
+                       batch_sums *sums) {
     surf_shine shine;
-    if (!may_reach(lamp, batch->low, batch->high) ||
-        !surf_lamp_shine(&lit->view.tracer, lamp, &batch->points, &shine))
-        return;
+    if (!surf_lamp_shine(&lit->view.tracer, lamp, &batch->points, &shine)) return;
     const float *dirt = batch_dirt(lit, batch, lamp->dirty);
     if (!is_minimum(lamp)) {
         SURF_KERNEL(lit->map->ctx, surf_lamp_add)
-        (sums, shine.amount, dirt, lamp->color, batch->points.count);
+        (sums->light, shine.amount, dirt, lamp->color, batch->points.count);
         return;
     }
     for (uint32_t i = 0; i < batch->points.count; i++)
@@ -173,141 +192,77 @@ static void apply_lamp(const lit_face *lit, sample_batch *batch, const surf_lamp
                   lit->map->rules.add_minimum);
 }
 
-/* Applies the lamps of a style from `first` on, or with `adding` only those that add light. Returns
- * the first that it leaves. */
-static size_t apply_lamps(const lit_face *lit, sample_batch *batch, uint32_t style, size_t first,
-                          bool adding, batch_sums sums) {
-    for (; first < lit->lamp_count && lit->lamps[first]->style == style; first++) {
-        const surf_lamp *lamp = lit->lamps[first];
-        if (adding && (lamp->power < 0 || is_minimum(lamp))) break;
-        apply_lamp(lit, batch, lamp, sums);
+/* Applies the lamps that add light to a style, or else those that raise or darken it. A minimum is
+ * no beam of light, so no veil changes it. */
+static void apply_lamps(surf_lit_face *lit, sample_batch *batch, uint32_t style, bool adding,
+                        batch_sums *sums) {
+    bool follows_rays = lit->map->veils.count || sums->toward;
+    for (size_t i = 0; i < lit->lamp_count && lit->lamps[i]->style <= style; i++) {
+        const surf_lamp *lamp = lit->lamps[i];
+        bool may_switch = lamp->style == 0 && lit->switched[style] && !is_minimum(lamp);
+        if ((lamp->style != style && !may_switch) ||
+            adding == (lamp->power < 0 || is_minimum(lamp)) ||
+            !may_reach(lamp, batch->low, batch->high))
+            continue;
+        if (follows_rays && !is_minimum(lamp))
+            apply_followed_lamp(lit, batch, lamp, style, sums);
+        else
+            apply_lamp(lit, batch, lamp, sums);
     }
-    return first;
 }
 
 static uint32_t luxel_at(const surf_map_grid *grid, uint32_t at, uint32_t side) {
     return (SURF_CLAMP(at, grid->margin, side - grid->margin - 1) - grid->margin) / grid->fineness;
 }
 
-static void apply_bounce(const lit_face *lit, sample_batch *batch, batch_sums sums) {
+static void apply_bounce(const surf_lit_face *lit, sample_batch *batch, const surf_vec3 *bounced,
+                         batch_sums *sums) {
     const surf_map_grid *grid = lit->grid;
     const float *dirt = batch_dirt(lit, batch, lit->map->rules.dirty);
     size_t across = (grid->width - 2 * grid->margin) / grid->fineness;
     for (uint32_t i = 0; i < batch->points.count; i++) {
         uint32_t x = luxel_at(grid, batch->sample[i] % grid->width, grid->width);
         uint32_t y = luxel_at(grid, batch->sample[i] / grid->width, grid->height);
-        put_light(sums, i, surf_scale(lit->face->bounced[y * across + x], dirt ? dirt[i] : 1),
-                  true);
+        put_light(sums, i, surf_scale(bounced[y * across + x], dirt ? dirt[i] : 1), true);
     }
 }
 
-static void apply_minimum(const lit_face *lit, sample_batch *batch, batch_sums sums) {
+static void apply_minimum(const surf_lit_face *lit, sample_batch *batch, batch_sums *sums) {
     const surf_map_rules *rules = &lit->map->rules;
     const float *dirt = batch_dirt(lit, batch, rules->dirty_minimum);
     for (uint32_t i = 0; i < batch->points.count; i++)
-        put_light(sums, i, surf_scale(lit->body->minimum, dirt ? dirt[i] : 1), rules->add_minimum);
+        put_light(sums, i, surf_scale(lit->face->finish.minimum, dirt ? dirt[i] : 1),
+                  rules->add_minimum);
 }
 
-/* Sums the style whose lamps begin at `first`, and returns where the next style's begin. */
-static size_t sum_style(const lit_face *lit, uint32_t style, size_t first, surf_vec3 *light) {
+void surf_lit_face_sum(surf_lit_face *lit, uint32_t style, surf_vec3 *light, surf_vec3 *toward) {
+    size_t count = (size_t)lit->grid->width * lit->grid->height;
     /* This is what a face shows if none of its samples is usable. */
-    surf_vec3 least = style == 0 ? lit->body->minimum : (surf_vec3){0, 0, 0};
-    for (size_t i = 0; i < (size_t)lit->grid->width * lit->grid->height; i++) light[i] = least;
-    size_t end = first;
+    surf_vec3 least = style == 0 ? lit->face->finish.minimum : (surf_vec3){0, 0, 0};
+    for (size_t i = 0; i < count; i++) light[i] = least;
+    if (toward) memset(toward, 0, count * sizeof *toward);
+    const surf_map_bounced *bounced = lit->face->finish.ignores_light ? NULL : lit->face->bounced;
+    while (bounced && bounced->style != style) bounced = bounced->next;
     for (size_t b = 0; b < lit->batch_count; b++) {
         sample_batch *batch = &lit->batches[b];
-        batch_sums sums = {{0}};
-        end = apply_lamps(lit, batch, style, first, true, sums);
-        if (style == 0 && lit->face->bounced) apply_bounce(lit, batch, sums);
-        if (style == 0 && surf_brightness(lit->body->minimum) > 0) apply_minimum(lit, batch, sums);
-        end = apply_lamps(lit, batch, style, end, false, sums);
+        batch_sums sums = {.toward = toward};
+        apply_lamps(lit, batch, style, true, &sums);
+        if (bounced) apply_bounce(lit, batch, bounced->light, &sums);
+        if (surf_brightness(least) > 0) apply_minimum(lit, batch, &sums);
+        apply_lamps(lit, batch, style, false, &sums);
         for (uint32_t i = 0; i < batch->points.count; i++)
-            light[batch->sample[i]] = (surf_vec3){sums[0][i], sums[1][i], sums[2][i]};
+            light[batch->sample[i]] = light_at(&sums, i);
     }
-    return end;
 }
 
-surf_status surf_map_mean_light(const surf_map *map, uint32_t face, const surf_map_grid *grid,
-                                surf_arena *scratch, surf_vec3 *out, surf_error *err) {
-    lit_face lit;
-    if (!begin_face(&lit, map, face, grid, scratch)) return surf_out_of_memory(err);
+surf_vec3 surf_lit_face_mean(surf_lit_face *lit, uint32_t style) {
     surf_vec3 total = {0, 0, 0};
     size_t count = 0;
-    for (size_t b = 0; b < lit.batch_count; b++) {
-        batch_sums sums = {{0}};
-        apply_lamps(&lit, &lit.batches[b], 0, 0, true, sums);
-        for (uint32_t i = 0; i < lit.batches[b].points.count; i++, count++)
-            total = surf_add(total, (surf_vec3){sums[0][i], sums[1][i], sums[2][i]});
+    for (size_t b = 0; b < lit->batch_count; b++) {
+        batch_sums sums = {0};
+        apply_lamps(lit, &lit->batches[b], style, true, &sums);
+        for (uint32_t i = 0; i < lit->batches[b].points.count; i++, count++)
+            total = surf_add(total, light_at(&sums, i));
     }
-    *out = surf_scale(total, count ? 1 / (float)count : 0);
-    return SURF_OK;
-}
-
-/* ---- The four brightest styles --------------------------------------------------------------- */
-
-typedef struct style_block {
-    uint32_t style;
-    float brightness;
-    uint8_t *luxels;
-} style_block;
-
-/* Brightest first, and of equals the lower style. The block after the last is spare. */
-typedef struct style_ranking {
-    style_block blocks[SURF_MAP_STYLES + 1];
-    uint32_t count;
-    bool overflowed;
-} style_ranking;
-
-static void rank_spare_block(style_ranking *ranking) {
-    style_block *blocks = ranking->blocks;
-    for (uint32_t i = ranking->count; i > 0 && blocks[i].brightness > blocks[i - 1].brightness;
-         i--) {
-        style_block dimmer = blocks[i - 1];
-        blocks[i - 1] = blocks[i];
-        blocks[i] = dimmer;
-    }
-    if (ranking->count == SURF_MAP_STYLES)
-        ranking->overflowed = true;
-    else
-        ranking->count++;
-}
-
-static surf_status keep_styles(const style_ranking *ranking, size_t block_size, surf_map_face *face,
-                               surf_error *err) {
-    if (ranking->count == 0) return SURF_OK;
-    face->luxels = malloc(ranking->count * block_size);
-    if (!face->luxels) return surf_out_of_memory(err);
-    for (uint32_t i = 0; i < ranking->count; i++) {
-        face->styles[i] = (uint8_t)ranking->blocks[i].style;
-        memcpy(face->luxels + i * block_size, ranking->blocks[i].luxels, block_size);
-    }
-    face->style_count = ranking->count;
-    face->lost_styles = ranking->overflowed;
-    return SURF_OK;
-}
-
-surf_status surf_map_light_face(const surf_map *map, uint32_t face, surf_arena *scratch,
-                                surf_error *err) {
-    surf_map_grid grid;
-    lit_face lit;
-    if (!surf_map_sample_face(map, face, map->params->supersample, map->params->soft, scratch,
-                              &grid) ||
-        !begin_face(&lit, map, face, &grid, scratch))
-        return surf_out_of_memory(err);
-    size_t block_size = 3 * surf_map_luxels(&map->level->faces[face]);
-    surf_vec3 *light = SURF_NEW(scratch, surf_vec3, (size_t)grid.width * grid.height);
-    bool *known = SURF_NEW(scratch, bool, (size_t)grid.width *grid.height);
-    style_ranking ranking = {0};
-    for (size_t i = 0; i < SURF_COUNT(ranking.blocks); i++)
-        ranking.blocks[i].luxels = SURF_NEW(scratch, uint8_t, block_size);
-    if (scratch->failed) return surf_out_of_memory(err);
-    for (size_t next = 0, style = 0;; style = lit.lamps[next]->style) {
-        style_block *spare = &ranking.blocks[ranking.count];
-        spare->style = (uint32_t)style;
-        next = sum_style(&lit, spare->style, next, light);
-        spare->brightness = surf_map_resolve(&map->rules, &grid, light, known, spare->luxels);
-        if (spare->brightness > 0) rank_spare_block(&ranking);
-        if (next == lit.lamp_count) break;
-    }
-    return keep_styles(&ranking, block_size, &map->faces[face], err);
+    return surf_scale(total, count ? 1 / (float)count : 0);
 }

@@ -1,4 +1,5 @@
 /* Worldspawn's rules, and lamps from worldspawn, light entities and the recipe. */
+#include "base/text.h"
 #include "ops/lightbake/traced/map.h"
 #include "ops/lightbake/traced/map_keys.h"
 
@@ -9,7 +10,6 @@
 #define DOME_SUNS 65
 #define SOFT_COPIES 16
 #define MAX_SOFT_COPIES 1024
-#define STYLE_COUNT 255
 
 static const surf_vec3 down = {0, 0, -1};
 
@@ -68,10 +68,12 @@ surf_status surf_map_read_rules(surf_map *map, surf_error *err) {
         .dirt = {positive_key(world, "dirtdepth", 128), surf_key_number(world, "dirtscale", 1),
                  positive_key(world, "dirtgain", 1)},
         .bounces = (uint32_t)bounces,
+        .bounce_styles = surf_key_number(world, "bouncestyled", 0) > 0,
         .bounce_scale = surf_key_number(world, "bouncescale", 1),
         .bounce_color_scale = surf_key_number(world, "bouncecolorscale", -1),
     };
-    rules->dirty_minimum = is_dirty(map, world, "minlight_dirt");
+    rules->dirty_minimum =
+        params->dirt != 0 && surf_key_number(world, "minlight_dirt", rules->dirty) > 0;
     float angle = surf_key_number(world, "dirtangle", 88);
     spread_dirt_rays(rules, SURF_CLAMP(angle, 1.0F, 90.0F));
     return SURF_OK;
@@ -202,7 +204,7 @@ static bool aim_lamp(const surf_entities *entities, const surf_entity *entity, s
     const char *target = surf_entity_value(entity, "target");
     for (size_t i = 0; target && i < entities->count; i++) {
         const char *name = surf_entity_value(&entities->items[i], "targetname");
-        if (!name || strcmp(name, target) != 0) continue;
+        if (!name || !surf_same_word(name, target)) continue;
         surf_vec3 origin = {0, 0, 0};
         surf_key_vector(&entities->items[i], "origin", &origin);
         surf_vec3 aim = surf_unit(surf_sub(origin, lamp->position));
@@ -225,8 +227,7 @@ static surf_status whole_key(const surf_entity *entity, const char *key, int32_t
 
 static surf_status add_entity_point(surf_map *map, const surf_entity *entity, surf_lamp lamp,
                                     surf_error *err) {
-    uint32_t delay = 0, copies = 0;
-    SURF_TRY(whole_key(entity, "delay", 0, SURF_FALLOFF_SOFT_SQUARE, &delay, err));
+    uint32_t delay = (uint32_t)surf_light_delay(entity), copies = 0;
     SURF_TRY(whole_key(entity, "samples", 0, MAX_SOFT_COPIES, &copies, err));
     float deviance = positive_key(entity, "deviance", 0),
           reach = positive_key(entity, "falloff", 0);
@@ -255,19 +256,29 @@ static surf_status add_surface_copy(void *user, surf_vec3 middle, surf_vec3 norm
     return add_entity_point(pattern->map, pattern->entity, lamp, err);
 }
 
+/* `light` is a power, or a colour that a power may follow. */
+static void read_power(const surf_entity *entity, surf_lamp *lamp) {
+    float parts[4];
+    size_t count = surf_key_numbers(entity, "light", parts, 4);
+    lamp->power = count == 4 ? parts[3] : count == 3 || count == 0 ? 300 : parts[0];
+    bool has_color = surf_key_vector(entity, "color", &lamp->color);
+    lamp->color = surf_key_color(entity, count >= 3 && !has_color ? "light" : "color");
+}
+
 static surf_status add_entity(surf_map *map, const surf_entity *entity, surf_error *err) {
     float angle_scale = surf_key_number(entity, "anglescale anglesense", -1);
     if (angle_scale < 0 || angle_scale > 1) angle_scale = map->rules.angle_scale;
-    surf_lamp lamp = {.direction = down,
-                      .power = surf_key_number(entity, "light", 300),
-                      .color = surf_key_color(entity, "color"),
-                      .wrap = 1 - angle_scale,
-                      .dirty = is_dirty(map, entity, "dirt")};
-    SURF_TRY(whole_key(entity, "style", 0, STYLE_COUNT - 1, &lamp.style, err));
+    surf_lamp lamp = {
+        .direction = down, .wrap = 1 - angle_scale, .dirty = is_dirty(map, entity, "dirt")};
+    read_power(entity, &lamp);
+    SURF_TRY(whole_key(entity, "style", 0, SURF_MAP_STYLE_COUNT - 1, &lamp.style, err));
     surf_key_vector(entity, "origin", &lamp.position);
     bool aimed = aim_lamp(&map->level->entities, entity, &lamp);
-    if (surf_key_number(entity, "sun", 0) > 0)
+    if (surf_key_number(entity, "sun", 0) > 0) {
+        if (!aimed && surf_length(lamp.position) > 0)
+            lamp.direction = surf_unit(surf_scale(lamp.position, -1));
         return add_sun(map, lamp, surf_key_number(entity, "deviance", 0), err);
+    }
     if (surf_key_number(entity, "sunlight2", 0) > 0) return add_dome(map, lamp, 1, err);
     if (surf_key_number(entity, "sunlight3", 0) > 0) return add_dome(map, lamp, -1, err);
     const char *texture = surf_key_text(entity, "surface");
@@ -311,7 +322,7 @@ static size_t lamp_rank(const surf_lamp *lamp) {
 }
 
 static surf_status sort_lamps(surf_map *map, surf_error *err) {
-    size_t count = map->lamps.count, starts[3 * STYLE_COUNT + 1] = {0};
+    size_t count = map->lamps.count, starts[3 * SURF_MAP_STYLE_COUNT + 1] = {0};
     if (count == 0) return SURF_OK;
     surf_lamp *given = surf_arena_copy(&map->arena, map->lamps.items, count * sizeof *given);
     if (!given) return surf_out_of_memory(err);
@@ -326,7 +337,9 @@ static surf_status add_entities(surf_map *map, size_t *light_count, surf_error *
     size_t idle = 0, first_idle = 0;
     for (size_t i = 1; i < entities->count; i++) {
         const surf_entity *entity = &entities->items[i];
-        if (!surf_entity_is_light(entity)) continue;
+        if (!surf_entity_is_light(entity) || surf_key_number(entity, "nostaticlight", 0) > 0 ||
+            surf_light_delay(entity) < 0)
+            continue;
         size_t before = map->lamps.count;
         surf_status status = add_entity(map, entity, err);
         if (status == SURF_E_FORMAT) surf_error_prefix(err, "entity %zu, a light", i);

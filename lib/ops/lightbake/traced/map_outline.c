@@ -5,7 +5,8 @@
 #define INSIDE_TOLERANCE 0.05F
 #define SAME_LINE 0.1F
 #define MAX_CROSSINGS 8
-#define MAX_JOINS 1024 /* of one face, and as many faces that touch it */
+#define MAX_BENT_CROSSINGS 3 /* as in ericw-tools; round a curve, more would change the normal */
+#define MAX_JOINS 1024       /* of one face, and as many faces that touch it */
 
 /* ---- Edges and joins ------------------------------------------------------------------------- */
 
@@ -17,7 +18,7 @@ static void measure_outline(const surf_level *level, const surf_level_face *face
         surf_vec3 end = level->vertices[face->corners[(k + 1) % face->corner_count]];
         surf_vec3 step = surf_sub(end, start), along = surf_unit(step);
         out->edges[k] = (surf_map_edge){start, along, surf_unit(surf_cross(along, out->normal)),
-                                        surf_length(step)};
+                                        surf_length(step), UINT32_MAX};
         out->low = surf_min3(out->low, start);
         out->high = surf_max3(out->high, start);
     }
@@ -74,6 +75,8 @@ surf_status surf_map_trace_outlines(surf_map *map, surf_error *err) {
         map->faces[i].edges = SURF_NEW(&map->arena, surf_map_edge, face->corner_count);
         if (!map->faces[i].edges) return surf_out_of_memory(err);
         measure_outline(level, face, &map->faces[i]);
+        for (uint32_t k = 0; map->faces[i].finish.smooth && k < face->corner_count; k++)
+            map->faces[i].edges[k].smooth_face = surf_map_smooth_across(map, i, k);
         next[i] = first[side_of(face)];
         first[side_of(face)] = i + 1;
     }
@@ -128,8 +131,9 @@ static uint32_t face_across(const surf_map_face *face, uint32_t edge, surf_vec3 
     return UINT32_MAX;
 }
 
-/* Moves a point to the outline, if that is within a luxel. */
-static bool snap_to_outline(const surf_map *map, uint32_t number, surf_vec3 *point) {
+/* Moves a point to the outline, if that is within a luxel of the face `measure`. */
+static bool snap_to_outline(const surf_map *map, uint32_t number, uint32_t measure,
+                            surf_vec3 *point) {
     const surf_level_face *face = &map->level->faces[number];
     surf_vec3 best = {0, 0, 0};
     float least = INFINITY;
@@ -142,21 +146,34 @@ static bool snap_to_outline(const surf_map *map, uint32_t number, surf_vec3 *poi
             best = step;
         }
     }
-    const surf_texinfo *info = &map->level->texinfos[face->texinfo];
+    const surf_texinfo *info = &map->level->texinfos[map->level->faces[measure].texinfo];
     float s = surf_dot(surf_vec3_from(info->axes[0]), best);
     float t = surf_dot(surf_vec3_from(info->axes[1]), best);
     *point = surf_add(*point, best);
     return s * s + t * t <= 1 << 2 * SURF_LUXEL_SHIFT;
 }
 
-bool surf_map_settle(const surf_map *map, uint32_t face, surf_vec3 *point) {
+/* Drops the sample that stands above a point of one face on to the plane of the next. */
+static surf_vec3 bend(const surf_map_face *from, const surf_map_face *to, surf_vec3 point) {
+    point = surf_along(point, from->normal, SURF_MAP_LIFT);
+    return surf_along(point, to->normal,
+                      -surf_dot(surf_sub(point, to->edges[0].start), to->normal));
+}
+
+uint32_t surf_map_settle(const surf_map *map, uint32_t first, bool bends, surf_vec3 *point) {
+    uint32_t face = first;
     for (int crossings = 0; crossings <= MAX_CROSSINGS; crossings++) {
-        uint32_t edge =
-            edge_crossed(&map->faces[face], map->level->faces[face].corner_count, *point);
-        if (edge == UINT32_MAX) return true;
-        uint32_t across = face_across(&map->faces[face], edge, *point);
+        const surf_map_face *on = &map->faces[face];
+        uint32_t edge = edge_crossed(on, map->level->faces[face].corner_count, *point);
+        if (edge == UINT32_MAX) return face;
+        if (bends && crossings == MAX_BENT_CROSSINGS) break;
+        uint32_t across = face_across(on, edge, *point);
+        if (across == UINT32_MAX && bends) {
+            across = on->edges[edge].smooth_face;
+            if (across != UINT32_MAX) *point = bend(on, &map->faces[across], *point);
+        }
         if (across == UINT32_MAX) break;
         face = across;
     }
-    return snap_to_outline(map, face, point);
+    return snap_to_outline(map, face, bends ? first : face, point) ? face : UINT32_MAX;
 }

@@ -60,3 +60,26 @@ float surf_map_resolve(const surf_map_rules *rules, const surf_map_grid *grid, s
         }
     return total / (float)luxel;
 }
+
+static uint8_t direction_byte(float part) {
+    return (uint8_t)SURF_CLAMP(128 * (part + 1), 0.0F, 255.0F);
+}
+
+void surf_map_resolve_directions(const surf_map *map, uint32_t face, const surf_map_grid *grid,
+                                 const surf_vec3 *toward, uint8_t *luxels) {
+    const surf_texinfo *info = &map->level->texinfos[map->level->faces[face].texinfo];
+    surf_vec3 right = surf_unit(surf_vec3_from(info->axes[0]));
+    surf_vec3 down = surf_unit(surf_vec3_from(info->axes[1]));
+    for (uint32_t y = grid->margin; y < grid->height - grid->margin; y += grid->fineness)
+        for (uint32_t x = grid->margin; x < grid->width - grid->margin; x += grid->fineness) {
+            surf_vec3 sum = {0, 0, 0};
+            for (uint32_t k = 0; k < grid->fineness * grid->fineness; k++) {
+                size_t at = (size_t)(y + k / grid->fineness) * grid->width + x + k % grid->fineness;
+                if (grid->usable[at]) sum = surf_add(sum, toward[at]);
+            }
+            surf_vec3 way = surf_unit((surf_vec3){surf_dot(sum, right), -surf_dot(sum, down),
+                                                  surf_dot(sum, map->faces[face].normal)});
+            if (surf_length(way) == 0) way.z = 1;
+            for (int axis = 0; axis < 3; axis++) *luxels++ = direction_byte(surf_axis(way, axis));
+        }
+}

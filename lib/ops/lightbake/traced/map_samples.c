@@ -4,7 +4,6 @@
 #include <string.h>
 
 #define LUXEL (1 << SURF_LUXEL_SHIFT)
-#define LIFT 1.0F /* units above the face */
 #define NUDGE 0.5F
 #define TILE 8
 
@@ -42,6 +41,17 @@ static bool nudge_from_solid(const surf_map_solid *solid, surf_vec3 *point) {
     return false;
 }
 
+/* Sets the normal of a sample that has settled on a face, and returns the way to lift it. */
+static surf_vec3 follow_curve(const face_sampler *sampler, uint32_t number, surf_vec3 point,
+                              surf_vec3 *normal) {
+    const surf_map *map = sampler->map;
+    const surf_map_face *face = &map->faces[number];
+    *normal = face->finish.smooth ? surf_map_blend_corners(map, number, point,
+                                                           &map->corner_normals[face->first_corner])
+                                  : face->normal;
+    return surf_along(map->level->models[sampler->face->model].origin, face->normal, SURF_MAP_LIFT);
+}
+
 static void sample_tile(const face_sampler *sampler, uint32_t left, uint32_t top) {
     surf_map_grid *grid = sampler->grid;
     uint32_t right = SURF_MIN(left + TILE, grid->width),
@@ -51,12 +61,16 @@ static void sample_tile(const face_sampler *sampler, uint32_t left, uint32_t top
     for (uint32_t y = top; y < bottom; y++)
         for (uint32_t x = left; x < right; x++) {
             surf_vec3 point = plane_point(sampler, x, y);
-            if (!surf_map_settle(sampler->map, sampler->number, &point)) continue;
-            point = surf_add(point, sampler->offset);
+            uint32_t on = surf_map_settle(sampler->map, sampler->number, grid->normals, &point);
+            if (on == UINT32_MAX) continue;
+            size_t at = (size_t)y * grid->width + x;
+            point =
+                surf_add(point, grid->normals ? follow_curve(sampler, on, point, &grid->normals[at])
+                                              : sampler->offset);
             low = surf_min3(low, point);
             high = surf_max3(high, point);
-            settled[count] = (size_t)y * grid->width + x;
-            grid->points[settled[count++]] = point;
+            settled[count++] = at;
+            grid->points[at] = point;
         }
     if (count == 0) return;
     surf_vec3 nudge = {NUDGE, NUDGE, NUDGE};
@@ -67,18 +81,18 @@ static void sample_tile(const face_sampler *sampler, uint32_t left, uint32_t top
         grid->usable[settled[i]] = nudge_from_solid(&solid, &grid->points[settled[i]]);
 }
 
-bool surf_map_sample_face(const surf_map *map, uint32_t face, uint32_t fineness, uint32_t margin,
-                          surf_arena *arena, surf_map_grid *out) {
+bool surf_map_sample_face(const surf_map *map, uint32_t face, bool smoothly, surf_arena *arena,
+                          surf_map_grid *out) {
     face_sampler sampler = {
         .map = map, .number = face, .face = &map->level->faces[face], .grid = out};
-    sampler.offset =
-        surf_along(map->level->models[sampler.face->model].origin, map->faces[face].normal, LIFT);
-    *out = (surf_map_grid){.fineness = fineness,
-                           .margin = margin,
-                           .width = sampler.face->light.size[0] * fineness + 2 * margin,
-                           .height = sampler.face->light.size[1] * fineness + 2 * margin};
-    out->points = SURF_NEW(arena, surf_vec3, (size_t)out->width * out->height);
-    out->usable = SURF_NEW(arena, bool, (size_t)out->width * out->height);
+    sampler.offset = surf_along(map->level->models[sampler.face->model].origin,
+                                map->faces[face].normal, SURF_MAP_LIFT);
+    out->width = sampler.face->light.size[0] * out->fineness + 2 * out->margin;
+    out->height = sampler.face->light.size[1] * out->fineness + 2 * out->margin;
+    size_t count = (size_t)out->width * out->height;
+    out->points = SURF_NEW(arena, surf_vec3, count);
+    out->normals = smoothly ? SURF_NEW(arena, surf_vec3, count) : NULL;
+    out->usable = SURF_NEW(arena, bool, count);
     if (arena->failed) return false;
     for (uint32_t top = 0; top < out->height; top += TILE)
         for (uint32_t left = 0; left < out->width; left += TILE) sample_tile(&sampler, left, top);

@@ -1,63 +1,62 @@
-/* What blocks light in a map. */
+/* What blocks light in a map, and what only changes it on its way. */
 #include "geom/asset/model.h"
 #include "ops/lightbake/traced/map.h"
-#include "ops/lightbake/traced/map_keys.h"
 
-static surf_vec3 minimum_light(const surf_entity *entity, const char *key) {
-    return surf_scale(surf_key_color(entity, "minlight_color mincolor"),
-                      surf_key_number(entity, key, 0));
+static bool is_veil(const surf_map *map, uint32_t face) {
+    return map->faces[face].finish.alpha < 1 ||
+           map->bodies[map->level->faces[face].model].shadow_style;
 }
 
-static void read_bodies(surf_map *map) {
-    surf_vec3 world_minimum = minimum_light(&map->world, "light minlight");
-    map->bodies[0] = (surf_map_body){.shadows_all = true, .minimum = world_minimum};
-    for (uint32_t i = 1; i < map->level->model_count; i++) {
-        const surf_entity *entity = map->level->models[i].entity;
-        surf_map_body *body = &map->bodies[i];
-        body->minimum = world_minimum;
-        if (!entity) continue;
-        body->shadows_all = surf_key_number(entity, "shadow", 0) > 0;
-        body->shadows_self = surf_key_number(entity, "shadowself selfshadow", 0) > 0;
-        body->shadows_world = surf_key_number(entity, "shadowworldonly", 0) > 0;
-        body->clean = surf_key_number(entity, "dirt", 0) < 0;
-        body->minimum = surf_max3(world_minimum, minimum_light(entity, "minlight"));
-        if (body->shadows_all) map->casters[map->caster_count++] = i;
-    }
+static bool belongs(const surf_map *map, uint32_t face, bool veils) {
+    return map->faces[face].finish.casts_shadow && is_veil(map, face) == veils;
 }
 
-static bool may_block(const surf_map *map, const surf_level_face *face) {
-    if (face->model == UINT32_MAX || face->corner_count < 3) return false;
-    const surf_map_body *body = &map->bodies[face->model];
-    return (body->shadows_all || body->shadows_self || body->shadows_world) &&
-           surf_level_face_texture(map->level, face)->kind != SURF_TEXTURE_LIQUID;
-}
-
-/* Returns the number of the triangle after the face's last. */
-static size_t add_fan(surf_map *map, uint32_t number, size_t triangle) {
-    const surf_level *level = map->level;
+static void add_fan(const surf_level *level, uint32_t number, surf_map_triangles *to) {
     const surf_level_face *face = &level->faces[number];
-    surf_texture_kind kind = surf_level_face_texture(level, face)->kind;
     surf_vec3 origin = level->models[face->model].origin;
-    map->filtered |= kind == SURF_TEXTURE_MASKED || !map->bodies[face->model].shadows_all;
-    for (uint32_t k = 2; k < face->corner_count; k++, triangle++) {
+    for (uint32_t k = 2; k < face->corner_count; k++, to->count++) {
         /* Reversed, since a map's faces run clockwise. */
         const uint32_t fan[3] = {0, k, k - 1};
         for (size_t i = 0; i < 3; i++)
-            map->corners[3 * triangle + i] =
+            to->corners[3 * to->count + i] =
                 surf_add(level->vertices[face->corners[fan[i]]], origin);
-        map->face_of[triangle] = number;
-        map->is_sky[triangle] = kind == SURF_TEXTURE_SKY;
+        to->face_of[to->count] = number;
     }
-    return triangle;
 }
 
-static surf_status build_sky(surf_map *map, size_t triangle_count, surf_error *err) {
+static surf_status gather_triangles(surf_map *map, bool veils, surf_map_triangles *out,
+                                    surf_error *err) {
+    const surf_level *level = map->level;
     size_t count = 0;
-    for (size_t t = 0; t < triangle_count; t++) count += map->is_sky[t];
+    for (uint32_t i = 0; i < level->face_count; i++)
+        if (belongs(map, i, veils)) count += level->faces[i].corner_count - 2;
+    if (count > SURF_MAX_TRIANGLES)
+        return surf_fail(err, SURF_E_LIMIT, "the map has %zu triangles, and the limit is %u", count,
+                         SURF_MAX_TRIANGLES);
+    out->corners = SURF_NEW(&map->arena, surf_vec3, 3 * count);
+    out->face_of = SURF_NEW(&map->arena, uint32_t, count);
+    if (map->arena.failed) return surf_out_of_memory(err);
+    for (uint32_t i = 0; i < level->face_count; i++)
+        if (belongs(map, i, veils)) add_fan(level, i, out);
+    return surf_bvh_create(map->ctx, out->corners, count, &out->bvh, err);
+}
+
+static surf_status find_sky_and_holes(surf_map *map, surf_error *err) {
+    const surf_map_triangles *walls = &map->walls;
+    map->is_sky = SURF_NEW(&map->arena, bool, walls->count);
+    if (!map->is_sky) return surf_out_of_memory(err);
+    size_t count = 0;
+    for (size_t t = 0; t < walls->count; t++) {
+        const surf_level_face *face = &map->level->faces[walls->face_of[t]];
+        surf_texture_kind kind = surf_level_face_texture(map->level, face)->kind;
+        map->filtered |= kind == SURF_TEXTURE_MASKED || !map->bodies[face->model].shadows_all;
+        map->is_sky[t] = kind == SURF_TEXTURE_SKY;
+        count += map->is_sky[t];
+    }
     surf_vec3 *corners = SURF_NEW(&map->arena, surf_vec3, 3 * count), *next = corners;
     if (!corners) return surf_out_of_memory(err);
-    for (size_t i = 0; i < 3 * triangle_count; i++)
-        if (map->is_sky[i / 3]) *next++ = map->corners[i];
+    for (size_t i = 0; i < 3 * walls->count; i++)
+        if (map->is_sky[i / 3]) *next++ = walls->corners[i];
     return surf_bvh_create(map->ctx, corners, count, &map->sky, err);
 }
 
@@ -74,58 +73,50 @@ static surf_status check_coordinates(const surf_level *level, surf_error *err) {
 }
 
 surf_status surf_map_build_scene(surf_map *map, surf_error *err) {
-    const surf_level *level = map->level;
-    SURF_TRY(check_coordinates(level, err));
-    map->bodies = SURF_NEW(&map->arena, surf_map_body, level->model_count);
-    map->casters = SURF_NEW(&map->arena, uint32_t, level->model_count);
-    if (map->arena.failed) return surf_out_of_memory(err);
-    read_bodies(map);
-    size_t count = 0;
-    for (size_t i = 0; i < level->face_count; i++)
-        if (may_block(map, &level->faces[i])) count += level->faces[i].corner_count - 2;
-    if (count > SURF_MAX_TRIANGLES)
-        return surf_fail(err, SURF_E_LIMIT, "the map has %zu triangles, and the limit is %u", count,
-                         SURF_MAX_TRIANGLES);
-    map->corners = SURF_NEW(&map->arena, surf_vec3, 3 * count);
-    map->face_of = SURF_NEW(&map->arena, uint32_t, count);
-    map->is_sky = SURF_NEW(&map->arena, bool, count);
-    if (map->arena.failed) return surf_out_of_memory(err);
-    size_t triangle = 0;
-    for (uint32_t i = 0; i < level->face_count; i++)
-        if (may_block(map, &level->faces[i])) triangle = add_fan(map, i, triangle);
-    SURF_TRY(build_sky(map, count, err));
-    return surf_bvh_create(map->ctx, map->corners, count, &map->bvh, err);
+    SURF_TRY(check_coordinates(map->level, err));
+    SURF_TRY(gather_triangles(map, false, &map->walls, err));
+    SURF_TRY(gather_triangles(map, true, &map->veils, err));
+    return find_sky_and_holes(map, err);
 }
 
 /* ---- Rays ------------------------------------------------------------------------------------ */
 
-static bool is_hole(const surf_level *level, const surf_level_face *face, surf_vec3 point) {
+uint8_t surf_map_texel_at(const surf_map *map, const surf_map_triangles *set, uint32_t triangle,
+                          float u, float v) {
+    const surf_level *level = map->level;
+    const surf_level_face *face = &level->faces[set->face_of[triangle]];
     const surf_level_texture *texture = surf_level_face_texture(level, face);
     const surf_texinfo *info = &level->texinfos[face->texinfo];
-    point = surf_sub(point, level->models[face->model].origin);
+    surf_vec3 point = surf_sub(surf_blend3(&set->corners[3 * (size_t)triangle], u, v),
+                               level->models[face->model].origin);
     int32_t s = surf_floor_to_int(surf_level_project(info->axes[0], point));
     int32_t t = surf_floor_to_int(surf_level_project(info->axes[1], point));
     size_t x = (size_t)surf_wrap(s, (int32_t)texture->width);
     size_t y = (size_t)surf_wrap(t, (int32_t)texture->height);
-    return texture->mips[0][y * texture->width + x] == SURF_HOLE_INDEX;
+    return texture->mips[0][y * texture->width + x];
 }
 
-static bool stops_ray(const void *user, uint32_t triangle, float u, float v) {
-    const surf_map_view *view = user;
+bool surf_map_meets(const surf_map_view *view, const surf_map_triangles *set, uint32_t triangle,
+                    float u, float v) {
     const surf_map *map = view->map;
-    const surf_level_face *face = &map->level->faces[map->face_of[triangle]];
+    const surf_level_face *face = &map->level->faces[set->face_of[triangle]];
     const surf_map_body *body = &map->bodies[face->model];
     if (!body->shadows_all && !(body->shadows_self && face->model == view->model) &&
         !(body->shadows_world && view->model == 0))
         return false;
     return surf_level_face_texture(map->level, face)->kind != SURF_TEXTURE_MASKED ||
-           !is_hole(map->level, face, surf_blend3(&map->corners[3 * (size_t)triangle], u, v));
+           surf_map_texel_at(map, set, triangle, u, v) != SURF_HOLE_INDEX;
+}
+
+static bool stops_ray(const void *user, uint32_t triangle, float u, float v) {
+    const surf_map_view *view = user;
+    return surf_map_meets(view, &view->map->walls, triangle, u, v);
 }
 
 void surf_map_view_init(surf_map_view *view, const surf_map *map, uint32_t model) {
     *view = (surf_map_view){.filter = {stops_ray, view}, .map = map, .model = model};
     view->tracer = (surf_tracer){.ctx = map->ctx,
-                                 .bvh = map->bvh,
+                                 .bvh = map->walls.bvh,
                                  .filter = map->filtered ? &view->filter : NULL,
                                  .is_sky = map->is_sky,
                                  .sky = map->sky};

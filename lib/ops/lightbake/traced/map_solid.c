@@ -22,7 +22,7 @@ static surf_plane node_plane(const surf_level *level, int32_t node, surf_vec3 or
 }
 
 static size_t solid_model_count(const surf_map *map, uint32_t own) {
-    return 1 + map->caster_count + (own != 0);
+    return 1 + map->caster_count + (own != 0 && map->bodies[own].alpha == 1);
 }
 
 static const surf_level_model *solid_model(const surf_map *map, uint32_t own, size_t index) {

@@ -141,7 +141,8 @@ static surf_status store_light(const surf_map *map, surf_relit *out, surf_error 
         count += map->faces[i].style_count * surf_map_luxels(&level->faces[i]);
     uint8_t *rgb = SURF_NEW(&level->arena, uint8_t, 3 * count);
     uint8_t *grey = SURF_NEW(&level->arena, uint8_t, count);
-    if (!rgb || !grey) return surf_out_of_memory(err);
+    uint8_t *ways = SURF_NEW(&level->arena, uint8_t, map->params->lux ? 3 * count : 0);
+    if (!rgb || !grey || !ways) return surf_out_of_memory(err);
     size_t at = 0;
     for (size_t i = 0; i < level->face_count; i++) {
         const surf_map_face *face = &map->faces[i];
@@ -152,13 +153,16 @@ static surf_status store_light(const surf_map *map, surf_relit *out, surf_error 
         for (uint32_t k = 0; k < face->style_count; k++) light->styles[k] = face->styles[k];
         size_t size = face->style_count * surf_map_luxels(&level->faces[i]);
         memcpy(rgb + 3 * at, face->luxels, 3 * size);
+        if (map->params->lux) memcpy(ways + 3 * at, face->luxels + 3 * size, 3 * size);
         at += size;
         out->lit_faces++;
+        out->smooth_faces += face->finish.smooth;
     }
     for (size_t i = 0; i < count; i++)
         grey[i] = SURF_MAX(rgb[3 * i], SURF_MAX(rgb[3 * i + 1], rgb[3 * i + 2]));
     level->light = (surf_level_light){
         .samples = rgb, .count = count, .encoding = SURF_LIGHT_RGB, .source = "traced"};
+    level->directions = map->params->lux ? ways : NULL;
     out->grey = level->light;
     out->grey.samples = grey;
     out->grey.encoding = SURF_LIGHT_GREY;
@@ -180,23 +184,43 @@ static void warn_of_result(const surf_map *map, const surf_relit *relit) {
                   "add `lights`, or set `light` under `worldspawn`");
 }
 
-static surf_status relight(surf_map *map, const surf_palette *palette, surf_relit *out,
-                           surf_error *err) {
-    surf_warn_of_keys(map->ctx, &map->level->entities);
-    SURF_TRY(surf_map_assign_styles(map->level, &out->restyled, err));
+static void warn_of_colors(const surf_map *map) {
+    if (map->palette) return;
+    if (map->rules.bounces)
+        surf_warn(map->ctx, "with no `palette`, bounced light is not coloured by the textures");
+    for (size_t i = 0; i < map->veils.count; i++) {
+        if (map->faces[map->veils.face_of[i]].finish.alpha == 1) continue;
+        surf_warn(map->ctx, "with no `palette`, glass does not colour the light that it passes");
+        break;
+    }
+}
+
+static surf_status relight(surf_map *map, surf_relit *out, surf_error *err) {
+    surf_warn_of_keys(map->ctx, map->level);
+    SURF_TRY(surf_map_assign_styles(map, &out->restyled, err));
     SURF_TRY(surf_map_read_rules(map, err));
     SURF_TRY(choose_faces(map, err));
+    SURF_TRY(surf_map_read_finishes(map, err));
     SURF_TRY(surf_map_build_scene(map, err));
     SURF_TRY(surf_map_read_lamps(map, &out->lights, err));
     SURF_TRY(check_work(map, err));
+    SURF_TRY(surf_map_smooth_normals(map, err));
     SURF_TRY(surf_map_trace_outlines(map, err));
-    if (map->rules.bounces && !palette)
-        surf_warn(map->ctx, "with no `palette`, bounced light is not coloured by the textures");
-    if (map->rules.bounces) SURF_TRY(surf_map_bounce(map, palette, err));
+    warn_of_colors(map);
+    if (map->rules.bounces) SURF_TRY(surf_map_bounce(map, err));
     SURF_TRY(surf_map_each_face(map, "light", light_face, map, err));
     SURF_TRY(store_light(map, out, err));
     warn_of_result(map, out);
     return SURF_OK;
+}
+
+static void free_face(surf_map_face *face) {
+    free(face->luxels);
+    while (face->bounced) {
+        surf_map_bounced *first = face->bounced;
+        face->bounced = first->next;
+        free(first);
+    }
 }
 
 surf_status surf_relight(surf_context *ctx, surf_level *level, const surf_palette *palette,
@@ -207,11 +231,12 @@ surf_status surf_relight(surf_context *ctx, surf_level *level, const surf_palett
             err, SURF_E_FORMAT,
             "this is a Half-Life map, whose lights follow other rules; `light: traced` "
             "is for Quake's formats, so leave it out to use the map's own light");
-    surf_map map = {.ctx = ctx, .level = level, .params = params};
-    surf_status status = relight(&map, palette, out, err);
-    for (size_t i = 0; map.faces && i < level->face_count; i++) free(map.faces[i].luxels);
+    surf_map map = {.ctx = ctx, .level = level, .params = params, .palette = palette};
+    surf_status status = relight(&map, out, err);
+    for (size_t i = 0; map.faces && i < level->face_count; i++) free_face(&map.faces[i]);
     free(map.lamps.items);
-    surf_bvh_destroy(map.bvh);
+    surf_bvh_destroy(map.walls.bvh);
+    surf_bvh_destroy(map.veils.bvh);
     surf_bvh_destroy(map.sky);
     surf_arena_free(&map.arena);
     return status;
@@ -231,9 +256,10 @@ surf_status surf_level_relight(surf_context *ctx, surf_level *level,
     SURF_TRY(surf_params_adopt(surf_relight_options, params, &whole, sizeof whole, err));
     SURF_TRY(surf_relight(ctx, level, whole.palette, &whole, &relit, err));
     level->grey_light = relit.grey;
-    level->restyled = relit.restyled;
+    level->restyled |= relit.restyled;
     surf_fact_int(&run, "lights", (int64_t)relit.lights);
     surf_fact_int(&run, "lit_faces", (int64_t)relit.lit_faces);
+    surf_fact_int(&run, "smooth_faces", (int64_t)relit.smooth_faces);
     surf_fact_int(&run, "luxels", (int64_t)level->light.count);
     return surf_run_end(&run, SURF_OK);
 }

@@ -10,13 +10,13 @@ extern const surf_option surf_relight_options[];
 
 typedef struct surf_relit {
     surf_level_light grey; /* the largest channel of each sample */
-    bool restyled;         /* switched lights were given `style` keys, which the game needs */
-    size_t lights, lit_faces;
+    bool restyled;         /* entities were given styles, which the game needs */
+    size_t lights, lit_faces, smooth_faces;
 } surf_relit;
 
 /* Replaces the level's light with RGB samples 16 texels apart, in at most four styles to a face.
- * `palette` colours bounced light; without one it is grey. After a failure the level is only fit
- * to be destroyed. */
+ * `palette` colours glass and bounced light; without one they are grey. After a failure the level
+ * is only fit to be destroyed. */
 surf_status surf_relight(surf_context *ctx, surf_level *level, const surf_palette *palette,
                          const surf_relight_params *params, surf_relit *out, surf_error *err);
 

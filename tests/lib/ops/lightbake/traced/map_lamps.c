@@ -131,7 +131,7 @@ Test(map_lamps, a_surface_light_whose_texture_no_face_has_is_warned_of) {
     cr_expect(strstr(test_warnings(), "`_surface` gives no light on 1 entity, from entity 1"));
 }
 
-Test(map_lamps, switched_lights_get_free_styles_by_name) {
+Test(map_lamps, switched_lights_are_numbered_by_name_in_order) {
     surf_level *level = stage_floor();
     stage_entities(level, "{} {'classname' 'light' 'origin' '0 0 9' 'targetname' 'new'}"
                           "{'classname' 'light' 'origin' '0 0 9' 'targetname' 'old' 'style' '32'}"
@@ -139,8 +139,8 @@ Test(map_lamps, switched_lights_get_free_styles_by_name) {
     cr_expect(stage_light(level, NULL).restyled);
     for (int i = 1; i <= 3; i++)
         cr_expect_str_eq(surf_entity_value(&level->entities.items[i], "style"),
-                         i == 2 ? "32" : "33");
-    cr_expect(floor_light(level, 0, 0) == 0 && stage_luxel(level, 0, 33, 0, 0, 0) == 255);
+                         i == 2 ? "33" : "32");
+    cr_expect(floor_light(level, 0, 0) == 0 && stage_luxel(level, 0, 32, 0, 0, 0) == 255);
     cr_expect_not(stage_light(level, NULL).restyled);
 }
 
@@ -176,10 +176,13 @@ Test(map_lamps, a_recipe_adds_lights_and_overrides_worldspawn) {
 }
 
 Test(map_lamps, each_key_that_is_not_used_gets_one_warning_with_a_count) {
-    lit_floor("'_credits' 'x' '_phong' '1'", "'_tb_group' '1' '_project_fov' '9' 'wait' 'long'} "
-                                             "{'classname' 'light' '_project_fov' '9'");
+    lit_floor("'_credits' 'x' '_maxlight' '9' '_phong' '1'",
+              "'_tb_group' '1' '_project_fov' '9' 'wait' 'long'} "
+              "{'classname' 'light' '_project_fov' '9'");
     cr_expect_str_eq(test_warnings(),
-                     "the key `_phong` on 1 entity is not supported, and is ignored\n"
+                     "the key `_maxlight` on 1 entity is not supported, and is ignored\n"
+                     "the key `_phong` on 1 entity needs the .texinfo.json that qbsp writes beside "
+                     "the map, and is ignored without it\n"
                      "the key `_project_fov` on 2 entities is not supported, and is ignored\n"
                      "the key `wait` on 1 entity holds no number, so its default is used\n");
 }
@@ -188,7 +191,7 @@ Test(map_lamps, values_out_of_range_are_refused_by_entity) {
     surf_level *level = stage_floor();
     surf_relight_params params = stage_params();
     surf_relit relit;
-    stage_entities(level, "{} {} {'classname' 'light' 'delay' '9'}");
+    stage_entities(level, "{} {} {'classname' 'light' 'style' '999'}");
     MUST_FAIL(surf_relight(test_context(1, true), level, NULL, &params, &relit, &err), "entity 2");
     stage_entities(level, "{'_bounce' '1e9'}");
     MUST_FAIL(surf_relight(test_context(1, true), level, NULL, &params, &relit, &err), "limit");
