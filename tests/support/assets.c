@@ -33,8 +33,8 @@ uint32_t test_add_wall(surf_asset *asset, const char *name, float left, float ri
     wall->material = number;
     memcpy(wall->indices, indices, sizeof indices);
     for (int i = 0; i < 4; i++) {
-        wall->positions[i] = (surf_vec3){i % 2 ? 1 : 0, i < 2 ? 0 : 1, 0};
-        wall->uvs[0][i] = (surf_vec2){i % 2 ? right : left, i < 2 ? 1 : 0};
+        wall->positions[i] = (surf_vec3){i % 2 ? 1.0F : 0, i < 2 ? 0 : 1.0F, 0};
+        wall->uvs[0][i] = (surf_vec2){i % 2 ? right : left, i < 2 ? 1.0F : 0};
     }
     return number;
 }
