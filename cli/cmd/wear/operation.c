@@ -1,6 +1,7 @@
 #include "cmd/wear/bake.h"
 
 static const char *const examples[] = {
+    "surftool wear prop.glb",
     "surftool wear wall.png --material metal --amount 0.7",
     "surftool wear wall.png --palette game.png --variants 4 --output 'wall_<variant>.png'",
     "surftool wear albedo.png --input.normal normal.png --material stone --moss 1",
@@ -8,14 +9,14 @@ static const char *const examples[] = {
     NULL,
 };
 
-extern const job_mode wear_plan_mode, wear_levels_mode;
+extern const job_mode wear_asset_mode, wear_plan_mode, wear_levels_mode;
 
-static const job_mode *const modes[] = {&wear_model_mode, &wear_plan_mode, &wear_levels_mode,
-                                        &wear_texture_mode, NULL};
+static const job_mode *const modes[] = {&wear_asset_mode,  &wear_model_mode,   &wear_plan_mode,
+                                        &wear_levels_mode, &wear_texture_mode, NULL};
 
 const job_operation wear_operation = {
     .name = "wear",
-    .summary = "Age a texture, a PBR set or a model's texture",
+    .summary = "Age a model, a texture or a PBR set",
     .examples = examples,
     .modes = modes,
 };
