@@ -1,4 +1,5 @@
 /* Planning an asset's sheets, and opening them. */
+#include "geom/asset/reunwrap.h"
 #include "geom/asset/sheet.h"
 #include "geom/uv/texel_map.h"
 #include "geom/view/preview.h"
@@ -204,7 +205,9 @@ surf_status surf_painting_begin(surf_run *run, surf_asset *asset, const surf_set
     bool *shown = SURF_NEW(&run->arena, bool, asset->materials.count);
     if (run->arena.failed) return surf_out_of_memory(err);
     mark_shown(asset, shown);
-    surf_fact_list(run, "unwrapped[]");
+    surf_reunwrap_params layout = {params.painted, .width = params.size, .height = params.size,
+                                   .for_painting = true, .tangents = true};
+    SURF_TRY(surf_reunwrap_sets(run, asset, sets, params.unwrap, &layout, err));
     for (size_t i = 0; i < sets->count; i++) SURF_TRY(plan_set(out, &sets->items[i], shown, err));
     return SURF_OK;
 }

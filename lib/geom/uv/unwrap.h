@@ -82,6 +82,10 @@ static inline surf_vec2 surf_uv_placed(const surf_uv_place *place, surf_point fl
 
 /* ---- Both ------------------------------------------------------------------------------------ */
 
+/* Packs all the charts of a cut, and fills their triangles' `uvs`. `facts` may be NULL. */
+surf_status surf_uv_lay_out(surf_context *ctx, const surf_model *model, surf_uv_charts *charts,
+                            const surf_pack_params *pack, surf_vec2 *uvs, surf_unwrap_facts *facts,
+                            surf_error *err);
 /* Lays the chosen triangles out in one picture. `uvs` has three for each of the model's triangles,
  * and those of the others are left alone. `facts` may be NULL. */
 surf_status surf_uv_unwrap(surf_context *ctx, const surf_model *model, const surf_cut_params *cut,

@@ -83,7 +83,7 @@ static void cut_in_two(surf_cut_mesh *mesh, run part) {
 
 static bool packs_well(const surf_cut_mesh *mesh, const surf_patch *patch) {
     if (patch->count < FEWEST_TO_SHORTEN) return true;
-    if (surf_least_box_of(&patch->hull).size.x > mesh->longest) return false;
+    if (!surf_chart_is_short(mesh, &patch->hull, patch->area)) return false;
     return patch->area >= LEAST_FILL * patch->hull.area ||
            patch->hull.area - patch->area <= MAX_HOLLOW_SHARE * mesh->total_area;
 }

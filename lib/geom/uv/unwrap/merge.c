@@ -14,6 +14,11 @@
 #define HOLLOW_SHARE 0.1
 #define GAP_SHARE 0.006
 #define LEAST_FILL 0.6
+/* A few large, ragged charts leave holes that nothing fills. One of more than this share of the
+ * surface must nearly fill its hull, or take in only crumbs. */
+#define LARGE_SHARE 0.06
+#define LARGE_FILL 0.93
+#define CRUMB_SHARE 0.02
 /* The triangles that may be flattened again: this many, and this many for each of the mesh. */
 enum { BASE_BUDGET = 400000, BUDGET_PER_TRIANGLE = 3, MAX_ROUNDS = 32 };
 #define END UINT32_MAX
@@ -103,7 +108,10 @@ static bool packs_well(const merging *m, const chart *a, const chart *b, const s
     double added = hull->area - a->hull.area - b->hull.area;
     if (added > HOLLOW_SHARE * area + gap) return false;
     if (added > gap && area < LEAST_FILL * hull->area) return false;
-    return surf_least_box_of(hull).size.x <= m->mesh->longest;
+    if (area > LARGE_SHARE * m->mesh->total_area && area < LARGE_FILL * hull->area &&
+        SURF_MIN(a->area, b->area) > CRUMB_SHARE * area)
+        return false;
+    return surf_chart_is_short(m->mesh, hull, area);
 }
 
 static bool promises(const merging *m, const chart *a, const chart *b, const fit *f,

@@ -16,8 +16,6 @@
 #define SHOWS_UNDERNEATH 0.7F
 #define SHOWS_AT_LEAST 0.1F
 #define SMOOTH_COSINE 0.999F
-/* A chart may be this many times as long as a square of the whole surface's area. */
-#define LONGEST_SHARE 1.2
 /* Where many triangles share an edge, each looks at this many for its twin. */
 enum { TWIN_CHOICES = 8 };
 
@@ -181,7 +179,7 @@ surf_status surf_cut_mesh_make(const surf_model *model, const surf_cut_params *p
                  &mesh->normals[t]);
         mesh->total_area += surf_shape_area(&mesh->shapes[t]);
     }
-    mesh->longest = params->longest > 0 ? params->longest : LONGEST_SHARE * sqrt(mesh->total_area);
+    mesh->longest = params->longest;
     surf_arena scratch = {0};
     surf_status status = weld(mesh, &scratch, err);
     surf_arena_free(&scratch);

@@ -21,7 +21,7 @@ typedef struct surf_cut_mesh {
     size_t count;     /* of the chosen triangles that have three distinct corners ... */
     size_t collapsed; /* ... and of the others, which follow them in `source` and `vertex_of` */
     size_t vertex_count;
-    double total_area, longest;
+    double total_area, longest; /* the latter as in the params */
 
     /* For each triangle. */
     uint32_t *source; /* in the model */

@@ -12,7 +12,11 @@
 #define FIRST_FILL 0.84 /* the share of the page that masks are first thought to take */
 #define CLOSE_ENOUGH 1.004
 #define MAX_EFFORT 16000000U
-enum { QUARTER_TURNS = 4, MAX_TRIALS = 24, MAX_NEEDED_TRIALS = 7 };
+/* Straight edges stay along rows and columns. A chart that fills less of its box than this, and
+ * more of the page than this, may also lie at a slant. */
+#define BOXLIKE_FILL 0.8
+#define SLANTED_SHARE 0.004
+enum { SLANTS = 4, QUARTER_TURNS = 4, MAX_TRIALS = 24, MAX_NEEDED_TRIALS = 7 };
 /* Among very many charts, a small one starts where the last of its size found room. */
 enum { MANY_CHARTS = 2000, SIZE_CLASSES = 48 };
 
@@ -28,8 +32,6 @@ typedef struct packing {
     int32_t (*resume)[SIZE_CLASSES][SIZE_CLASSES]; /* for each turn */
     surf_uv_place *places;
     size_t placed;
-    double left_out; /* the area of those that found no room, in texels */
-    int32_t bottom;  /* of the lowest that did */
 } packing;
 
 static int32_t size_class(int32_t texels) {
@@ -43,7 +45,8 @@ static bool find_better(packing *p, int turn, double *score, int32_t *x, int32_t
     const surf_chart_mask *f = &p->other;
     surf_span rows = {0, surf_floor_to_int(*score - f->middle_row - 1e-6) + 1};
     int32_t *resume = NULL;
-    if (p->resume && SURF_MAX(size_class(f->width), size_class(f->height)) < SIZE_CLASSES - 1) {
+    if (p->resume && turn < QUARTER_TURNS &&
+        SURF_MAX(size_class(f->width), size_class(f->height)) < SIZE_CLASSES - 1) {
         resume = &p->resume[turn][size_class(f->width)][size_class(f->height)];
         rows.begin = *resume;
     }
@@ -60,8 +63,14 @@ static bool place_chart(packing *p, uint32_t index, double scale) {
     double score = INFINITY;
     int32_t x = 0, y = 0;
     scale *= chart->scale;
-    for (int turn = 0; turn < QUARTER_TURNS; turn++) {
-        if (!surf_chart_mask_make(chart, surf_scale2(turns[turn], scale), p->gap, p->page.width,
+    bool ragged = chart->area < BOXLIKE_FILL * chart->size.x * chart->size.y &&
+                  chart->area * scale * scale > SLANTED_SHARE * p->page.width * p->page.height;
+    for (int turn = 0; turn < QUARTER_TURNS * (ragged ? SLANTS : 1); turn++) {
+        int slant = turn / QUARTER_TURNS;
+        double angle = slant * SURF_PI / (2 * SLANTS);
+        surf_point by = turns[turn % QUARTER_TURNS];
+        if (angle > 0) by = surf_rotate2(by, (surf_point){surf_cos(angle), surf_sin(angle)});
+        if (!surf_chart_mask_make(chart, surf_scale2(by, scale), p->gap, p->page.width,
                                   p->page.height, &p->work, &p->other))
             return false;
         p->page.effort += p->work.steps.count / 4;
@@ -72,8 +81,6 @@ static bool place_chart(packing *p, uint32_t index, double scale) {
     }
     if (score == INFINITY) {
         p->places[index] = (surf_uv_place){0};
-        p->left_out += chart->area * scale * scale +
-                       (chart->size.x + chart->size.y) * scale * p->gap + p->gap * p->gap;
         return true;
     }
     surf_uv_place at = p->best.place;
@@ -82,7 +89,6 @@ static bool place_chart(packing *p, uint32_t index, double scale) {
         surf_scale2(at.to_u, 1 / width), surf_scale2(at.to_v, 1 / height),
         (surf_point){(at.origin.x + x + 0.5) / width, (at.origin.y + y + 0.5) / height}, true};
     p->placed++;
-    p->bottom = SURF_MAX(p->bottom, y + p->best.height);
     return surf_page_claim(&p->page, &p->best, x, y);
 }
 
@@ -90,8 +96,6 @@ static surf_status pack_at(packing *p, double scale, bool all_or_none, surf_erro
     if (!surf_page_clear(&p->page)) return surf_out_of_memory(err);
     if (p->resume) memset(p->resume, 0, QUARTER_TURNS * sizeof *p->resume);
     p->placed = 0;
-    p->left_out = 0;
-    p->bottom = 0;
     for (size_t i = 0; i < p->count && !(all_or_none && p->placed < i); i++)
         if (!place_chart(p, p->order[i], scale)) return surf_out_of_memory(err);
     return SURF_OK;
@@ -118,7 +122,7 @@ static double scale_to_fill(const packing *p, double share) {
 
 static surf_status refuse(const packing *p, surf_error *err) {
     return surf_fail(err, SURF_E_LIMIT,
-                     "the model has %zu charts, which do not fit %u x %u texels with %d between "
+                     "%zu charts do not fit %u x %u texels with %d between "
                      "them; use a larger `size`",
                      p->count, p->params.width, p->params.height, p->gap);
 }

@@ -15,6 +15,10 @@
 /* Corners of an unfolding agree if they are within this share of their triangle's least height. */
 #define UNFOLDING_SLACK 1e-3
 #define SETTLED 0.97 /* of the last step's energy */
+/* The whole surface must fill this share of a square as long as a chart; or the chart alone this.
+ */
+#define LONG_CHART_FILL 0.9
+#define SQUARE_CHART_FILL 0.65
 enum { MAX_STEPS = 16, UNTANGLING_PASSES = 8 };
 
 typedef struct flattening {
@@ -280,6 +284,13 @@ bool surf_patch_flatten(surf_cut_mesh *mesh, surf_arena *arena, surf_patch *patc
     if (!patch->flat) return false;
     if (!unfold(&f) && (arena->failed || !relax(&f))) return false;
     return (patch->count == 1 || (untangle(&f) && is_even(&f))) && is_simple(&f);
+}
+
+bool surf_chart_is_short(const surf_cut_mesh *mesh, const surf_hull *hull, double area) {
+    double length = surf_least_box_of(hull).size.x;
+    if (mesh->longest > 0) return length <= mesh->longest;
+    return length * length * LONG_CHART_FILL <= mesh->total_area ||
+           length * length * SQUARE_CHART_FILL <= area;
 }
 
 void surf_patch_keep(surf_cut_mesh *mesh, const surf_patch *patch) {

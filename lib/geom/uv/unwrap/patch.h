@@ -17,6 +17,8 @@ typedef struct surf_patch {
 /* Given `triangles` and `count`, fills in the rest. False if the result would stretch too far, flip
  * or overlap, or if arena->failed. Patches with no triangle in common may be flattened at once. */
 bool surf_patch_flatten(surf_cut_mesh *mesh, surf_arena *arena, surf_patch *patch);
+/* Whether a chart is short enough not to set the scale of the whole picture. */
+bool surf_chart_is_short(const surf_cut_mesh *mesh, const surf_hull *hull, double area);
 /* Makes a flattened patch a chart of the mesh. */
 void surf_patch_keep(surf_cut_mesh *mesh, const surf_patch *patch);
 

@@ -64,9 +64,9 @@ static void measure(const surf_model *model, const uint32_t *chart_of, const sur
     facts->stretch = surface > 0 ? sqrt(steps * texels) / surface : 1;
 }
 
-static surf_status lay_out(surf_context *ctx, const surf_model *model, surf_uv_charts *charts,
-                           const surf_pack_params *pack, surf_vec2 *uvs, surf_unwrap_facts *facts,
-                           surf_error *err) {
+surf_status surf_uv_lay_out(surf_context *ctx, const surf_model *model, surf_uv_charts *charts,
+                            const surf_pack_params *pack, surf_vec2 *uvs, surf_unwrap_facts *facts,
+                            surf_error *err) {
     surf_uv_place *places = SURF_NEW(&charts->arena, surf_uv_place, charts->count);
     if (!places) return surf_out_of_memory(err);
     surf_pack_facts packed;
@@ -90,7 +90,7 @@ surf_status surf_uv_unwrap(surf_context *ctx, const surf_model *model, const sur
                            surf_error *err) {
     surf_uv_charts charts;
     SURF_TRY(surf_uv_cut(ctx, model, cut, &charts, err));
-    surf_status status = lay_out(ctx, model, &charts, pack, uvs, facts, err);
+    surf_status status = surf_uv_lay_out(ctx, model, &charts, pack, uvs, facts, err);
     surf_arena_free(&charts.arena);
     return status;
 }
