@@ -45,6 +45,9 @@ done
 for file in cli/share/make/* cli/share/ninja/* cli/share/bazel/*; do
     place 644 "$share/${file#cli/share/}" cat "$file"
 done
+find cli/share/engines -type f ! -name '*.pyc' | while IFS= read -r file; do
+    place 644 "$share/${file#cli/share/}" cat "$file"
+done
 link "$share/bazel/surftool" "$(realpath -ms --relative-to="$share/bazel" "$BINDIR/surftool")"
 
 for source in man/*.[0-9].in; do

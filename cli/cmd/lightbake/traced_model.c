@@ -2,6 +2,7 @@
 #include "cmd/lightbake/surface_keys.h"
 #include "cmd/lightbake/traced.h"
 #include "geom/view/camera.h"
+#include "job/asset.h"
 #include "job/model.h"
 #include "job/sink.h"
 #include "ops/lightbake/traced/lightmap.h"
@@ -56,8 +57,8 @@ static const job_port ports[] = {
     {"textures", "The materials' own pictures, numbered by `<page>`.", .placeholders = JOB_PAGE,
      .suffix = "texture"},
     {"model",
-     "The model as binary glTF, with the lightmap's UVs. The pictures that it names are "
-     "made too.",
+     "The model as glTF, with the lightmap's UVs. With `texturing: lightmap` it holds its "
+     "pictures; otherwise those that it names are made too.",
      ".glb", .by_default = true},
     {"preview", "The lit model. Back faces are left out, so a room shows as a cut-away.",
      .by_default = true},
@@ -71,6 +72,26 @@ static surf_status check_light(job *job, const model_light *light, surf_error *e
     if (!pictured && light->image)
         return JOB_REFUSE(job, light->image, err, "`image` needs `type: environment`");
     return traced_check_lights(job, &light->light, 1, err);
+}
+
+/* The flattened exports name pictures that lie beside them. */
+static surf_status check_export(job *job, const surf_lightmap_params *bake, surf_error *err) {
+    if (bake->texturing == SURF_TEXTURING_LIGHTMAP) {
+        if (job_wants(job, "atlas") || job_wants(job, "textures") ||
+            JOB_GIVEN(job, bake->atlas_size))
+            return JOB_REFUSE(job, bake->texturing, err,
+                              "`texturing: lightmap` keeps the model's own pictures, and has no "
+                              "`atlas`, `atlas_size` or `textures`; remove them");
+        return SURF_OK;
+    }
+    SURF_TRY(JOB_AT(job, bake->texturing, job_check_flat_model(job, err), err));
+    if (bake->texturing == SURF_TEXTURING_ATLAS) return job_imply(job, "atlas", "model", err);
+    if (job_wants(job, "model") && job_holds_light(job, "lightmap"))
+        return JOB_REFUSE(job, bake->texturing, err,
+                          "with `texturing: tiling` the model names `lightmap`, which must then be "
+                          "a .png; or use `texturing: lightmap`");
+    SURF_TRY(job_imply(job, "lightmap", "model", err));
+    return job_imply(job, "textures", "model", err);
 }
 
 static surf_status check(job *job, void *bound, surf_error *err) {
@@ -88,10 +109,8 @@ static surf_status check(job *job, void *bound, surf_error *err) {
     SURF_TRY(JOB_AT(job, params->view.camera, surf_camera_check(&params->view.camera, err), err));
     if (params->bake.atlas_size[0] == 0)
         memcpy(params->bake.atlas_size, bake->size, sizeof bake->size);
-    if (params->bake.texturing == SURF_TEXTURING_ATLAS)
-        return job_imply(job, "atlas", "model", err);
-    SURF_TRY(job_imply(job, "lightmap", "model", err));
-    return job_imply(job, "textures", "model", err);
+    SURF_TRY(JOB_AT(job, bake->unwrap, surf_lightmap_check(bake, err), err));
+    return check_export(job, bake, err);
 }
 
 static uint64_t memory(const void *bound) {
@@ -121,36 +140,53 @@ static surf_status load_lights(job *job, const traced_model_params *params,
 }
 
 static surf_status load_inputs(job *job, const traced_model_params *params,
-                               surf_lightmap_params *bake, const surf_model **model,
-                               surf_error *err) {
-    unsigned textures = job_wants(job, "textures")
-                            ? JOB_ALL_TEXTURES
-                            : 1U << SURF_TEXTURE_BASE_COLOR | 1U << SURF_TEXTURE_EMISSIVE |
-                                  1U << SURF_TEXTURE_TRANSMISSION;
-    if (params->albedo) textures &= ~(1U << SURF_TEXTURE_BASE_COLOR);
-    if (params->emissive) textures &= ~(1U << SURF_TEXTURE_EMISSIVE);
-    SURF_TRY(job_model(job, params->model, textures, model, err));
+                               surf_lightmap_params *bake, surf_error *err) {
+    *bake = params->bake;
+    bake->struct_size = sizeof *bake;
+    bake->view = &params->view;
+    bake->float_lightmap = job_holds_light(job, "lightmap");
     SURF_TRY(job_image(job, params->albedo, &bake->albedo, err));
     SURF_TRY(job_image(job, params->emissive, &bake->emissive, err));
     SURF_TRY(load_lights(job, params, bake, err));
     return palette_keys_shading(job, &params->colors, &bake->shading, err);
 }
 
-static surf_status run(job *job, const void *bound, surf_error *err) {
-    const traced_model_params *params = bound;
-    surf_lightmap_params bake = params->bake;
+static surf_status light_asset(job *job, const traced_model_params *params, surf_error *err) {
+    surf_lightmap_params bake;
+    surf_asset *asset;
+    SURF_TRY(job_asset(job, params->model, &asset, err));
+    SURF_TRY(load_inputs(job, params, &bake, err));
+    surf_sink sink = job_sink(job, params->model);
+    SURF_TRY(job_blame(params->model, surf_light_asset(job_context(job), asset, &bake, &sink, err),
+                       err));
+    return job_only_lists(job) ? SURF_OK : job_emit_asset(job, "model", asset, err);
+}
+
+static surf_status light_flattened(job *job, const traced_model_params *params, surf_error *err) {
+    unsigned textures = job_wants(job, "textures")
+                            ? JOB_ALL_TEXTURES
+                            : 1U << SURF_TEXTURE_BASE_COLOR | 1U << SURF_TEXTURE_EMISSIVE |
+                                  1U << SURF_TEXTURE_TRANSMISSION;
+    if (params->albedo) textures &= ~(1U << SURF_TEXTURE_BASE_COLOR);
+    if (params->emissive) textures &= ~(1U << SURF_TEXTURE_EMISSIVE);
+    surf_lightmap_params bake;
     const surf_model *model;
-    SURF_TRY(load_inputs(job, params, &bake, &model, err));
-    if (bake.uv_set == SURF_UV_AUTO && model->uvs[1] && JOB_GIVEN(job, params->bake.chart_gap))
+    SURF_TRY(job_model(job, params->model, textures, &model, err));
+    SURF_TRY(load_inputs(job, params, &bake, err));
+    if (bake.uv_set == SURF_UV_AUTO && model->uvs[1] && bake.unwrap != SURF_UNWRAP_ALWAYS &&
+        JOB_GIVEN(job, params->bake.chart_gap))
         return JOB_REFUSE(
             job, params->bake.chart_gap, err,
             "the model's own UV set 1 is used, so `chart_gap` needs `uv_set: generate`");
-    bake.view = &params->view;
-    bake.struct_size = sizeof bake;
-    bake.float_lightmap = job_holds_light(job, "lightmap");
     surf_sink sink = job_sink(job, params->model);
     return job_blame(params->model, surf_light_model(job_context(job), model, &bake, &sink, err),
                      err);
+}
+
+static surf_status run(job *job, const void *bound, surf_error *err) {
+    const traced_model_params *params = bound;
+    return params->bake.texturing == SURF_TEXTURING_LIGHTMAP ? light_asset(job, params, err)
+                                                             : light_flattened(job, params, err);
 }
 
 const job_mode traced_model_mode = {

@@ -65,6 +65,7 @@ void gltf_read_material(gltf_item item, surf_material *material) {
     gltf_item lightmap = gltf_extension(item, GLTF_LIGHTMAP);
     textures[SURF_TEXTURE_LIGHTMAP] = gltf_read_texture(lightmap);
     if (lightmap.json) material->lightmap_scale = read_amount(lightmap, "intensity", 1);
+    if (lightmap.json) material->lightmap_kind = SURF_LIGHTMAP_SRGB;
     gltf_read_extra_textures(item, material);
 }
 

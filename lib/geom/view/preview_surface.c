@@ -260,7 +260,10 @@ surf_preview_surface surf_preview_surface_at(const surf_preview_surfaces *surfac
         out.emitted = surf_mul(out.emitted, decoded(surfaces->srgb, stored));
 
     if (mapped && !encoded) {
-        surf_vec3 linear = {light[0], light[1], light[2]};
+        bool curved = given->lightmap_kind == SURF_LIGHTMAP_SRGB &&
+                      !surf_image_is_deep(given->textures[SURF_TEXTURE_LIGHTMAP].image);
+        surf_vec3 linear =
+            curved ? decoded(surfaces->srgb, light) : (surf_vec3){light[0], light[1], light[2]};
         out.lighting = SURF_LIT_BY_MAP;
         out.emitted = surf_along(out.emitted, surf_mul(out.albedo, linear), given->lightmap_scale);
     } else if (encoded || given->unlit) {

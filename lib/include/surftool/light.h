@@ -86,6 +86,12 @@ SURF_API void surf_lightmap_params_init(surf_lightmap_params *params, size_t siz
 SURF_API surf_status surf_light_model(surf_context *ctx, const surf_model *model,
                                       const surf_lightmap_params *params, const surf_sink *sink,
                                       surf_error *err);
+/* The same with `texturing: lightmap`, in place: each instance gets texels of its own in UV set 1,
+ * and each material that is shown a SURF_TEXTURE_LIGHTMAP. Primitives, materials and instances are
+ * copied as that needs. After a failure the asset is only fit to be destroyed. */
+SURF_API surf_status surf_light_asset(surf_context *ctx, surf_asset *asset,
+                                      const surf_lightmap_params *params, const surf_sink *sink,
+                                      surf_error *err);
 
 SURF_END_DECLARATIONS
 

@@ -64,8 +64,9 @@ typedef enum surf_alpha_mode {
 } surf_alpha_mode;
 
 typedef enum surf_lightmap_kind {
-    SURF_LIGHTMAP_LINEAR = 0, /* holds linear light */
-    SURF_LIGHTMAP_ENCODED = 1 /* multiplies the base colour as it is stored, as Quake does */
+    SURF_LIGHTMAP_LINEAR = 0,  /* holds linear light */
+    SURF_LIGHTMAP_ENCODED = 1, /* multiplies the base colour as it is stored, as Quake does */
+    SURF_LIGHTMAP_SRGB = 2 /* holds light, sRGB-encoded if it has 8 bits, as MOZ_lightmap does */
 } surf_lightmap_kind;
 
 /* As in glTF: factors are linear, and multiply their textures. */

@@ -30,27 +30,30 @@ static surf_status cover_buried(surf_bake *bake, surf_lightmap *lightmap, surf_e
     return SURF_OK;
 }
 
-/* A face of a texel's size or more whose UVs have no area, so that it shows another's light. */
-static bool is_collapsed(const surf_bake *bake, size_t triangle, float least_area) {
-    const surf_vec2 *uv = &bake->model->uvs[bake->uv_set][3 * triangle];
-    double across = ((double)uv[1].x - uv[0].x) * ((double)uv[2].y - uv[0].y);
-    double down = ((double)uv[1].y - uv[0].y) * ((double)uv[2].x - uv[0].x);
-    return fabs(across - down) * bake->width * bake->height < COLLAPSED_TEXELS &&
-           surf_triangle_area(&bake->model->positions[3 * triangle]) > least_area;
+size_t surf_lightmap_collapsed(const surf_model *model, uint32_t uv_set, const uint32_t size[2],
+                               size_t *first) {
+    double area = 0, texels = (double)size[0] * size[1];
+    for (size_t t = 0; t < model->triangle_count; t++)
+        area += surf_triangle_area(&model->positions[3 * t]);
+    size_t count = 0;
+    for (size_t t = 0; t < model->triangle_count; t++) {
+        const surf_vec2 *uv = &model->uvs[uv_set][3 * t];
+        double across = ((double)uv[1].x - uv[0].x) * ((double)uv[2].y - uv[0].y);
+        double down = ((double)uv[1].y - uv[0].y) * ((double)uv[2].x - uv[0].x);
+        if (surf_model_has_uvs(model, t, uv_set) &&
+            fabs(across - down) * texels < COLLAPSED_TEXELS &&
+            surf_triangle_area(&model->positions[3 * t]) > area / texels && count++ == 0)
+            *first = t;
+    }
+    return count;
 }
 
 static void warn_of_uvs(const surf_bake *bake) {
     const surf_model *model = bake->model;
-    size_t lacking = 0, collapsed = 0, example = 0;
-    double area = 0;
+    size_t lacking = 0, example = 0;
+    size_t collapsed = surf_lightmap_collapsed(model, bake->uv_set, bake->params->size, &example);
     for (size_t t = 0; t < model->triangle_count; t++)
-        area += surf_triangle_area(&model->positions[3 * t]);
-    float texel_area = (float)(area / bake->width / bake->height);
-    for (size_t t = 0; t < model->triangle_count; t++)
-        if (!surf_model_has_uvs(model, t, bake->uv_set))
-            lacking++;
-        else if (is_collapsed(bake, t, texel_area) && collapsed++ == 0)
-            example = t;
+        lacking += !surf_model_has_uvs(model, t, bake->uv_set);
     if (collapsed)
         surf_warn(bake->ctx,
                   "%zu of the triangles have no area in UV set %u, and so no light of their own "

@@ -10,6 +10,8 @@
 extern const surf_option surf_lightmap_options[], surf_lightmap_keys[];
 /* Fills in the defaults that follow from other keys. */
 void surf_lightmap_settle(surf_lightmap_params *params);
+/* Refuses ways of laying the lightmap out that contradict each other. */
+surf_status surf_lightmap_check(const surf_lightmap_params *params, surf_error *err);
 
 #define SURF_LIGHTMAP_BYTES_PER_TEXEL 130 /* at the peak of a bake */
 
@@ -40,6 +42,10 @@ surf_status surf_lightmap_bake(surf_context *ctx, const surf_model *model, uint3
                                const surf_lightmap_params *params, surf_lightmap **out,
                                surf_error *err);
 void surf_lightmap_destroy(surf_lightmap *lightmap);
+
+/* Counts the triangles, of a texel's size or more, whose UVs have no area. */
+size_t surf_lightmap_collapsed(const surf_model *model, uint32_t uv_set, const uint32_t size[2],
+                               size_t *first);
 
 /* The light at a UV, filtered as a renderer would. */
 surf_vec3 surf_lightmap_sample(const surf_lightmap *lightmap, surf_vec2 uv);

@@ -59,9 +59,10 @@ const surf_option surf_lightmap_keys[] = {
     {"atlas_size", SURF_TUPLE(surf_lightmap_params, atlas_size), .flags = SURF_SPREAD, .min = 1,
      .max = SURF_MAX_SIDE, .init_text = "`size`",
      .help = "The size of `atlas`, which may hold finer detail than the light does."},
-    {"texturing", VALUE(texturing), .choices = SURF_CHOICES("atlas", "tiling"),
-     .help = "The exported model is unlit and wears `atlas`, or keeps its own materials and has "
-             "`lightmap` beside them."},
+    {"texturing", VALUE(texturing), .choices = SURF_CHOICES("atlas", "tiling", "lightmap"),
+     .help = "`lightmap` writes the model back whole, with its light in MOZ_lightmap, for engines. "
+             "Otherwise it is flattened: unlit and wearing `atlas`, or in its own materials with "
+             "the lightmap as their occlusion."},
     {0},
 };
 
@@ -88,4 +89,23 @@ void surf_lightmap_settle(surf_lightmap_params *params) {
     if (params->model_lights == SURF_LIGHT_DEFAULT)
         params->model_lights = whole ? SURF_LIGHT_AUTO : 1;
     if (params->atlas_size[0] == 0) memcpy(params->atlas_size, params->size, sizeof params->size);
+}
+
+surf_status surf_lightmap_check(const surf_lightmap_params *params, surf_error *err) {
+    bool generates = params->uv_set == SURF_UV_GENERATE;
+    bool named = !generates && params->uv_set != SURF_UV_AUTO,
+         scaled = params->texels_per_meter > 0;
+    if (scaled && params->texturing != SURF_TEXTURING_LIGHTMAP)
+        return surf_fail(err, SURF_E_ARGUMENT, "`texels_per_meter` needs `texturing: lightmap`");
+    if (params->shading && params->texturing == SURF_TEXTURING_LIGHTMAP)
+        return surf_fail(err, SURF_E_ARGUMENT, "`palette` needs `texturing: atlas`");
+    const char *lays_out = scaled                                 ? "texels_per_meter"
+                           : params->unwrap == SURF_UNWRAP_ALWAYS ? "unwrap: always"
+                           : generates                            ? "uv_set: generate"
+                                                                  : NULL;
+    if (lays_out && (named || params->unwrap == SURF_UNWRAP_NEVER))
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "`%s` makes new UVs, and `%s` keeps the model's own; remove one", lays_out,
+                         named ? "uv_set" : "unwrap: never");
+    return SURF_OK;
 }

@@ -4,6 +4,9 @@
 
 #include "ops/lightbake/traced/lightmap.h"
 
+/* Makes a picture all of a material's base colour or emission. */
+void surf_lit_material_override(surf_material *material, surf_texture_role role,
+                                surf_texture texture);
 /* Gives the params' `albedo` and `emissive` to the materials, and drops emission whose picture is
  * missing. */
 surf_status surf_lit_model_prepare(const surf_lightmap_params *params, surf_model *model,

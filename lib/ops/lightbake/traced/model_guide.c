@@ -11,13 +11,18 @@
 #define PILOT_SEED 0x20000U
 /* A texel takes enough rays for this relative error over the root of `samples`. */
 #define AIMED_ERROR 0.08F
-#define LEAST_RAY_SHARE 4 /* and no fewer than `samples` over this */
+#define LEAST_EFFORT 0.25F
+#define MOST_EFFORT 2.0F /* in a whole tile */
+#define GUIDING_GAIN 8
+#define LEAST_PILOTED 24U /* a smaller patch has as many pilots as one of this many texels */
+#define UNEVEN 1.5F /* the mean density of guided rays, from which they are worth their cost */
 
 /* Columns are turns about the normal, and rows rings about it. */
 typedef struct guide {
     surf_vec3 tangent;
     float before_column[CELLS + 1], before_row[CELLS][CELLS + 1]; /* chances, from 0 to 1 */
     float mean, variance;                                         /* of a pilot's brightness */
+    bool is_uneven;
 } guide;
 
 typedef struct gatherer {
@@ -89,6 +94,12 @@ static void make_chances(const survey *found, guide *map) {
         total += weights[i / CELLS][i % CELLS] = weight < 0 ? map->mean : weight;
     }
     bool lit = total > 1e-30F && total < INFINITY;
+    float crowding = 0;
+    for (int i = 0; i < CELLS * CELLS && lit; i++) {
+        float share = weights[i / CELLS][i % CELLS] / total;
+        crowding += share * share * (CELLS * CELLS);
+    }
+    map->is_uneven = crowding > UNEVEN;
     map->before_column[0] = 0;
     for (int x = 0; x < CELLS; x++) {
         float *before = map->before_row[x], sum = before[0] = 0;
@@ -150,13 +161,16 @@ static surf_estimate gather(const gatherer *g, const guide *map, const surf_hemi
     return surf_estimate_from_halves(halves, rays->count);
 }
 
-/* Noise matters in proportion to all the light that a texel has, its direct light included. */
-static uint32_t rays_needed(const guide *map, uint32_t samples, float direct) {
+/* How many times `samples` a texel needs. Noise matters in proportion to all the light that it has,
+ * its direct light included, and more in a small patch, which the denoiser can do little for. */
+static float effort_needed(const guide *map, const surf_patch *patch, float direct) {
     float allowed = AIMED_ERROR * (map->mean + direct);
-    float share =
+    float most = MOST_EFFORT * sqrtf(SURF_PATCH_SIDE / sqrtf((float)patch->count));
+    float effort =
         allowed * allowed > 0 ? map->variance * SURF_BUNDLE_RAYS / (allowed * allowed) : 0;
-    share = SURF_CLAMP(share, 1.0F / LEAST_RAY_SHARE, 1.0F);
-    return SURF_MIN(8 * (uint32_t)ceilf(share * (float)samples / 8), samples);
+    /* Guiding takes care of the first part of any excess. */
+    if (effort > 1) effort = SURF_MAX(effort / GUIDING_GAIN, 1.0F);
+    return SURF_CLAMP(effort, LEAST_EFFORT, most);
 }
 
 void surf_bake_gather_guided(const surf_bake *bake, const surf_patch *patch, uint32_t seed,
@@ -164,18 +178,21 @@ void surf_bake_gather_guided(const surf_bake *bake, const surf_patch *patch, uin
                              surf_estimate *gathered) {
     gatherer g = {bake, radiance, user};
     uint32_t samples = bake->params->samples;
-    uint32_t pilots = patch->count * samples / (TEXELS_PER_PILOT * SURF_BUNDLE_RAYS);
+    uint32_t pilots =
+        SURF_MAX(patch->count, LEAST_PILOTED) * samples / (TEXELS_PER_PILOT * SURF_BUNDLE_RAYS);
     pilots = SURF_MIN(pilots, (uint32_t)SURF_COUNT(patch->texels));
     guide map;
     if (pilots >= FEWEST_PILOTS) learn(&g, patch, seed, pilots, &map);
     for (uint32_t i = 0; i < patch->count; i++) {
         size_t texel = patch->texels[i];
         surf_hemisphere rays = surf_bake_hemisphere(bake, texel, seed, samples);
-        if (pilots < FEWEST_PILOTS) {
-            gathered[texel] = surf_gather(&bake->tracer, &rays, radiance, user);
-            continue;
+        float effort = 0;
+        if (pilots >= FEWEST_PILOTS) {
+            effort = effort_needed(&map, patch, surf_brightness(direct[texel].light));
+            rays.count = 8 * (uint32_t)ceilf(effort * (float)samples / 8);
         }
-        rays.count = rays_needed(&map, samples, surf_brightness(direct[texel].light));
-        gathered[texel] = gather(&g, &map, &rays);
+        gathered[texel] = effort >= 1 && map.is_uneven
+                              ? gather(&g, &map, &rays)
+                              : surf_gather(&bake->tracer, &rays, radiance, user);
     }
 }

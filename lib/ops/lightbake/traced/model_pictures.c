@@ -77,6 +77,8 @@ static surf_material shown_material(const surf_lightmap_params *params, const su
     shown.base_color = own->base_color;
     shown.textures[SURF_TEXTURE_EMISSIVE] = own->textures[SURF_TEXTURE_EMISSIVE];
     shown.emissive = surf_scale(own->emissive, params->emissive_strength * params->exposure);
+    shown.unlit = own->unlit && params->texturing == SURF_TEXTURING_LIGHTMAP;
+    if (shown.unlit) return shown;
     shown.textures[SURF_TEXTURE_LIGHTMAP] = baked;
     shown.lightmap_scale = PREVIEW_RANGE;
     return shown;
