@@ -23,17 +23,26 @@ link() {
     [ "$action" = uninstall ] || ln -s "$2" "$DESTDIR$1"
 }
 
+# relative FOLDER PATH: the way from one to the other, which BSD's realpath cannot give.
+relative() {
+    from=$(printf '%s/' "$1" | tr -s /) to=$(printf '%s' "$2" | tr -s /) up=
+    while [ "${to#"$from"}" = "$to" ] && [ "${from%/*/}" != "$from" ]; do
+        from=${from%/*/}/ up=../$up
+    done
+    printf '%s\n' "$up${to#"$from"}"
+}
+
 filled_in() {
-    sed -e "s|@VERSION@|$VERSION|g; s|@SONAME@|$SONAME|g; s|@PREFIX@|$PREFIX|g" \
+    sed -e "s|@VERSION@|$VERSION|g; s|@SONAME@|$SONAME|g; s|@SHARED@|$SHARED|g; s|@PREFIX@|$PREFIX|g" \
         -e "s|@BINDIR@|$BINDIR|g; s|@LIBDIR@|$LIBDIR|g; s|@INCLUDEDIR@|$INCLUDEDIR|g" \
         -e "s|@DATADIR@|$DATADIR|g" "$1"
 }
 
 place 755 "$BINDIR/surftool" cat "$BUILD/surftool"
 place 644 "$LIBDIR/libsurftool.a" cat "$BUILD/public/libsurftool.a"
-place 644 "$LIBDIR/libsurftool.so.$VERSION" cat "$BUILD/libsurftool.so.$VERSION"
-link "$LIBDIR/$SONAME" "libsurftool.so.$VERSION"
-link "$LIBDIR/libsurftool.so" "$SONAME"
+place 644 "$LIBDIR/$SHARED" cat "$BUILD/$SHARED"
+link "$LIBDIR/$SONAME" "$SHARED"
+link "$LIBDIR/$LINK_NAME" "$SONAME"
 for header in lib/include/*.h lib/include/surftool/*.h; do
     place 644 "$INCLUDEDIR/${header#lib/include/}" cat "$header"
 done
@@ -48,7 +57,7 @@ done
 find cli/share/engines -type f ! -name '*.pyc' | while IFS= read -r file; do
     place 644 "$share/${file#cli/share/}" cat "$file"
 done
-link "$share/bazel/surftool" "$(realpath -ms --relative-to="$share/bazel" "$BINDIR/surftool")"
+link "$share/bazel/surftool" "$(relative "$share/bazel" "$BINDIR/surftool")"
 
 for source in man/*.[0-9].in; do
     page=$(basename "$source" .in)
@@ -72,4 +81,6 @@ if [ "$action" = uninstall ]; then
         [ ! -d "$folder" ] || find "$folder" -depth -type d -empty -delete
     done
 fi
-if [ -z "$DESTDIR" ] && [ "$(id -u)" = 0 ] && [ "$PREFIX" = /usr/local ]; then ldconfig || true; fi
+if [ -z "$DESTDIR" ] && [ "$(id -u)" = 0 ] && [ "$PREFIX" = /usr/local ] && [ "$(uname)" = Linux ]; then
+    ldconfig || true
+fi

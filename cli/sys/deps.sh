@@ -2,6 +2,11 @@
 # Installs those of the named Debian packages that are missing.
 set -eu
 
+if [ "$(uname)" = Darwin ]; then
+    echo "On macOS the compiler comes from \`xcode-select --install\`, and the rest from Homebrew:" >&2
+    echo "  brew install pkgconf libpng libyaml xxhash libdeflate jansson jpeg-turbo webp openexr" >&2
+    exit 0
+fi
 if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
     echo "This is not Debian or Ubuntu. If the build fails, install your system's packages for:" >&2
     echo "  $*" >&2
