@@ -34,7 +34,7 @@ static int bake_once(batch_request *request, batch *earlier, pass *now) {
     console_end(&terminal);
     int worst = status == SURF_OK ? 0 : console_error(&err);
     if (!now->planned) {
-        if (request->settings->json) json_report_print_error(&err);
+        command_report_refusal(request->settings, &err);
         return worst;
     }
     int printed = print_results(request->settings, now->batch),
@@ -52,11 +52,11 @@ static void await_change(const batch_settings *settings, pass now) {
     host_sleep(WATCH_SECONDS); /* for the editor to finish saving */
 }
 
-static int bake(batch_request *request) {
+static int bake(const command *self, batch_request *request) {
     const batch_settings *settings = request->settings;
     if (settings->list_outputs && (settings->json || settings->watch))
-        return console_bad_usage("--list-outputs bakes nothing; leave out --%s",
-                                 settings->json ? "json" : "watch");
+        return command_misused(self, settings, "--list-outputs bakes nothing; leave out --%s",
+                               settings->json ? "json" : "watch");
     host_keep_freed_memory();
     /* The last batch that ran outlives a recipe that is refused. */
     for (batch *earlier = NULL;;) {
@@ -74,9 +74,9 @@ static int bake(batch_request *request) {
 
 static int run_build(const command *self, void *settings, const arguments *given,
                      surf_arena *arena) {
-    (void)self, (void)arena;
-    return bake(&(batch_request){settings, all_operations, .paths = given->operands,
-                                 .path_count = given->operand_count});
+    (void)arena;
+    return bake(self, &(batch_request){settings, all_operations, .paths = given->operands,
+                                       .path_count = given->operand_count});
 }
 
 static int run_operation(const command *self, void *settings, const arguments *given,
@@ -87,16 +87,19 @@ static int run_operation(const command *self, void *settings, const arguments *g
     for (size_t i = 0; i < given->operand_count; i++)
         recipes += batch_is_recipe(given->operands[i]);
     if (!given->operand_count && !given->keys.count)
-        return console_bad_usage(
+        return command_misused(
+            self, settings,
             "`%s` needs an input or a recipe; see `surftool %s --help`, or start "
             "from `surftool init %s`",
             name, name, name);
     if (given->operand_count > 1 && recipes < given->operand_count)
-        return console_bad_usage(
+        return command_misused(
+            self, settings,
             "`%s` takes one input, but got %s and %s; for many, put a pattern in "
             "quotes, as \"art/*.png\"",
             name, given->operands[0], given->operands[1]);
-    return bake(&(batch_request){settings, all_operations, self->usage.operation, given->operands,
+    return bake(self,
+                &(batch_request){settings, all_operations, self->usage.operation, given->operands,
                                  given->operand_count, .one_off = !recipes, .keys = &given->keys});
 }
 
@@ -106,7 +109,8 @@ static const usage_flag *const bake_flags[] = {batch_bake_flags, batch_run_flags
     const command name##_command = {                                                               \
         {#name, "[RECIPE.yaml|INPUT]", .flags = bake_flags, .operation = &name##_operation},       \
         sizeof(batch_settings),                                                                    \
-        run_operation}
+        run_operation,                                                                             \
+        command_report_refusal}
 OPERATION_COMMAND(wear);
 OPERATION_COMMAND(lightbake);
 OPERATION_COMMAND(wetsim);
@@ -120,4 +124,5 @@ const command build_command = {
                   "surftool build art -o baked --shard 2/4"),
      .flags = bake_flags},
     sizeof(batch_settings),
-    run_build};
+    run_build,
+    command_report_refusal};

@@ -4,6 +4,7 @@
 #include "job/spelling.h"
 #include "report/console.h"
 #include "report/help.h"
+#include "report/json_report.h"
 #include "sys/guard.h"
 
 #include <errno.h>
@@ -21,23 +22,45 @@ const usage *const all_commands[] = {&wear_command.usage,        &lightbake_comm
                                      &init_command.usage,        &schema_command.usage,
                                      &completions_command.usage, NULL};
 
-static bool is_help(const char *word) {
-    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+typedef enum help_wanted { NO_HELP, SHORT_HELP, ALL_HELP } help_wanted;
+
+static help_wanted help_in(const char *word) {
+    if (strcmp(word, "--help-all") == 0) return ALL_HELP;
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 ? SHORT_HELP : NO_HELP;
 }
 
-static bool asks_for_help(char *const *words) {
+static help_wanted help_among(char *const *words) {
+    help_wanted most = NO_HELP;
     for (; *words && strcmp(*words, "--") != 0; words++)
-        if (is_help(*words)) return true;
-    return false;
+        if (help_in(*words) > most) most = help_in(*words);
+    return most;
 }
 
-static int print_help(const usage *topic) {
+static int print_help(const usage *topic, bool in_full) {
     surf_buffer text = {0};
     if (topic)
-        help_command(&text, topic);
+        help_command(&text, topic, in_full);
     else
         help_general(&text, all_commands);
     return console_print(&text);
+}
+
+int command_refuse(const command *c, const void *settings, const surf_error *why) {
+    if (c->on_refusal && settings) c->on_refusal(settings, why);
+    return console_error(why);
+}
+
+int command_misused(const command *c, const void *settings, const char *format, ...) {
+    surf_error err;
+    va_list args;
+    va_start(args, format);
+    surf_error_setv(&err, SURF_E_ARGUMENT, 0, 0, format, args);
+    va_end(args);
+    return command_refuse(c, settings, &err);
+}
+
+void command_report_refusal(const void *settings, const surf_error *why) {
+    if (((const batch_settings *)settings)->json) json_report_print_error("jobs", why);
 }
 
 static int refuse_command(const char *word) {
@@ -48,7 +71,8 @@ static int refuse_command(const char *word) {
     if (strchr(word, '.'))
         return console_bad_usage("a command comes first, as in `surftool %s %s`",
                                  batch_is_recipe(word) ? "build" : "wear", word);
-    return console_bad_usage("there is no command `%s`; the nearest is `%s`", word, guess.nearest);
+    return console_bad_usage("there is no command `%s`; %s", word,
+                             spelling_advise(&guess, "see `surftool --help`").text);
 }
 
 static int run(const command *c, char *const *words) {
@@ -59,24 +83,26 @@ static int run(const command *c, char *const *words) {
     surf_status status = settings
                              ? arguments_parse(&c->usage, words, &arena, settings, &given, &err)
                              : surf_out_of_memory(&err);
-    int exit_status = status == SURF_OK ? c->run(c, settings, &given, &arena) : console_error(&err);
+    int exit_status =
+        status == SURF_OK ? c->run(c, settings, &given, &arena) : command_refuse(c, settings, &err);
     guard_forget();
     surf_arena_free(&arena);
     return exit_status;
 }
 
 static int dispatch(char *const *words) {
-    if (!*words) return print_help(NULL) ? EXIT_CANNOT_WRITE : EXIT_BAD_INPUT;
+    if (!*words) return print_help(NULL, false) ? EXIT_CANNOT_WRITE : EXIT_BAD_INPUT;
     if (strcmp(*words, "--version") == 0) {
         printf("surftool %s\n", surf_version());
         return 0;
     }
-    bool help = is_help(*words) || strcmp(*words, "help") == 0;
-    if (help && !*++words) return print_help(NULL);
+    help_wanted wanted = help_among(words);
+    bool help = help_in(*words) || strcmp(*words, "help") == 0;
+    if (help && !*++words) return print_help(NULL, false);
     for (const usage *const *each = all_commands; *each; each++) {
         if (strcmp((*each)->name, *words) != 0) continue;
-        return help || asks_for_help(words) ? print_help(*each)
-                                            : run((const command *)*each, words + 1);
+        return help || wanted ? print_help(*each, wanted == ALL_HELP)
+                              : run((const command *)*each, words + 1);
     }
     return refuse_command(*words);
 }

@@ -130,4 +130,4 @@ const command digest_command = {
      SURF_CHOICES("surftool digest wall_worn.png", "surftool digest --check baked/wall.fnv"),
      .flags = USAGE_FLAGS(digest_flags)},
     sizeof(digest_settings),
-    run_digest};
+    .run = run_digest};

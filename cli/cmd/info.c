@@ -35,12 +35,6 @@ static const job_mode info_mode = {
 static const job_operation info_operation = {"info",
                                              .modes = (const job_mode *const[]){&info_mode, NULL}};
 
-/* Names come from the file, and must not steer the terminal. */
-static void put_printable(surf_buffer *out, const char *text) {
-    for (; *text; text++)
-        surf_put_u8(out, (uint8_t)*text < ' ' || *text == 0x7f ? '?' : (uint8_t)*text);
-}
-
 static int print_facts(const char *path, const batch_job *job) {
     surf_buffer out = {0};
     surf_put_format(&out, "%s\n", path);
@@ -49,7 +43,7 @@ static int print_facts(const char *path, const batch_job *job) {
         bool continues = i && strcmp(fact->name, fact[-1].name) == 0;
         surf_put_format(&out, "  %-26.*s ", continues ? 0 : (int)strcspn(fact->name, "["),
                         fact->name);
-        if (fact->type == SURF_FACT_TEXT) put_printable(&out, fact->text);
+        if (fact->type == SURF_FACT_TEXT) console_put_printable(&out, fact->text);
         if (fact->type == SURF_FACT_INT) surf_put_format(&out, "%" PRId64, fact->whole);
         if (fact->type == SURF_FACT_REAL) surf_put_format(&out, "%.6g", fact->real);
         surf_put_u8(&out, '\n');
@@ -80,8 +74,8 @@ static int inspect(const batch_settings *settings, const char *path, surf_arena 
 
 static int run_info(const command *self, void *settings, const arguments *given,
                     surf_arena *arena) {
-    (void)self;
-    if (!given->operand_count) return console_bad_usage("`info` needs one or more files");
+    if (!given->operand_count)
+        return command_misused(self, settings, "`info` needs one or more files");
     int worst = 0;
     for (size_t i = 0; i < given->operand_count; i++) {
         int status = inspect(settings, given->operands[i], arena);
@@ -102,4 +96,5 @@ const command info_command = {{"info", "FILE...",
                                             "surftool info pak0.pak/maps/start.bsp --json"),
                                .flags = USAGE_FLAGS(info_flags)},
                               sizeof(batch_settings),
-                              run_info};
+                              run_info,
+                              command_report_refusal};

@@ -47,6 +47,17 @@ static surf_status set_number(parser *p, const usage_flag *flag, const char *tex
     return SURF_OK;
 }
 
+static surf_status add_item(parser *p, flag_list *list, const char *value) {
+    if (!list->items) {
+        size_t room = 1;
+        for (char *const *word = p->next; *word; word++) room++;
+        list->items = SURF_NEW(p->arena, const char *, room);
+    }
+    if (!list->items) return surf_out_of_memory(p->err);
+    list->items[list->count++] = value;
+    return SURF_OK;
+}
+
 /* `value` is what came in the same word, or NULL. */
 static surf_status set_flag(parser *p, const usage_flag *flag, const char *value) {
     void *field = (char *)p->settings + flag->offset;
@@ -60,6 +71,10 @@ static surf_status set_flag(parser *p, const usage_flag *flag, const char *value
         return MISUSE(p, "--%s needs a value: --%s %s", flag->name, flag->name, flag->value);
     if (flag->type == FLAG_COUNT || flag->type == FLAG_NUMBER)
         return set_number(p, flag, value, field);
+    if (flag->type == FLAG_LIST) return add_item(p, field, value);
+    const char *fault =
+        flag->type == FLAG_FILE || flag->type == FLAG_FOLDER ? path_misreading(value) : NULL;
+    if (fault) return MISUSE(p, "--%s %s: %s", flag->name, value, fault);
     if (flag->type != FLAG_CHOICE) {
         *(const char **)field = value;
         return SURF_OK;
@@ -80,7 +95,7 @@ static char *respelled(surf_arena *arena, const char *word, char from, char to) 
 
 static surf_status refuse_unknown(parser *p, const char *name, const char *key) {
     spelling guess = {.typed = key};
-    spelling_offer(&guess, "help");
+    spelling_offer_all(&guess, SURF_CHOICES("help", "help-all"));
     for (const usage_flag *const *table = p->command->flags; table && *table; table++)
         for (const usage_flag *flag = *table; flag->name; flag++)
             spelling_offer(&guess, flag->name);
@@ -92,6 +107,9 @@ static surf_status refuse_unknown(parser *p, const char *name, const char *key) 
     }
     const char *nearest = respelled(p->arena, guess.nearest, '_', '-');
     if (!nearest) return surf_out_of_memory(p->err);
+    if (!spelling_is_near(&guess))
+        return MISUSE(p, "`%s` has no option --%s; see `surftool %s --help%s`", p->command->name,
+                      name, p->command->name, p->command->operation ? "-all" : "");
     return MISUSE(p, "`%s` has no option --%s; the nearest is --%s", p->command->name, name,
                   nearest);
 }
@@ -193,6 +211,13 @@ static surf_status expand_operands(surf_arena *arena, arguments *out, surf_error
     return ok && !arena->failed ? SURF_OK : surf_out_of_memory(err);
 }
 
+static surf_status read_flag(parser *p, const char *word) {
+    if (starts_with_long_dash(word))
+        return MISUSE(p, "`%s` starts with a long dash; type two hyphens: --%s", word,
+                      word + 3 + (word[3] == '-'));
+    return word[1] == '-' ? read_long(p, word + 2) : read_short(p, word + 1);
+}
+
 surf_status arguments_parse(const usage *command, char *const *words, surf_arena *arena,
                             void *settings, arguments *out, surf_error *err) {
     size_t count = 0;
@@ -201,18 +226,21 @@ surf_status arguments_parse(const usage *command, char *const *words, surf_arena
                        .keys = {.kind = DOC_MAP, .from_flag = true}};
     if (!out->operands) return surf_out_of_memory(err);
     parser p = {command, words, arena, settings, out, err};
+    surf_status status = SURF_OK;
+    surf_error later;
     for (bool only_operands = false; *p.next;) {
         const char *word = *p.next++;
-        if (!only_operands && starts_with_long_dash(word))
-            return MISUSE(&p, "`%s` starts with a long dash; type two hyphens: --%s", word,
-                          word + 3 + (word[3] == '-'));
-        if (only_operands || word[0] != '-' || !word[1])
+        if (only_operands || !((word[0] == '-' && word[1]) || starts_with_long_dash(word))) {
             out->operands[out->operand_count++] = word;
-        else if (strcmp(word, "--") == 0)
+        } else if (strcmp(word, "--") == 0) {
             only_operands = true;
-        else
-            SURF_TRY(word[1] == '-' ? read_long(&p, word + 2) : read_short(&p, word + 1));
+        } else {
+            surf_status read = read_flag(&p, word);
+            if (status == SURF_OK) status = read;
+            if (status != SURF_OK) p.err = &later;
+        }
     }
+    SURF_TRY(status);
     /* An operation makes a job of each match by itself. */
     return host_leaves_wildcards() && !command->operation ? expand_operands(arena, out, err)
                                                           : SURF_OK;

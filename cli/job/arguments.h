@@ -12,7 +12,8 @@ typedef struct arguments {
 } arguments;
 
 /* `words` follow the subcommand's name and end with NULL. Flags are written into `settings`, whose
- * other fields keep their values. */
+ * other fields keep their values. The error is the first, but the flags after it are read too,
+ * since they may say how it is to be reported. */
 surf_status arguments_parse(const usage *command, char *const *words, surf_arena *arena,
                             void *settings, arguments *out, surf_error *err);
 

@@ -66,7 +66,7 @@ static surf_status refuse_key(binding *b, const surf_option *table, const trail 
                           bind_describe_mode(*mode).text, b->mode->title);
         if (!path->outer) spelling_offer_keys(&guess, (*mode)->options);
     }
-    return bind_refuse_key(b->recipe_path, key, guess.nearest, err);
+    return bind_refuse_key(b->recipe_path, key, &guess, err);
 }
 
 static surf_status bind_option(binding *b, const surf_option *option, const trail *path,

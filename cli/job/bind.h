@@ -4,6 +4,7 @@
 
 #include "codec/yaml.h"
 #include "job/operation.h"
+#include "job/spelling.h"
 
 /* Which node set which bytes of the params. */
 typedef struct bound_field {
@@ -42,7 +43,7 @@ void bind_locate(const char *recipe_path, const doc_node *node, surf_error *err)
     (surf_error_set(err, SURF_E_ARGUMENT, 0, 0, __VA_ARGS__), bind_locate(recipe_path, node, err), \
      (surf_status)SURF_E_ARGUMENT)
 /* Refuses a key, with advice if it looks like a slip of YAML's syntax. */
-surf_status bind_refuse_key(const char *recipe_path, const doc_node *key, const char *nearest,
+surf_status bind_refuse_key(const char *recipe_path, const doc_node *key, const spelling *guess,
                             surf_error *err);
 /* Refuses anything but text that is not empty. `what` is such as "a path". */
 surf_status bind_expect_text(const char *recipe_path, const char *key, const doc_node *node,

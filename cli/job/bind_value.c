@@ -23,7 +23,7 @@ int bind_truth(const char *text) {
     return index < 0 ? -1 : index % 2;
 }
 
-surf_status bind_refuse_key(const char *recipe_path, const doc_node *key, const char *nearest,
+surf_status bind_refuse_key(const char *recipe_path, const doc_node *key, const spelling *guess,
                             surf_error *err) {
     const char *text = key->text;
     if (strstr(text, "\xc2\xa0"))
@@ -35,10 +35,12 @@ surf_status bind_refuse_key(const char *recipe_path, const doc_node *key, const 
                            text);
     if (*text && !text[strspn(text, "0123456789")])
         return REFUSE_NODE(recipe_path, key, err,
-                           "unknown key `%s`; write decimals with a point, and lists in brackets",
+                           "unknown key `%s`; write numbers without commas, decimals with a point, "
+                           "and lists in brackets",
                            text);
-    return REFUSE_NODE(recipe_path, key, err, "unknown key `%s`; the nearest is `%s`", text,
-                       nearest ? nearest : "");
+    return REFUSE_NODE(
+        recipe_path, key, err, "unknown key `%s`; %s", text,
+        spelling_advise(guess, "--help-all and surftool-recipe(5) list the keys").text);
 }
 
 surf_status bind_expect_text(const char *recipe_path, const char *key, const doc_node *node,
@@ -64,6 +66,16 @@ static bool parse_number(const surf_option *option, const char *text, double *va
     return whole;
 }
 
+/* A comma groups thousands in some countries, and is the decimal mark in others. */
+static const char *number_hint(const char *text, bool whole, double max) {
+    const char *comma = strchr(text, ',');
+    if (!comma) return strchr(text, '%') ? "; write 50% as 0.5" : "";
+    bool may_group = strspn(comma + 1, "0123456789") == 3 && *text != '0' && max >= 1000;
+    if (whole) return "; write it without commas";
+    return may_group ? "; write it without commas, and decimals with a point"
+                     : "; write decimals with a point";
+}
+
 static surf_status read_number(const char *recipe_path, const surf_option *option, size_t part,
                                const doc_node *node, double *value, surf_error *err) {
     SURF_TRY(bind_expect_text(recipe_path, option->key, node, "a number", err));
@@ -73,9 +85,7 @@ static surf_status read_number(const char *recipe_path, const surf_option *optio
     bool parsed = parse_number(option, node->text, value);
     if (parsed && *value >= min && *value <= max && (!whole || *value == floor(*value)))
         return SURF_OK;
-    const char *hint = !parsed && strchr(node->text, ',') ? "; write decimals with a point"
-                       : strchr(node->text, '%')          ? "; write 50% as 0.5"
-                                                          : "";
+    const char *hint = parsed ? "" : number_hint(node->text, whole, max);
     int digits = whole ? 10 : 6;
     return REFUSE_NODE(
         recipe_path, node, err, "`%s` takes a %snumber from %.*g to %.*g%s%s, not `%s`%s",
@@ -91,8 +101,8 @@ static surf_status read_word(const char *recipe_path, const surf_option *option,
     if (*value >= 0) return SURF_OK;
     spelling guess = {.typed = node->text};
     spelling_offer_all(&guess, option->choices);
-    return REFUSE_NODE(recipe_path, node, err, "`%s` takes %s, not `%s`; the nearest is `%s`",
-                       option->key, words.text, node->text, guess.nearest);
+    return REFUSE_NODE(recipe_path, node, err, "`%s` takes %s, not `%s`; %s", option->key,
+                       words.text, node->text, spelling_advise(&guess, "choose one of those").text);
 }
 
 static surf_status read_scalar(const char *recipe_path, const surf_option *option, size_t part,

@@ -8,9 +8,11 @@ const usage_flag batch_run_flags[] = {
     {"threads", 'j', FLAG_COUNT, AT(threads), "N",
      .help =
          "Threads to use; by default, the CPUs that the process may use. Never changes a result.",
-     .min = 1, .max = SURF_MAX_THREADS},
-    {"quiet", 'q', FLAG_SWITCH, AT(quiet), .help = "Print no digest lines and no progress bar."},
-    {"json", 0, FLAG_SWITCH, AT(json), .help = "Print one JSON report instead of digest lines."},
+     .min = 1, .max = SURF_MAX_THREADS, .is_usual = true},
+    {"quiet", 'q', FLAG_SWITCH, AT(quiet), .help = "Print no digest lines and no progress bar.",
+     .is_usual = true},
+    {"json", 0, FLAG_SWITCH, AT(json), .help = "Print one JSON report instead of digest lines.",
+     .is_usual = true},
     {"strict", 0, FLAG_SWITCH, AT(strict), .help = "A warning fails its job with status 2."},
     {"keep-going", 0, FLAG_SWITCH, AT(keep_going),
      .help = "Finish the other jobs after one has failed."},
@@ -28,7 +30,8 @@ const usage_flag batch_bake_flags[] = {
      .help =
          "The output folder, made if missing; by default the recipe's own. In a one-off, a path "
          "that ends in `.png` names the main picture, and `.wad`, `.bsp`, `.lit`, `.lux` or `.glb` "
-         "that output."},
+         "that output.",
+     .is_usual = true},
     {"compression", 0, FLAG_CHOICE, AT(compression), "fast|small",
      .help = "How hard PNG files are packed; `fast` by default. Never changes a digest.",
      .choices = SURF_CHOICES("fast", "small")},
@@ -38,7 +41,7 @@ const usage_flag batch_bake_flags[] = {
      .help = "The depfile's target, spelled as in the build file; by default the `.fnv` file, or a "
              "one-off's first output."},
     {"cache", 0, FLAG_FOLDER, AT(cache), "DIR",
-     .help = "Reuse results by content. Also `SURFTOOL_CACHE`. Off by default."},
+     .help = "Reuse results by content. Also `SURFTOOL_CACHE`. Off by default.", .is_usual = true},
     {"cache-size", 0, FLAG_COUNT, AT(cache_mib), "MIB",
      .help = "The cache's bound, 2048 by default. The entries used longest ago go first.", .min = 1,
      .max = 1 << 30},
@@ -50,6 +53,7 @@ const usage_flag batch_bake_flags[] = {
      .help = "Let the outputs `map`, `lit` and `lux` of a relit map replace its own files."},
     {"watch", 0, FLAG_SWITCH, AT(watch),
      .help = "Whenever a recipe or an input changes, bake the jobs that it touches, until "
-             "interrupted."},
+             "interrupted.",
+     .is_usual = true},
     {0},
 };

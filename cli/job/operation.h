@@ -70,6 +70,9 @@ typedef struct job_operation {
     const char *summary;          /* one line, for --help */
     const char *const *examples;  /* command lines, for --help; ends with NULL */
     const job_mode *const *modes; /* ends with NULL */
+    /* The dozen or so keys that most jobs use, such as "input.normal": --help shows these, in this
+     * order, and --help-all the rest. Ends with NULL. */
+    const char *const *usual_keys;
 } job_operation;
 
 #endif

@@ -178,8 +178,8 @@ static surf_status refuse_port(job *job, const doc_node *key, surf_error *err) {
     spelling guess = {.typed = key->text};
     for (const job_port *port = own->outputs; port->name; port++)
         spelling_offer(&guess, port->name);
-    return REFUSE_NODE(job->recipe_path, key, err, "unknown output `%s`; the nearest is `%s`",
-                       key->text, guess.nearest);
+    return REFUSE_NODE(job->recipe_path, key, err, "unknown output `%s`; %s", key->text,
+                       spelling_advise(&guess, "--help lists the outputs").text);
 }
 
 /* A lone path is the first output of its kind, or else the main one. */

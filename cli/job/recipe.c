@@ -48,7 +48,7 @@ static surf_status find_operation_key(const batch *b, const recipe *r, const doc
         spelling_offer_all(&guess, others);
         for (const job_operation *const *each = b->request.operations; *each; each++)
             spelling_offer(&guess, (*each)->name);
-        return bind_refuse_key(r->shown.path, key, guess.nearest, err);
+        return bind_refuse_key(r->shown.path, key, &guess, err);
     }
     return SURF_OK;
 }

@@ -4,14 +4,42 @@
 
 #include <stdio.h>
 
+/* Distances are in halves of an edit. */
+#define PART_DISTANCE 3
+
+/* Whether `part` is one or more whole words of `key`, as `rust` is of `seam_rust`. */
+static bool is_word_of(const char *key, const char *part) {
+    size_t length = strlen(part);
+    for (const char *at = key; length > 2 && *at; at++)
+        if ((at == key || strchr("_-", at[-1])) && surf_starts_with(at, part) &&
+            strchr("_-", at[length]))
+            return true;
+    return false;
+}
+
 void spelling_offer(spelling *s, const char *known) {
-    /* A word that was merely cut short is nearer than its missing letters suggest. */
-    bool is_start = strlen(s->typed) > 2 && surf_starts_with(known, s->typed);
+    /* A word that was merely cut short, or added to, is nearer than its letters suggest. */
+    bool is_part = (strlen(s->typed) > 2 && surf_starts_with(known, s->typed)) ||
+                   is_word_of(known, s->typed) || is_word_of(s->typed, known);
     size_t distance = 2 * surf_edit_distance(s->typed, known);
-    if (is_start && distance > 3) distance = 3;
+    if (is_part && distance > PART_DISTANCE) distance = PART_DISTANCE;
     if (s->nearest && distance >= s->distance) return;
     s->nearest = known;
     s->distance = distance;
+}
+
+/* A slip changes up to a third of a word. */
+bool spelling_is_near(const spelling *s) {
+    return s->nearest && (s->distance <= PART_DISTANCE || s->distance / 2 <= strlen(s->typed) / 3);
+}
+
+spelling_advice spelling_advise(const spelling *s, const char *otherwise) {
+    spelling_advice advice;
+    if (spelling_is_near(s))
+        snprintf(advice.text, sizeof advice.text, "the nearest is `%s`", s->nearest);
+    else
+        snprintf(advice.text, sizeof advice.text, "%s", otherwise);
+    return advice;
 }
 
 void spelling_offer_all(spelling *s, const char *const *known) {

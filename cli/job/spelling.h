@@ -13,6 +13,14 @@ typedef struct spelling {
 void spelling_offer(spelling *s, const char *known);
 void spelling_offer_all(spelling *s, const char *const *known);
 void spelling_offer_keys(spelling *s, const surf_option *table);
+/* Whether `nearest` is near enough to be what was meant. */
+bool spelling_is_near(const spelling *s);
+
+typedef struct spelling_advice {
+    char text[200];
+} spelling_advice;
+/* "the nearest is `x`" if that is near, and else `otherwise`. */
+spelling_advice spelling_advise(const spelling *s, const char *otherwise);
 
 /* Where `typed` stands among the choices, or -1. Letter case does not matter, and `-` or a space
  * may stand for `_`. */

@@ -9,10 +9,16 @@ typedef enum flag_type {
     FLAG_TEXT,   /* const char * */
     FLAG_FILE,   /* the same, completed as a file */
     FLAG_FOLDER, /* the same, completed as a folder */
+    FLAG_LIST,   /* flag_list, with an item for each time that it is given */
     FLAG_COUNT,  /* uint32_t, from `min` to `max` */
     FLAG_NUMBER, /* double, from `min` to `max` */
     FLAG_CHOICE  /* uint32_t, an index into `choices` */
 } flag_type;
+
+typedef struct flag_list {
+    const char **items;
+    size_t count;
+} flag_list;
 
 /* Tables of these end with {0}. */
 typedef struct usage_flag {
@@ -24,6 +30,7 @@ typedef struct usage_flag {
     const char *help;
     double min, max;
     const char *const *choices;
+    bool is_usual; /* an operation's short help shows it */
 } usage_flag;
 
 typedef struct usage {

@@ -89,6 +89,10 @@ static void gather(offers *all, const usage *command) {
     for (const usage_flag *const *table = command->flags; table && *table; table++)
         add_table(all, *table);
     add_flag(all, (offer){"help", "Show how to use this command", 0, TAKES_NOTHING, ""}, NULL);
+    if (command->operation)
+        add_flag(all,
+                 (offer){"help-all", "Show every key, output and option", 0, TAKES_NOTHING, ""},
+                 NULL);
 }
 
 /* Text between single quotes. Those of `special` get a backslash. */

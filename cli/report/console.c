@@ -10,7 +10,6 @@
 #define REDRAW_SECONDS 0.05
 #define BAR_CELLS 24
 
-/* Names come from files, and must not steer the terminal. */
 static void make_printable(char *text) {
     for (; *text; text++)
         if ((uint8_t)*text < ' ' || *text == 0x7f) *text = '?';
@@ -48,6 +47,12 @@ int console_bad_usage(const char *format, ...) {
 
 void console_warning(const char *file, uint32_t line, uint32_t column, const char *message) {
     say(file, line, column, false, message);
+}
+
+void console_put_printable(surf_buffer *out, const char *text) {
+    size_t start = out->size;
+    surf_put_text(out, text);
+    if (!out->failed && *text) make_printable((char *)out->data + start);
 }
 
 int console_print(surf_buffer *text) {

@@ -11,6 +11,8 @@ int console_error(const surf_error *err);
 int console_bad_usage(const char *format, ...) SURF_PRINTF(1, 2);
 /* `file` may be NULL, and `line` 0. */
 void console_warning(const char *file, uint32_t line, uint32_t column, const char *message);
+/* Names come from files, and must not steer the terminal. */
+void console_put_printable(surf_buffer *out, const char *text);
 /* Prints to stdout and frees the buffer. Returns 0, or the exit status if memory had run out. */
 int console_print(surf_buffer *text);
 

@@ -52,17 +52,55 @@ static void put_operation(surf_buffer *out, const job_operation *operation) {
     put_keys(out, &list, "Outputs", operation);
 }
 
-static void put_flags(surf_buffer *out, const usage_flag *const *tables) {
+static const key_entry *find_entry(const key_list *list, const char *path) {
+    for (size_t i = 0; i < list->entries.count; i++)
+        if (strcmp(list->entries.items[i].path, path) == 0) return &list->entries.items[i];
+    return NULL;
+}
+
+static void put_usual_keys(surf_buffer *out, const job_operation *operation) {
+    key_list list = {0};
+    keys_of_operation(&list, operation);
+    surf_put_text(out, "\nUsual keys (in a recipe, with _ for -):\n");
+    for (const char *const *path = operation->usual_keys; path && *path; path++) {
+        const key_entry *entry = find_entry(&list, *path);
+        if (!entry) continue;
+        size_t line = out->size;
+        surf_put_format(out, "  --%s %s", entry->flag, wording_value(&list.arena, entry));
+        put_wrapped(out, out->size - line, COLUMN, wording_brief(&list.arena, entry));
+    }
+    keys_finish(&list, out);
+}
+
+static void put_output_names(surf_buffer *out, const job_operation *operation) {
+    key_list list = {0};
+    surf_buffer names = {0};
+    keys_of_outputs(&list, operation);
+    for (size_t i = 0; i < list.entries.count; i++) {
+        const key_entry *entry = &list.entries.items[i];
+        if (find_entry(&list, entry->path) == entry)
+            surf_put_format(&names, "%s ", entry->port->name);
+    }
+    surf_put_text(out, "\nOutputs (--output.NAME FILE):\n");
+    if (names.data) put_wrapped(out, 0, 2, (const char *)names.data);
+    out->failed |= names.failed;
+    surf_buffer_free(&names);
+    keys_finish(&list, out);
+}
+
+static void put_flags(surf_buffer *out, const usage_flag *const *tables, bool in_full) {
     surf_arena arena = {0};
-    surf_put_text(out, "\nOptions:\n");
+    surf_put_text(out, in_full ? "\nOptions:\n" : "\nUsual options:\n");
     for (; *tables; tables++) {
         for (const usage_flag *flag = *tables; flag->name; flag++) {
+            if (!in_full && !flag->is_usual) continue;
             size_t line = out->size;
             surf_put_text(out, "  ");
             if (flag->letter) surf_put_format(out, "-%c, ", flag->letter);
             surf_put_format(out, "--%s", flag->name);
             if (flag->value) surf_put_format(out, " %s", flag->value);
-            put_wrapped(out, out->size - line, COLUMN, wording_flag(&arena, flag));
+            put_wrapped(out, out->size - line, COLUMN,
+                        in_full ? wording_flag(&arena, flag) : wording_summary(&arena, flag->help));
         }
     }
     out->failed |= arena.failed;
@@ -81,7 +119,7 @@ static void put_summary(surf_buffer *out, size_t used, size_t column, const usag
     surf_arena_free(&arena);
 }
 
-void help_command(surf_buffer *out, const usage *command) {
+void help_command(surf_buffer *out, const usage *command, bool in_full) {
     const job_operation *operation = command->operation;
     const char *const *examples = operation ? operation->examples : command->examples;
     surf_put_format(out, "Usage: surftool %s", command->name);
@@ -91,8 +129,17 @@ void help_command(surf_buffer *out, const usage *command) {
     put_summary(out, 0, 0, command);
     if (examples && *examples) surf_put_text(out, "\nExamples:\n");
     for (; examples && *examples; examples++) surf_put_format(out, "  %s\n", *examples);
-    if (operation) put_operation(out, operation);
-    if (command->flags) put_flags(out, command->flags);
+    bool is_brief = operation && !in_full;
+    if (is_brief) {
+        put_usual_keys(out, operation);
+        put_output_names(out, operation);
+    } else if (operation) {
+        put_operation(out, operation);
+    }
+    if (command->flags) put_flags(out, command->flags, !is_brief);
+    if (is_brief)
+        surf_put_format(out, "\nEvery key, output and option: surftool %s --help-all",
+                        command->name);
     surf_put_format(out, "\nThe manual: man surftool%s%s\n", operation ? "-" : "",
                     operation ? operation->name : "");
 }
@@ -117,7 +164,7 @@ void help_general(surf_buffer *out, const usage *const *commands) {
                   "\nTo start:\n"
                   "  surftool wear wall.png      writes wall_worn.png\n"
                   "  surftool init wear          writes a commented recipe, wear.yaml\n"
-                  "  surftool wear --help        lists the keys, outputs and options\n\n"
+                  "  surftool wear --help        lists the usual keys, and --help-all the rest\n\n"
                   "Exit status: 0 done or equal; 1 a difference; 2 bad usage, recipe or input;\n"
                   "3 could not write, or out of memory.\n\n"
                   "The manual: man surftool\n");

@@ -8,7 +8,8 @@
 
 /* `commands` ends with NULL. */
 void help_general(surf_buffer *out, const usage *const *commands);
-void help_command(surf_buffer *out, const usage *command);
+/* Unless it is `in_full`, that of an operation has only the usual keys and options, in brief. */
+void help_command(surf_buffer *out, const usage *command, bool in_full);
 
 const char *help_summary(surf_arena *arena, const usage *command);
 

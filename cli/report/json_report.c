@@ -1,6 +1,7 @@
 #include "report/json_report.h"
 
 #include "report/console.h"
+#include "report/verdict.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -73,11 +74,7 @@ static void add_fact(report *r, json_t *object, const surf_fact *fact) {
 
 static json_t *error_value(report *r, const surf_error *err) {
     if (!err) return json_null();
-    const char *text = !err->file[0] ? err->message
-                       : err->line
-                           ? surf_arena_printf(&r->arena, "%s:%u:%u: %s", err->file, err->line,
-                                               err->column ? err->column : 1, err->message)
-                           : surf_arena_printf(&r->arena, "%s: %s", err->file, err->message);
+    const char *text = verdict_error_text(&r->arena, err);
     return text ? json_report_text(text) : NULL;
 }
 
@@ -153,10 +150,14 @@ static int print_line(report *r, json_t *object) {
     return console_print(&out);
 }
 
-int json_report_print_error(const surf_error *err) {
+int json_report_print_value(json_t *value) {
+    return print_line(&(report){0}, value);
+}
+
+int json_report_print_error(const char *list, const surf_error *err) {
     report r = {0};
     json_t *object = json_object();
-    set(&r, object, "jobs", json_array());
+    set(&r, object, list, json_array());
     set(&r, object, "error", error_value(&r, err));
     return print_line(&r, object);
 }

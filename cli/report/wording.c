@@ -191,6 +191,22 @@ const char *wording_description(surf_arena *arena, const key_entry *entry) {
     return text + (*text == ' ');
 }
 
+const char *wording_brief(surf_arena *arena, const key_entry *entry) {
+    const surf_option *option = entry->option;
+    surf_buffer out = {0};
+    surf_put_text(&out, wording_summary(arena, option->help));
+    if (option_is_choice(option)) {
+        for (size_t i = 0; option->choices[i]; i++)
+            surf_put_format(&out, "%s%s", i ? " | " : " (", option->choices[i]);
+        surf_put_text(&out, ")");
+    } else if (option_is_number(option) && !option->list && !option->init_text) {
+        surf_put_text(&out, " (default ");
+        put_default(&out, option);
+        surf_put_text(&out, ")");
+    }
+    return keep(arena, &out);
+}
+
 const char *wording_flag(surf_arena *arena, const usage_flag *flag) {
     surf_buffer out = {0};
     surf_put_text(&out, flag->help);

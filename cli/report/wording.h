@@ -15,6 +15,8 @@ const char *wording_mode_choice(surf_arena *arena, const job_operation *operatio
 const char *wording_value(surf_arena *arena, const key_entry *entry);
 /* The help, followed by the values allowed and the default. */
 const char *wording_description(surf_arena *arena, const key_entry *entry);
+/* Of a key: its summary, and its words or its default. */
+const char *wording_brief(surf_arena *arena, const key_entry *entry);
 const char *wording_flag(surf_arena *arena, const usage_flag *flag);
 /* The help's first clause, with a capital and without backticks. */
 const char *wording_summary(surf_arena *arena, const char *help);

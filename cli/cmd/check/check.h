@@ -11,7 +11,7 @@
 
 typedef struct check_settings {
     batch_settings batch; /* `out` is the golden folder */
-    const char *report, *junit;
+    verdict_files files;
     bool update, digests_only;
 } check_settings;
 

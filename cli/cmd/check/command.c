@@ -4,7 +4,6 @@
 #include "cmd/check/check.h"
 #include "report/console.h"
 #include "report/json_report.h"
-#include "sys/path.h"
 
 #include <stdlib.h>
 
@@ -15,70 +14,32 @@ static const usage_flag flags[] = {
      .help = "Accept the present results as the goldens."},
     {"digests-only", 0, FLAG_SWITCH, offsetof(check_settings, digests_only),
      .help = "With `--update`, write no golden pictures."},
-    {"report", 0, FLAG_FOLDER, offsetof(check_settings, report), "DIR",
+    {"report", 0, FLAG_FOLDER, offsetof(check_settings, files.report), "DIR",
      .help = "Write `index.html` there, showing each mismatch."},
-    {"junit", 0, FLAG_FILE, offsetof(check_settings, junit), "FILE",
+    {"junit", 0, FLAG_FILE, offsetof(check_settings, files.junit), "FILE",
      .help = "Write the results as JUnit XML."},
     {0},
 };
 
-static void put_shell_word(surf_buffer *out, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
-    const char *quote = word[strspn(word, plain)] ? "'" : "";
-    surf_put_format(out, " %s", quote);
-    for (; *word; word++) surf_put(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-    surf_put_text(out, quote);
-}
-
 static void put_accepting_command(surf_buffer *out, const check *c, const arguments *given) {
     surf_put_text(out, "surftool check");
-    for (size_t i = 0; i < given->operand_count; i++) put_shell_word(out, given->operands[i]);
+    for (size_t i = 0; i < given->operand_count; i++) verdict_put_word(out, given->operands[i]);
     if (c->settings->batch.out) {
         surf_put_text(out, " --golden");
-        put_shell_word(out, c->settings->batch.out);
+        verdict_put_word(out, c->settings->batch.out);
     }
     surf_put_text(out, " --update");
 }
 
-static surf_status write_and_free(const char *path, surf_buffer *text, surf_error *err) {
-    surf_status status = text->failed || !*path ? surf_out_of_memory(err)
-                                                : file_write(path, surf_buffer_bytes(text), err);
-    surf_buffer_free(text);
-    return status;
-}
-
 /* A job's own error has been printed as it ended. */
-static void put_verdicts(surf_buffer *said, const check *c, const char *accept) {
-    const verdict *all = c->verdicts.items;
-    size_t count = c->verdicts.count, different = verdict_count(all, count, VERDICT_DIFFERENT),
-           same = verdict_count(all, count, VERDICT_SAME);
-    for (size_t i = 0; i < count; i++)
-        if (all[i].kind == VERDICT_DIFFERENT)
-            surf_put_format(said, "%s: %s: %s\n", all[i].recipe, all[i].name, all[i].message);
-    if (same < count)
-        surf_put_format(said, "%zu of %zu checks failed.\n", count - same, count);
-    else if (!c->settings->batch.quiet)
-        surf_put_format(said, "%zu of %zu checks passed.\n", same, count);
-    if (different) surf_put_format(said, "If the changes are intended, run: %s\n", accept);
-}
-
 static surf_status report(check *c, const char *accept, surf_buffer *said, surf_error *err) {
-    const check_settings *settings = c->settings;
-    surf_buffer text = {0};
     SURF_TRY(check_judge(c, err));
-    put_verdicts(said, c, accept);
-    if (settings->junit) {
-        verdict_junit(&text, c->verdicts.items, c->verdicts.count);
-        SURF_TRY(write_and_free(settings->junit, &text, err));
-    }
-    if (!settings->report) return SURF_OK;
-    const char *page = path_join(c->arena, settings->report, "index.html");
-    verdict_html(&text, c->verdicts.items, c->verdicts.count, accept);
-    SURF_TRY(write_and_free(page, &text, err));
-    if (verdict_count(c->verdicts.items, c->verdicts.count, VERDICT_DIFFERENT))
-        surf_put_format(said, "To see them, open %s\n", page);
-    return SURF_OK;
+    const verdict *all = c->verdicts.items;
+    for (size_t i = 0; i < c->verdicts.count; i++)
+        if (all[i].kind == VERDICT_DIFFERENT)
+            surf_put_format(said, "%s: %s: %s\n", all[i].suite, all[i].name, all[i].message);
+    return verdict_conclude(c->settings->files, all, c->verdicts.count, accept,
+                            c->settings->batch.quiet, said, err);
 }
 
 static surf_status bake(check *c, const batch_request *request, surf_error *err) {
@@ -88,6 +49,7 @@ static surf_status bake(check *c, const batch_request *request, surf_error *err)
     if (!c->goldens) return surf_out_of_memory(err);
     for (size_t i = 0; i < batch_recipe_count(c->batch); i++)
         SURF_TRY(golden_load(c, batch_recipe_at(c->batch, i), err));
+    SURF_TRY(verdict_check_files(c->settings->files, err));
     return batch_run(c->batch, err);
 }
 
@@ -129,7 +91,7 @@ static int print_json(const check *c) {
         const verdict *v = &c->verdicts.items[i];
         if (v->kind != VERDICT_DIFFERENT) continue;
         json_t *item =
-            json_pack("{sososo}", "recipe", json_report_text(v->recipe), "name",
+            json_pack("{sososo}", "recipe", json_report_text(v->suite), "name",
                       json_report_text(v->name), "message", json_report_text(v->message));
         whole = json_array_append_new(list, item) == 0;
     }
@@ -138,9 +100,10 @@ static int print_json(const check *c) {
     return console_print(&(surf_buffer){.failed = true});
 }
 
-static int refuse(const check *c, const surf_error *err) {
-    if (c->settings->batch.json) json_report_print_error(err);
-    return console_error(err);
+static void on_refusal(const void *values, const surf_error *why) {
+    const check_settings *settings = values;
+    if (!settings->update) verdict_write_failure(settings->files, "check", why);
+    command_report_refusal(settings, why);
 }
 
 static int conclude(const check *c, surf_buffer *said) {
@@ -168,20 +131,20 @@ static const char *misuse(const check_settings *settings, const arguments *given
     if (!settings->update)
         return settings->digests_only ? "--digests-only is for use with --update" : NULL;
     if (settings->batch.shard) return "--update needs every job's results; leave out --shard";
-    if (settings->report || settings->junit)
+    if (settings->files.report || settings->files.junit)
         return "--update compares nothing, so there is nothing for --report or --junit to show; "
                "run the check first";
     return NULL;
 }
 
 static int run(const command *self, void *settings, const arguments *given, surf_arena *arena) {
-    (void)self;
     const char *fault = misuse(settings, given);
-    if (fault) return console_bad_usage("%s", fault);
-    check c = {.settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER, .arena = arena};
+    if (fault) return command_misused(self, settings, "%s", fault);
+    check c = {.settings = settings, .lock = SURF_MUTEX_INIT, .arena = arena};
     surf_buffer said = {0};
     surf_error err = {0};
-    int status = run_check(&c, given, &said, &err) ? refuse(&c, &err) : conclude(&c, &said);
+    int status = run_check(&c, given, &said, &err) ? command_refuse(self, settings, &err)
+                                                   : conclude(&c, &said);
     surf_buffer_free(&said);
     release(&c);
     return status;
@@ -196,4 +159,5 @@ const command check_command = {
               .flags = USAGE_FLAGS(flags, batch_run_flags)},
     .settings_size = sizeof(check_settings),
     .run = run,
+    .on_refusal = on_refusal,
 };

@@ -5,14 +5,12 @@
 
 #include <inttypes.h>
 
-#define REPORT_PICTURES_LIMIT ((size_t)128 << 20)
-
 typedef struct mismatch {
     surf_arena arena;
     golden_copy copy;
-    surf_buffer message, actual, difference;
-    surf_buffer shown_golden; /* as a PNG, where its own file is none */
-    surf_image *decoded;
+    surf_buffer message;
+    const surf_image *actual, *golden; /* NULL where there is no picture to go by */
+    surf_image *decoded, *drawn;
     verdict result;
 } mismatch;
 
@@ -24,28 +22,24 @@ static void explain_bytes(mismatch *m, surf_bytes actual) {
                     at, actual.size, old.size);
 }
 
-static surf_status explain_picture(const check *c, mismatch *m, const surf_image *actual,
-                                   surf_error *err) {
-    const surf_image *old = m->copy.picture;
-    m->result.golden = m->copy.file;
-    if (m->decoded && c->settings->report) {
-        SURF_TRY(picture_encode(c->ctx, old, false, &m->shown_golden, err));
-        m->result.golden = surf_buffer_bytes(&m->shown_golden);
-    }
+static surf_status explain_picture(const check *c, mismatch *m, surf_error *err) {
+    const surf_image *old = m->golden, *actual = m->actual;
     if (!surf_image_same_size(old, actual)) {
         surf_put_format(&m->message, "the size differs: it is %u x %u, and its golden %u x %u",
                         actual->width, actual->height, old->width, old->height);
         return SURF_OK;
     }
-    surf_difference d = surf_image_compare(old, actual, 0);
+    surf_difference d;
+    SURF_TRY(
+        surf_compare(old, actual, NULL, &d, c->settings->files.report ? &m->drawn : NULL, err));
     difference_describe(&m->message, &d);
     if (surf_image_is_deep(old) != surf_image_is_deep(actual))
         surf_put_format(&m->message, "; the depth has changed to %d bits",
                         surf_image_is_deep(actual) ? 16 : 8);
+    m->result.severity = difference_severity(&d);
     m->result.focus_x = d.largest_x;
     m->result.focus_y = d.largest_y;
-    if (!c->settings->report) return SURF_OK;
-    return difference_encode(c->ctx, old, actual, 0, &m->difference, err);
+    return SURF_OK;
 }
 
 /* `line` is NULL for an output that has no golden. */
@@ -53,9 +47,7 @@ static surf_status explain(const check *c, mismatch *m, const batch_output *outp
                            const fnv_line *line, surf_error *err) {
     if (!output->image && picture_is_written(output->name))
         SURF_TRY(picture_decode_any(output->bytes, NULL, &m->decoded, err));
-    const surf_image *image = m->decoded ? m->decoded : output->image;
-    if (c->settings->report && image)
-        SURF_TRY(picture_encode(c->ctx, image, false, &m->actual, err));
+    m->actual = m->decoded ? m->decoded : output->image;
     if (!line) return SURF_OK;
     const char *path = golden_copy_path(&m->arena, output->job->recipe, output->name);
     SURF_TRY(golden_copy_read(&m->arena, path, &m->copy, err));
@@ -68,8 +60,9 @@ static surf_status explain(const check *c, mismatch *m, const batch_output *outp
                                           : "there is no golden copy to show how");
         return SURF_OK;
     }
-    if (image && m->copy.picture) SURF_TRY(explain_picture(c, m, image, err));
-    if (output->image && m->copy.picture) return SURF_OK;
+    m->golden = m->copy.picture;
+    if (m->actual && m->golden) SURF_TRY(explain_picture(c, m, err));
+    if (output->image && m->golden) return SURF_OK;
     if (output->content) {
         surf_put_text(&m->message, "the model's document, geometry or pixels differ");
         return SURF_OK;
@@ -80,26 +73,25 @@ static surf_status explain(const check *c, mismatch *m, const batch_output *outp
     return SURF_OK;
 }
 
-static surf_bytes copied(surf_arena *arena, surf_bytes bytes) {
-    return (surf_bytes){bytes.size ? surf_arena_copy(arena, bytes.data, bytes.size) : NULL,
-                        bytes.size};
+static surf_status illustrate(check *c, mismatch *m, surf_error *err) {
+    surf_mutex_lock(&c->lock);
+    bool has_room = c->picture_bytes < VERDICT_PICTURES_LIMIT;
+    surf_mutex_unlock(&c->lock);
+    return difference_illustrate(c->ctx, (shown_picture){m->golden, m->copy.file},
+                                 (shown_picture){.image = m->actual}, m->drawn, has_room, &m->arena,
+                                 &m->result.pictures, err);
 }
 
 /* Under the lock. */
 static bool remember(check *c, golden *g, const mismatch *m, const char *name) {
-    verdict *kept = SURF_NEW(c->arena, verdict, 1);
+    verdict *kept = surf_arena_copy(c->arena, &m->result, sizeof *kept);
     if (!kept || m->message.failed) return false;
     kept->name = surf_arena_copy(c->arena, name, strlen(name));
-    kept->message = (const char *)copied(c->arena, surf_buffer_bytes(&m->message)).data;
-    size_t size = m->result.golden.size + m->actual.size + m->difference.size;
-    if (c->settings->report && c->picture_bytes < REPORT_PICTURES_LIMIT) {
-        c->picture_bytes += size;
-        kept->golden = copied(c->arena, m->result.golden);
-        kept->actual = copied(c->arena, surf_buffer_bytes(&m->actual));
-        kept->difference = copied(c->arena, surf_buffer_bytes(&m->difference));
-        kept->focus_x = m->result.focus_x;
-        kept->focus_y = m->result.focus_y;
-    }
+    kept->message =
+        m->message.size ? surf_arena_copy(c->arena, m->message.data, m->message.size) : NULL;
+    kept->pictures = verdict_keep_pictures(c->arena, kept->pictures);
+    c->picture_bytes +=
+        kept->pictures.golden.size + kept->pictures.actual.size + kept->pictures.difference.size;
     void **slot = c->arena->failed ? NULL : surf_table_slot(&g->mismatches, kept->name);
     if (slot) *slot = kept;
     return slot != NULL;
@@ -108,13 +100,14 @@ static bool remember(check *c, golden *g, const mismatch *m, const char *name) {
 surf_status check_compare_output(void *user, const batch_output *output, surf_error *err) {
     check *c = user;
     golden *g = &c->goldens[output->job->recipe->index];
-    mismatch m = {0};
+    mismatch m = {.result.severity = VERDICT_WHOLLY};
     const char *name = output->content ? surf_arena_printf(&m.arena, "%s" FNV_CONTENT, output->name)
                                        : output->name;
     if (!name) return surf_out_of_memory(err);
     const fnv_line *line = golden_find(g->lines, g->line_count, name);
     bool differs = g->line_count && !(line && line->digest == output->digest);
     surf_status status = differs ? explain(c, &m, output, line, err) : SURF_OK;
+    if (differs && status == SURF_OK && c->settings->files.report) status = illustrate(c, &m, err);
     if (differs && status == SURF_OK) {
         surf_mutex_lock(&c->lock);
         if (!remember(c, g, &m, name)) status = surf_out_of_memory(err);
@@ -122,10 +115,8 @@ surf_status check_compare_output(void *user, const batch_output *output, surf_er
     }
     surf_image_destroy(m.copy.picture);
     surf_image_destroy(m.decoded);
-    surf_buffer_free(&m.shown_golden);
+    surf_image_destroy(m.drawn);
     surf_buffer_free(&m.message);
-    surf_buffer_free(&m.actual);
-    surf_buffer_free(&m.difference);
     surf_arena_free(&m.arena);
     return status;
 }

@@ -4,7 +4,7 @@
 #include "cmd/check/check.h"
 #include "codec/gltf/write.h"
 #include "codec/picture/picture.h"
-#include "sys/file.h"
+#include "sys/guard.h"
 #include "sys/path.h"
 
 #include <stdlib.h>
@@ -23,7 +23,9 @@ surf_status golden_load(check *c, const batch_recipe *recipe, surf_error *err) {
     const char *name = surf_arena_printf(c->arena, "%s.fnv", recipe->stem);
     if (name) g->path = path_join(c->arena, recipe->out, name);
     if (c->arena->failed) return surf_out_of_memory(err);
-    g->present = file_look(g->path).kind != FILE_ABSENT;
+    file_stamp stamp = file_look(g->path);
+    if (!c->settings->update) SURF_TRY(guard_input(g->path, stamp, err));
+    g->present = stamp.kind != FILE_ABSENT;
     surf_status status = g->present ? read_lines(g, c->arena, err) : SURF_OK;
     if (status == SURF_OK || status == SURF_E_MEMORY) return status;
 

@@ -6,20 +6,18 @@
 #include <stdlib.h>
 
 static void add(check *c, const batch_recipe *recipe, verdict v) {
-    v.recipe = recipe->path;
+    v.suite = recipe->path;
     if (!SURF_PUSH(c->verdicts, v)) c->arena->failed = true;
 }
 
 static void add_difference(check *c, const batch_recipe *recipe, const char *name,
                            const char *message) {
-    add(c, recipe, (verdict){VERDICT_DIFFERENT, .name = name, .message = message});
+    add(c, recipe,
+        (verdict){VERDICT_DIFFERENT, .name = name, .message = message, .severity = VERDICT_WHOLLY});
 }
 
 static void add_error(check *c, const batch_recipe *recipe, const char *name, const surf_error *e) {
-    const char *message =
-        e->line
-            ? surf_arena_printf(c->arena, "%s:%u:%u: %s", e->file, e->line, e->column, e->message)
-            : surf_arena_printf(c->arena, "%s%s%s", e->file, *e->file ? ": " : "", e->message);
+    const char *message = verdict_error_text(c->arena, e);
     add(c, recipe, (verdict){VERDICT_ERROR, .name = name, .message = message});
 }
 
@@ -27,7 +25,7 @@ static void judge_line(check *c, const batch_job *made_by, const fnv_line *line)
     const golden *g = &c->goldens[made_by->recipe->index];
     const fnv_line *expected = golden_find(g->lines, g->line_count, line->name);
     const verdict *begun = surf_table_get(&g->mismatches, line->name);
-    verdict v = begun ? *begun : (verdict){.name = line->name};
+    verdict v = begun ? *begun : (verdict){.name = line->name, .severity = VERDICT_WHOLLY};
     v.seconds = made_by->seconds / (double)made_by->line_count;
     v.kind = expected && expected->digest == line->digest ? VERDICT_SAME : VERDICT_DIFFERENT;
     if (!expected)

@@ -26,4 +26,6 @@ const job_operation convert_operation = {
     .summary = "Resize, pack and encode pictures for an engine, changing no look",
     .examples = examples,
     .modes = modes,
+    .usual_keys = SURF_CHOICES("size", "max_size", "role", "encode.format", "encode.quality",
+                               "alpha_cutoff", "green", "to_green", "palette"),
 };

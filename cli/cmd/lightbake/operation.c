@@ -16,4 +16,6 @@ const job_operation lightbake_operation = {
     .name = "lightbake",
     .summary = "Bake light into the surfaces of Quake and Half-Life maps, and of any model",
     .examples = examples,
-    .modes = modes};
+    .modes = modes,
+    .usual_keys = SURF_CHOICES("palette", "wads", "light", "texturing", "lights", "size", "samples",
+                               "bounces", "supersample", "dirt", "range")};

@@ -11,4 +11,6 @@ const job_operation mesh_operation = {
             "surftool mesh low.obj --high high.obj --output.normal normal.png",
             "surftool mesh prop.glb --output.layout uvs.png --output.preview view.png",
             "surftool mesh sprites.yaml", NULL},
-    .modes = (const job_mode *const[]){&mesh_draw_mode, &mesh_bake_mode, NULL}};
+    .modes = (const job_mode *const[]){&mesh_draw_mode, &mesh_bake_mode, NULL},
+    .usual_keys = SURF_CHOICES("high", "size", "samples", "supersample", "padding", "ao_distance",
+                               "green", "uv_set", "draws")};

@@ -19,4 +19,6 @@ const job_operation wear_operation = {
     .summary = "Age a model, a texture or a PBR set",
     .examples = examples,
     .modes = modes,
+    .usual_keys = SURF_CHOICES("material", "amount", "seed", "surface", "input.normal", "model",
+                               "palette", "protect", "variants"),
 };

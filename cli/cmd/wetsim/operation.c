@@ -72,4 +72,6 @@ const job_operation wetsim_operation = {
                      "surftool wetsim wall.png --stains '[{uv: [0.5, 0.2], major: 0.2}]'",
                      "surftool wetsim splash.yaml --ticks 600 --frame-count 16 --flipbook true"),
     .modes = (const job_mode *const[]){&wetsim_classic_mode, &wetsim_film_mode, NULL},
+    .usual_keys = SURF_CHOICES("stains", "liquid", "rain", "ticks", "size", "seed", "model",
+                               "gravity", "frame_count", "method"),
 };

@@ -124,6 +124,18 @@ class Viewer {
   }
 }
 
+document.body.classList.add('scripted');
+
+// The clipboard is closed to some pages, and the command is then left selected.
+for (const code of document.querySelectorAll('code')) {
+  const button = add(code.parentNode, 'button', {className: 'copy', textContent: 'Copy'});
+  button.onclick = async () => {
+    getSelection().selectAllChildren(code);
+    await navigator.clipboard?.writeText(code.textContent).then(
+      () => { button.textContent = 'Copied'; }, () => {});
+  };
+}
+
 // A report may hold thousands of outputs, so each gets its canvases only as it comes into view.
 window.addEventListener('load', () => {
   const observer = new IntersectionObserver(entries => {
@@ -132,7 +144,5 @@ window.addEventListener('load', () => {
       new Viewer(target);
     }
   }, {rootMargin: '1000px'});
-  for (const section of document.querySelectorAll('section')) {
-    if (section.querySelector('img')) observer.observe(section);
-  }
+  for (const section of document.querySelectorAll('.pictured')) observer.observe(section);
 });

@@ -149,5 +149,5 @@ Test(check_command, the_report_holds_golden_actual_and_difference) {
     test_shell_ok(
         "surftool diff golden.png actual.png -o d.png; surftool diff d.png difference.png");
     test_shell_ok(
-        "grep -q 'a&amp;b.png' r/index.html && ! grep -E '(src|href)=\"[^d]' r/index.html");
+        "grep -q 'a&amp;b.png' r/index.html && ! grep -E '(src|href)=\"[^d#]' r/index.html");
 }

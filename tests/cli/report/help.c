@@ -42,7 +42,7 @@ static void expect_holds(surf_buffer *text, const char *part) {
 
 Test(help, a_shared_key_is_shown_once_and_nested_keys_under_their_parent) {
     surf_buffer text = {0};
-    help_command(&text, &(usage){"draw", .operation = &draw});
+    help_command(&text, &(usage){"draw", .operation = &draw}, true);
     expect_holds(&text,
                  "\nKeys:\n"
                  "  --seed N                  Picks it. From 0 to 9. Default: `0`.\n"
@@ -88,5 +88,21 @@ Test(help, every_command_answers_and_every_key_is_explained) {
         for (size_t i = 0; operation && operation->modes[i]; i++)
             surf_options_each(operation->modes[i]->options, expect_explained,
                               (void *)operation->name);
+    }
+}
+
+Test(help, an_operations_help_is_short_and_has_each_of_its_usual_keys) {
+    for (const job_operation *const *each = all_operations; *each; each++) {
+        const char *name = (*each)->name;
+        const char *brief = test_shell_ok("surftool %s --help | tr - _", name).out;
+        size_t lines = 0;
+        for (const char *at = brief; *at; at++) lines += *at == '\n';
+        cr_expect_leq(lines, 70, "%s --help", name);
+        cr_assert_not_null((*each)->usual_keys, "%s has no usual keys", name);
+        for (const char *const *key = (*each)->usual_keys; *key; key++)
+            cr_expect(strstr(brief, surf_arena_printf(test_arena(), "\n  __%s ", *key)), "%s: %s",
+                      name, *key);
+        cr_expect(strstr(brief, "__help_all") && !strstr(brief, "__depfile"));
+        test_shell_ok("surftool %s --help-all | grep -q -e --depfile", name);
     }
 }
