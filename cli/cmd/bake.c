@@ -11,6 +11,7 @@
 #include <stdio.h>
 
 #define WATCH_SECONDS 0.1
+#define MOST_BAKES 4
 
 static int print_results(const batch_settings *settings, const batch *b) {
     if (settings->list_outputs) return lines_print_paths(b);
@@ -23,17 +24,51 @@ typedef struct pass {
     bool planned;
 } pass;
 
+static surf_status plan_and_run(const batch_request *request, batch *earlier, pass *now,
+                                surf_error *err) {
+    surf_status status = batch_plan(request, &now->batch, err);
+    if (status == SURF_OK && earlier) status = batch_reuse(now->batch, earlier, err);
+    now->planned = status == SURF_OK;
+    return now->planned ? batch_run(now->batch, err) : status;
+}
+
+/* Outputs that are written after an input was saved look up to date for good, whichever version of
+ * it they were made from. So the jobs that read it run again. */
+static surf_status catch_up(const batch_request *request, pass *now, surf_error *err) {
+    for (int bakes = 1; !batch_exit_status(now->batch); bakes++) {
+        batch *earlier = now->batch;
+        const char *saved = batch_saved_meanwhile(earlier);
+        if (!saved) break;
+        surf_status status;
+        if (bakes < MOST_BAKES) {
+            surf_error note;
+            surf_error_set(&note, SURF_OK, 0, 0,
+                           "%s changed during the bake, so its jobs run again", saved);
+            request->observer.on_warning(request->observer.user, note.message);
+            status = plan_and_run(request, earlier, now, err);
+        } else {
+            status = surf_fail(
+                err, SURF_E_ARGUMENT,
+                "%s keeps changing, so the outputs are out of date; bake again once it is saved",
+                saved);
+        }
+        if (status != SURF_OK || batch_exit_status(now->batch)) batch_backdate(earlier);
+        if (earlier != now->batch) batch_destroy(earlier);
+        SURF_TRY(status);
+    }
+    return SURF_OK;
+}
+
 static int bake_once(batch_request *request, batch *earlier, pass *now) {
     console terminal;
     surf_error err = {0};
     request->observer = console_begin(&terminal, request->settings->quiet);
-    surf_status status = batch_plan(request, &now->batch, &err);
-    if (status == SURF_OK && earlier) status = batch_reuse(now->batch, earlier, &err);
-    now->planned = status == SURF_OK;
-    if (now->planned) status = batch_run(now->batch, &err);
+    surf_status status = plan_and_run(request, earlier, now, &err);
+    if (status == SURF_OK && !request->settings->watch && !request->settings->join)
+        status = catch_up(request, now, &err);
     console_end(&terminal);
     int worst = status == SURF_OK ? 0 : console_error(&err);
-    if (!now->planned) {
+    if (!now->planned || (worst && request->settings->join)) {
         command_report_refusal(request->settings, &err);
         return worst;
     }

@@ -1,11 +1,9 @@
 #include "cmd/command.h"
 
-#include "base/hash.h"
 #include "base/maths.h"
 #include "base/text.h"
+#include "codec/digest.h"
 #include "codec/fnv.h"
-#include "codec/gltf/write.h"
-#include "codec/picture/picture.h"
 #include "report/console.h"
 #include "sys/file.h"
 #include "sys/path.h"
@@ -17,41 +15,19 @@ typedef struct digest_settings {
     bool check;
 } digest_settings;
 
-typedef struct digests {
-    uint64_t plain, indices;
-    bool indexed;
-} digests;
-
-static surf_status digest_bytes(const char *path, surf_bytes file, digests *out, surf_error *err) {
-    *out = (digests){0};
-    const picture_codec *codec = picture_codec_for(path);
-    if (!codec || !codec->digests_pixels) {
-        out->plain = surf_fnv(SURF_FNV_START, file.data, file.size);
-        return SURF_OK;
-    }
-    surf_image *image;
-    SURF_TRY(picture_decode(file, path, &image, err));
-    out->plain = surf_image_digest(image);
-    out->indexed = image->format == SURF_INDEXED8;
-    if (out->indexed) out->indices = surf_image_index_digest(image);
-    surf_image_destroy(image);
-    return SURF_OK;
-}
-
-static surf_status digest_file(const char *path, bool of_content, digests *out, surf_error *err) {
+static surf_status digest_file(const char *path, bool of_content, file_digests *out,
+                               surf_error *err) {
     surf_arena arena = {0};
     surf_bytes file;
     surf_status status = file_read(path, FILE_SIZE_LIMIT, &arena, &file, err);
-    if (status == SURF_OK)
-        status = of_content ? gltf_content_digest(NULL, file, &out->plain, err)
-                            : digest_bytes(path, file, out, err);
+    if (status == SURF_OK) status = digests_of_file(path, file, of_content, out, err);
     surf_arena_free(&arena);
     if (status != SURF_OK) surf_error_in_file(err, path);
     return status;
 }
 
 static int print_digest(const char *path) {
-    digests found;
+    file_digests found;
     surf_error err;
     if (digest_file(path, false, &found, &err) != SURF_OK) return console_error(&err);
     printf("%016" PRIx64 "  %s\n", found.plain, path);
@@ -61,7 +37,7 @@ static int print_digest(const char *path) {
 /* A file that is missing or damaged differs from its line, like any other. */
 static int check_line(const char *path, const fnv_line *line, const char *suffix) {
     bool of_indices = strcmp(suffix, FNV_INDICES) == 0;
-    digests found;
+    file_digests found;
     surf_error err;
     surf_status status = digest_file(path, strcmp(suffix, FNV_CONTENT) == 0, &found, &err);
     if (status == SURF_E_MEMORY) return console_error(&err);

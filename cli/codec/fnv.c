@@ -70,6 +70,15 @@ void fnv_sort(fnv_line *lines, size_t count) {
     if (count) qsort(lines, count, sizeof *lines, by_name);
 }
 
+static int name_order(const void *name, const void *line) {
+    return strcmp(name, ((const fnv_line *)line)->name);
+}
+
+const fnv_line *fnv_find(fnv_list list, const char *name) {
+    return list.count ? bsearch(name, list.lines, list.count, sizeof *list.lines, name_order)
+                      : NULL;
+}
+
 void fnv_encode(const fnv_line *lines, size_t count, surf_buffer *out) {
     for (size_t i = 0; i < count; i++)
         surf_put_format(out, "%016" PRIx64 "  %s\n", lines[i].digest, lines[i].name);

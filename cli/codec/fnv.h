@@ -15,6 +15,15 @@ typedef struct fnv_line {
     float psnr; /* in dB, of a block-compressed output that was measured; no part of the file */
 } fnv_line;
 
+/* Sorted by name. */
+typedef struct fnv_list {
+    fnv_line *lines;
+    size_t count;
+} fnv_list;
+
+/* NULL if there is no line of that name. */
+const fnv_line *fnv_find(fnv_list list, const char *name);
+
 /* The lines in the file's order. A name that stands twice is refused. */
 surf_status fnv_decode(surf_bytes file, surf_arena *arena, fnv_line **lines, size_t *count,
                        surf_error *err);

@@ -31,6 +31,7 @@ typedef struct reader {
     SURF_ARRAY(doc_node) open; /* the items so far of every list and map that is open */
     size_t depth, flow_depth, gained;
     bool from_flag;
+    const char *file;
     surf_error *err;
 } reader;
 
@@ -177,6 +178,7 @@ static surf_status read_items(reader *r, bool is_flow, doc_node *node, extent *s
 static surf_status read_value(reader *r, doc_node *node, extent *size) {
     const yaml_event_t *event = &r->event;
     *node = (doc_node){.from_flag = r->from_flag,
+                       .file = r->file,
                        .line = (uint32_t)event->start_mark.line + 1,
                        .column = (uint32_t)event->start_mark.column + 1};
     *size = (extent){1, 0};
@@ -228,9 +230,9 @@ static surf_status read_stream(reader *r, doc_node *root) {
                         "the recipe is empty; `surftool init wear` writes one to start from");
 }
 
-surf_status doc_decode(surf_bytes file, bool from_flag, surf_arena *arena, doc_node *root,
-                       surf_error *err) {
-    reader r = {.arena = arena, .from_flag = from_flag, .err = err};
+static surf_status decode(surf_bytes file, bool from_flag, const char *path, surf_arena *arena,
+                          doc_node *root, surf_error *err) {
+    reader r = {.arena = arena, .from_flag = from_flag, .file = path, .err = err};
     surf_bytes *text = &r.gaps.text;
     SURF_TRY(surf_text_decode(file, arena, text, err));
     if (!text->data) text->data = (const uint8_t *)"";
@@ -242,6 +244,16 @@ surf_status doc_decode(surf_bytes file, bool from_flag, surf_arena *arena, doc_n
     surf_table_free(&r.anchors);
     free(r.open.items);
     return status;
+}
+
+surf_status doc_decode(surf_bytes file, bool from_flag, surf_arena *arena, doc_node *root,
+                       surf_error *err) {
+    return decode(file, from_flag, NULL, arena, root, err);
+}
+
+surf_status doc_decode_included(surf_bytes file, const char *path, surf_arena *arena,
+                                doc_node *root, surf_error *err) {
+    return decode(file, false, path, arena, root, err);
 }
 
 const doc_node *doc_get(const doc_node *map, const char *key) {

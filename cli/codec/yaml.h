@@ -17,7 +17,8 @@ typedef struct doc_node {
     bool is_empty;  /* no value was written */
     bool from_flag; /* it came from the command line, not from a file */
     uint32_t line, column;
-    uint32_t count; /* items of a list, or keys of a map */
+    uint32_t count;   /* items of a list, or keys of a map */
+    const char *file; /* the included file that it came from, or NULL for the recipe */
     union {
         const char *text;
         const struct doc_node *items; /* a map's are key, value, key, value... */
@@ -27,6 +28,10 @@ typedef struct doc_node {
 /* Reads exactly one document. */
 surf_status doc_decode(surf_bytes file, bool from_flag, surf_arena *arena, doc_node *root,
                        surf_error *err);
+
+/* The same for a file that a recipe includes. Its nodes borrow the path. */
+surf_status doc_decode_included(surf_bytes file, const char *path, surf_arena *arena,
+                                doc_node *root, surf_error *err);
 
 static inline const doc_node *doc_key(const doc_node *map, size_t i) {
     return &map->items[2 * i];

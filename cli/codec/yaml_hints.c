@@ -59,6 +59,9 @@ static const char *advice(const yaml_parser_t *parser, surf_bytes line, uint8_t 
     if (strstr(context, "alias") || strstr(context, "anchor") || strchr("@`%*", found))
         return "put a value that starts with *, &, @, % or ` in quotes";
     if (strstr(context, "quoted")) return "close the quotes";
+    if (strstr(context, "flow") && surf_find_text(line, "${"))
+        return "inside braces or brackets, put a value that holds a variable in quotes, as "
+               "\"${name}\"";
     if (strstr(context, "flow"))
         return "check the commas and brackets, and put colours and paths in quotes";
     if (strstr(problem, "mapping values"))

@@ -140,7 +140,8 @@ static surf_status set_key(parser *p, const char *name, const char *value) {
     if (!top) return surf_out_of_memory(p->err);
     const job_operation *operation = p->command->operation;
     const surf_option *option = operation ? find_key(operation, top) : NULL;
-    if (!option && !(operation && strcmp(top, "output") == 0)) return refuse_unknown(p, name, top);
+    if (!option && !(operation && choice_index(SURF_CHOICES("output", "preset"), top) >= 0))
+        return refuse_unknown(p, name, top);
     const char *next = *p->next;
     bool is_switch = option && (option->type == SURF_OPT_BOOL || option->flags & SURF_SWITCH);
     if (!value && is_switch && (!next || bind_truth(next) < 0)) value = "true";

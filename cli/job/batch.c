@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/parallel.h"
+#include "job/overrides.h"
 #include "sys/guard.h"
 #include "sys/host.h"
 #include "sys/path.h"
@@ -38,8 +39,23 @@ static surf_status make_context(batch *b, surf_error *err) {
     return surf_context_create(&params, &b->ctx, err);
 }
 
+/* Flags that cannot go together. */
+static const char *conflict_in(const batch_settings *s) {
+    if (s->depfile_for && !s->depfile) return "--depfile-for needs --depfile FILE";
+    if (s->only.count && s->depfile && !s->depfile_target)
+        return "with --only, the depfile would lack the other jobs' inputs; leave out one, or give "
+               "--depfile-target";
+    if (s->join && (s->shard || s->only.count || s->depfile || s->watch || s->list_outputs))
+        return "--join bakes nothing and takes all of the parts; leave out --shard, --only, "
+               "--depfile, --watch and --list-outputs";
+    return NULL;
+}
+
 static surf_status settle_settings(batch *b, surf_error *err) {
     batch_settings *s = &b->settings;
+    if (conflict_in(s)) return surf_fail(err, SURF_E_ARGUMENT, "%s", conflict_in(s));
+    if (b->request.keys) b->flag_keys = override_without(&b->arena, b->request.keys, "preset");
+    SURF_TRY(plan_read_sets(b, err));
     if (s->depfile_target && !s->depfile)
         return surf_fail(err, SURF_E_ARGUMENT, "--depfile-target needs --depfile FILE");
     if (s->depfile_target) SURF_TRY(depfile_check_name(s->depfile_target, err));
@@ -65,6 +81,7 @@ surf_status batch_plan(const batch_request *request, batch **out, surf_error *er
     SURF_TRY(settle_settings(b, err));
     SURF_TRY(make_context(b, err));
     SURF_TRY(plan_discover(b, err));
+    SURF_TRY(plan_check_sets(b, err));
     SURF_TRY(plan_drop_own_outputs(b, err));
     return plan_graph(b, err);
 }
@@ -74,8 +91,26 @@ static void run_one(void *user, surf_chunk chunk) {
     task_run_next(user);
 }
 
+/* A damaged file stops only a run that must keep some of its lines. */
+static surf_status load_listings(batch *b, surf_error *err) {
+    const batch_settings *s = &b->settings;
+    if (b->request.sink || s->list_outputs || !(s->prune || s->only.count)) return SURF_OK;
+    for (size_t i = 0; i < b->recipes.count; i++) {
+        recipe *r = b->recipes.items[i];
+        surf_status status = r->shown.left_out ? SURF_OK : listing_load(b, r, err);
+        if (status == SURF_E_MEMORY || s->only.count) SURF_TRY(status);
+        if (status != SURF_OK)
+            surf_warn(b->ctx, "%s is damaged, so nothing is pruned by it", r->fnv_path);
+    }
+    return SURF_OK;
+}
+
 surf_status batch_run(batch *b, surf_error *err) {
-    surf_parallel_tasks(b->ctx, b->order_count, run_one, b);
+    SURF_TRY(load_listings(b, err));
+    if (b->settings.join)
+        SURF_TRY(join_take_parts(b, err));
+    else
+        surf_parallel_tasks(b->ctx, b->order_count, run_one, b);
     surf_status status = batch_finish(b, err);
     for (size_t i = 0; i < b->recipes.count; i++) stage_discard(&b->recipes.items[i]->held);
     stage_tidy();
@@ -91,6 +126,8 @@ void batch_destroy(batch *b) {
     path_index_free(&b->by_home);
     surf_table_free(&b->sources);
     surf_table_free(&b->claims);
+    surf_table_free(&b->spellings);
+    surf_table_free(&b->included);
     surf_table_free(&b->seen_paths);
     surf_table_free(&b->folders);
     free(b->seen.items);
@@ -117,15 +154,8 @@ const batch_job *batch_job_at(const batch *b, size_t index) {
     return &b->tasks.items[index]->shown;
 }
 
-const batch_job *batch_writer_of(const batch *b, const batch_recipe *recipe, const char *name) {
-    surf_arena arena = {0};
-    char *file = surf_arena_copy(&arena, name, fnv_file_length(name));
-    const planned_output *output =
-        file ? plan_find_output(&b->by_identity,
-                                path_identity(&arena, path_join(&arena, recipe->out, file)))
-             : NULL;
-    surf_arena_free(&arena);
-    return output ? &output->task->shown : NULL;
+bool batch_needs_others(const batch *b, const batch_recipe *recipe) {
+    return b->recipes.items[recipe->index]->needs_others;
 }
 
 int batch_exit_status(const batch *b) {

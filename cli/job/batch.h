@@ -7,15 +7,26 @@
 #include "image/image.h"
 #include "job/usage.h"
 
+#define BATCH_SHARD_LIMIT 65536
+
+typedef enum depfile_reader {
+    DEPFILE_ANY,
+    DEPFILE_MAKE,
+    DEPFILE_NINJA,
+    DEPFILE_CMAKE
+} depfile_reader;
+
 /* Starts as {0}. A subcommand with flags of its own puts this first in its settings. */
 typedef struct batch_settings {
     const char *out, *depfile, *depfile_target, *cache, *shard;
-    uint32_t threads, compression, memory_mib, cache_mib;
-    bool quiet, json, strict, keep_going, list_outputs, keep_unchanged, watch, in_place;
+    flag_list set, only;
+    uint32_t threads, compression, memory_mib, cache_mib, join;
+    uint32_t depfile_for; /* a depfile_reader */
+    bool quiet, json, strict, keep_going, list_outputs, keep_unchanged, watch, in_place, prune;
 } batch_settings;
 
-/* Flags of any run (-j, -q, --json, --strict, --keep-going, --shard, --memory), and those of a run
- * that writes its outputs. */
+/* Flags of any run (-j, -q, --json, --strict, --keep-going, --shard, --only and so on), and those
+ * of a run that writes its outputs. */
 extern const usage_flag batch_run_flags[], batch_bake_flags[];
 
 typedef struct batch_recipe {
@@ -24,6 +35,7 @@ typedef struct batch_recipe {
     const char *stem, *folder;
     const char *place; /* of its folder within the FOLDER that was searched, or "." */
     const char *out;   /* its own output folder */
+    bool left_out;     /* --only has chosen none of its jobs */
     /* After the run: */
     bool complete;   /* it was read, and all of its jobs in this shard succeeded */
     fnv_line *lines; /* of the jobs that succeeded, sorted, with names relative to `out` */
@@ -34,8 +46,9 @@ typedef struct batch_job {
     const batch_recipe *recipe;
     const char *name;
     const job_operation *operation; /* NULL where this stands for a recipe that could not be read */
+    const char *match;              /* the file that stands for its pattern, or NULL */
     uint32_t line, column;
-    bool in_shard;
+    bool in_shard; /* neither --shard nor --only leaves it out */
     /* After the run: */
     bool ran, cached; /* a job that did not run may still have an error, which says why */
     bool reused;      /* from the last bake of --watch, so its files were left as they were */
@@ -88,8 +101,8 @@ typedef struct batch batch;
 /* *out is set even on failure, unless memory ran out, and is the caller's to destroy. It borrows
  * what the request points to. Every recipe is read and checked, and nothing runs. */
 surf_status batch_plan(const batch_request *request, batch **out, surf_error *err);
-/* Between planning and running: jobs that are as they were in `earlier`, which has run with
- * --watch, take over their results and will not run. */
+/* Between planning and running: jobs that are as they were in `earlier`, which has run,
+ * take over their results and will not run. */
 surf_status batch_reuse(batch *b, batch *earlier, surf_error *err);
 /* Runs the jobs, and then writes the depfile and the .fnv files. A job's failure is recorded in the
  * job; the status here is of those last files. */
@@ -103,17 +116,36 @@ size_t batch_job_count(const batch *b);
 const batch_job *batch_job_at(const batch *b, size_t index);
 /* The job that would write the file of a recipe's digest line, in any shard, or NULL. */
 const batch_job *batch_writer_of(const batch *b, const batch_recipe *recipe, const char *name);
+/* After the run, of a line from an earlier one: whether this run would have made it, and did not.
+ */
+bool batch_has_dropped(const batch *b, const batch_recipe *recipe, const char *name);
+/* Whether such a line's file is an output even so: under another line, or of another recipe. */
+bool batch_still_makes(const batch *b, const batch_recipe *recipe, const char *name);
+/* A recipe's lines, with those of `last` that --only has left alone. */
+surf_status batch_next_lines(const batch *b, const batch_recipe *recipe, fnv_list last,
+                             surf_arena *arena, fnv_list *out, surf_error *err);
+/* Whether any of its jobs reads what another recipe makes. */
+bool batch_needs_others(const batch *b, const batch_recipe *recipe);
 /* The highest exit status among the jobs. */
 int batch_exit_status(const batch *b);
 /* A line's name as it is printed: relative to the whole batch's output folder. */
 const char *batch_full_name(surf_arena *arena, const batch_recipe *recipe, const char *name);
 /* Whether any file or folder that the batch looked for has changed since. */
-bool batch_is_stale(const batch *b);
+bool batch_is_stale(batch *b);
+/* After the run: an input that was saved, came or went while it ran, or NULL. */
+const char *batch_saved_meanwhile(batch *b);
+/* After the run: makes its targets look out of date to a build tool. */
+void batch_backdate(batch *b);
 /* Whether planning again gives other jobs. A file that came while the batch was writing to the same
  * folder shows in no other way. */
 bool batch_has_other_jobs_now(batch *b);
 /* False if it failed before it looked at any. */
 bool batch_can_go_stale(const batch *b);
+
+/* Reads a .fnv file that surftool may replace. */
+surf_status listing_read(const char *path, surf_arena *arena, fnv_list *out, surf_error *err);
+/* Removes a line's file, but only if it is inside the folder, no input, and what the line says. */
+surf_status listing_remove_file(const char *folder, const fnv_line *line, surf_error *err);
 
 /* Whether a path ends in .yaml or .yml. */
 bool batch_is_recipe(const char *path);

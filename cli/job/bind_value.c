@@ -14,7 +14,8 @@ void bind_locate(const char *recipe_path, const doc_node *node, surf_error *err)
     err->file[0] = '\0';
     err->line = in_file ? node->line : 0;
     err->column = in_file ? node->column : 0;
-    if (recipe_path) surf_error_in_file(err, in_file ? recipe_path : "command line");
+    if (recipe_path)
+        surf_error_in_file(err, !in_file ? "command line" : node->file ? node->file : recipe_path);
 }
 
 int bind_truth(const char *text) {
@@ -69,6 +70,7 @@ static bool parse_number(const surf_option *option, const char *text, double *va
 /* A comma groups thousands in some countries, and is the decimal mark in others. */
 static const char *number_hint(const char *text, bool whole, double max) {
     const char *comma = strchr(text, ',');
+    if (strstr(text, "${")) return "; declare the variable under `vars`";
     if (!comma) return strchr(text, '%') ? "; write 50% as 0.5" : "";
     bool may_group = strspn(comma + 1, "0123456789") == 3 && *text != '0' && max >= 1000;
     if (whole) return "; write it without commas";

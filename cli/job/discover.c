@@ -43,8 +43,9 @@ static surf_status add_recipe(search *s, const char *path, const char *place, su
     /* A build system may show a recipe through a link; it belongs where the link is. */
     const char *identity = path_join(arena, path_identity(arena, folder), path_name(path));
     void **known = surf_table_slot(&s->known, identity);
-    s->found++;
-    if (known && *known) return SURF_OK;
+    const recipe *earlier = known ? *known : NULL;
+    s->found += !earlier || !earlier->is_shared;
+    if (earlier) return SURF_OK;
     recipe *r = known ? new_recipe(b) : NULL;
     if (!r) return surf_out_of_memory(err);
     *known = r;
@@ -55,11 +56,15 @@ static surf_status add_recipe(search *s, const char *path, const char *place, su
     r->shown.out = b->settings.out ? path_join(arena, b->settings.out, place)
                                    : path_join(arena, folder,
                                                b->request.out_beside ? b->request.out_beside : ".");
-    const char *name = b->settings.shard ? surf_arena_printf(arena, "%s.%u-of-%u.fnv",
-                                                             r->shown.stem, b->shard + 1, b->shards)
-                                         : surf_arena_printf(arena, "%s.fnv", r->shown.stem);
-    if (name) r->fnv_path = path_join(arena, r->shown.out, name);
-    return arena->failed ? surf_out_of_memory(err) : read_or_note(b, r, err);
+    const char *name = surf_arena_printf(arena, "%s.fnv", r->shown.stem);
+    r->fnv_path = b->settings.shard ? plan_part_path(arena, &r->shown, b->shard, b->shards)
+                                    : path_join(arena, r->shown.out, name ? name : "");
+    SURF_TRY(arena->failed ? surf_out_of_memory(err) : read_or_note(b, r, err));
+    if (r->is_shared) {
+        b->recipes.count--;
+        s->found--;
+    }
+    return SURF_OK;
 }
 
 /* Links to folders are not followed, as they may lead in a ring. */
@@ -114,5 +119,9 @@ surf_status plan_discover(batch *b, surf_error *err) {
     for (size_t i = 0; i < b->request.path_count && status == SURF_OK; i++)
         status = add_path(&s, b->request.paths[i], err);
     surf_table_free(&s.known);
+    if (status == SURF_OK && !b->recipes.count)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "%s has settings to include, and no job; name a recipe that includes it",
+                         b->request.paths[0]);
     return status;
 }

@@ -64,6 +64,8 @@ static surf_status claim(job *job, const job_output *output, const char *identit
     void **slot = key ? surf_table_slot(&b->claims, key) : NULL;
     bool taken = planned || (slot && *slot);
     if (slot) *slot = key;
+    const char *twin = slot ? plan_case_twin(b, key) : NULL;
+    if (twin) job->twin = twin;
     surf_mutex_unlock(&b->lock);
     if (!slot) return surf_out_of_memory(err);
     if (!is_source && !taken) return SURF_OK;

@@ -33,8 +33,21 @@ static surf_status gather_lines(batch *b, batch_recipe *r, task_span span, surf_
     return SURF_OK;
 }
 
+static void commit_held(batch *b, task *t) {
+    surf_error err = {0};
+    if (stage_commit(&t->held, &err) == SURF_OK) return;
+    task_name_match(t, &err);
+    t->shown.error = batch_keep_error(b, &err);
+    t->shown.line_count = 0;
+    batch_job news = t->shown;
+    news.warning_count = 0; /* they have been told */
+    const batch_observer *observer = &b->request.observer;
+    if (observer->on_job_end) observer->on_job_end(observer->user, &news);
+}
+
 static surf_status close_recipe(batch *b, recipe *r, task_span span, surf_error *err) {
-    r->shown.complete = true;
+    r->shown.complete = !r->shown.left_out;
+    for (task **t = span.first; t < span.end; t++) commit_held(b, *t);
     for (task **t = span.first; t < span.end; t++)
         if ((*t)->shown.in_shard && (!(*t)->shown.ran || (*t)->shown.error))
             r->shown.complete = false;
@@ -49,7 +62,11 @@ static surf_status close_recipe(batch *b, recipe *r, task_span span, surf_error 
 static surf_status write_fnv(batch *b, const recipe *r, surf_error *err) {
     surf_buffer text = {0};
     stage staged = {0};
-    fnv_encode(r->shown.lines, r->shown.line_count, &text);
+    fnv_list next;
+    /* Pruning comes first, so that the old lines last until their files have gone. */
+    if (b->settings.prune) SURF_TRY(listing_prune(b, r, err));
+    SURF_TRY(batch_next_lines(b, &r->shown, r->last, &b->arena, &next, err));
+    fnv_encode(next.lines, next.count, &text);
     surf_status status = text.failed ? surf_out_of_memory(err)
                                      : stage_write(&staged, r->fnv_path, surf_buffer_bytes(&text),
                                                    b->settings.keep_unchanged, err);
@@ -77,7 +94,21 @@ static surf_status write_own_files(batch *b, surf_error *err) {
             SURF_TRY(write_fnv(b, b->recipes.items[i], err));
     /* A rename leaves a folder newer than the file, and the depfile may list that folder. */
     if (has_depfile && !s->keep_unchanged) file_touch(default_target(b));
+    if (!batch_exit_status(b)) join_remove_parts(b);
     return SURF_OK;
+}
+
+void batch_backdate(batch *b) {
+    for (size_t i = 0; i < b->tasks.count; i++) {
+        const batch_job *job = &b->tasks.items[i]->shown;
+        for (size_t n = 0; n < job->line_count; n++) {
+            const char *name = job->lines[n].name;
+            name = surf_arena_copy(&b->arena, name, fnv_file_length(name));
+            if (name) file_backdate(path_join(&b->arena, job->recipe->out, name));
+        }
+    }
+    for (size_t i = 0; i < b->recipes.count; i++)
+        if (b->recipes.items[i]->fnv_path) file_backdate(b->recipes.items[i]->fnv_path);
 }
 
 surf_status batch_finish(batch *b, surf_error *err) {

@@ -16,6 +16,11 @@ const usage_flag batch_run_flags[] = {
     {"strict", 0, FLAG_SWITCH, AT(strict), .help = "A warning fails its job with status 2."},
     {"keep-going", 0, FLAG_SWITCH, AT(keep_going),
      .help = "Finish the other jobs after one has failed."},
+    {"set", 0, FLAG_LIST, AT(set), "NAME=VALUE",
+     .help = "Change one of a recipe's `vars`. It may be given several times."},
+    {"only", 0, FLAG_LIST, AT(only), "PATTERN",
+     .help = "Run only the jobs whose name or an output fits, and those that they need. Other "
+             "lines of a `.fnv` file stay. It may be given several times."},
     {"shard", 0, FLAG_TEXT, AT(shard), "I/N",
      .help = "Run only part I (from 1) of N. Jobs that feed each other stay together."},
     {"memory", 0, FLAG_COUNT, AT(memory_mib), "MIB",
@@ -40,6 +45,17 @@ const usage_flag batch_bake_flags[] = {
     {"depfile-target", 0, FLAG_TEXT, AT(depfile_target), "NAME",
      .help = "The depfile's target, spelled as in the build file; by default the `.fnv` file, or a "
              "one-off's first output."},
+    {"depfile-for", 0, FLAG_CHOICE, AT(depfile_for), "any|make|ninja|cmake",
+     .help = "The tool that will read the depfile, so that odd names are escaped and warned of for "
+             "it alone.",
+     .choices = SURF_CHOICES("any", "make", "ninja", "cmake")},
+    {"prune", 0, FLAG_SWITCH, AT(prune),
+     .help = "Remove the files that a recipe made last time and no longer makes, unless they have "
+             "been changed since."},
+    {"join", 0, FLAG_COUNT, AT(join), "N",
+     .help = "Bake nothing, but join the `.fnv` files of a run in N shards. It fails if a part is "
+             "missing.",
+     .min = 1, .max = BATCH_SHARD_LIMIT},
     {"cache", 0, FLAG_FOLDER, AT(cache), "DIR",
      .help = "Reuse results by content. Also `SURFTOOL_CACHE`. Off by default.", .is_usual = true},
     {"cache-size", 0, FLAG_COUNT, AT(cache_mib), "MIB",

@@ -11,6 +11,12 @@ typedef struct walk {
     path_list *matches;
 } walk;
 
+static const char *first_wild_part(const char *pattern) {
+    const char *part = pattern + strcspn(pattern, "*?");
+    while (part > pattern && part[-1] != '/') part--;
+    return part;
+}
+
 static surf_status match_in(const walk *w, const char *folder, const char *pattern,
                             surf_error *err);
 
@@ -33,8 +39,7 @@ static surf_status match_entry(const walk *w, const char *folder, const folder_e
 static surf_status match_in(const walk *w, const char *folder, const char *pattern,
                             surf_error *err) {
     surf_arena *arena = &w->batch->arena;
-    const char *wild = pattern + strcspn(pattern, "*?"), *part = wild;
-    while (part > pattern && part[-1] != '/') part--;
+    const char *part = first_wild_part(pattern);
     const char *fixed = surf_arena_copy(arena, pattern, (size_t)(part - pattern));
     folder = fixed ? path_join(arena, folder, fixed) : "";
     if (arena->failed) return surf_out_of_memory(err);
@@ -51,7 +56,7 @@ static surf_status match_in(const walk *w, const char *folder, const char *patte
 }
 
 surf_status plan_glob(batch *b, const char *folder, const char *pattern, path_list *matches,
-                      surf_error *err) {
+                      size_t *fixed_length, surf_error *err) {
     const char *deep = strstr(pattern, "**/");
     if (deep && strstr(deep + 3, "**/"))
         return surf_fail(err, SURF_E_LIMIT, "`%s` has `**` twice; once reaches every folder",
@@ -61,5 +66,9 @@ surf_status plan_glob(batch *b, const char *folder, const char *pattern, path_li
         return surf_fail(err, SURF_E_LIMIT,
                          "`%s` has `..` after a wildcard; name the folder itself", pattern);
     walk w = {b, b->settings.out ? path_identity(&b->arena, b->settings.out) : "", matches};
+    const char *start =
+        surf_arena_copy(&b->arena, pattern, (size_t)(first_wild_part(pattern) - pattern));
+    const char *fixed = start ? path_join(&b->arena, folder, start) : "";
+    *fixed_length = strcmp(fixed, ".") == 0 ? 0 : strlen(fixed) + (*path_name(fixed) != '\0');
     return match_in(&w, folder, pattern, err);
 }

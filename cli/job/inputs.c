@@ -30,24 +30,35 @@ surf_status job_add_input(void *user, const surf_option *option, const char *top
     return SURF_OK;
 }
 
+const char *job_folder_of(const job *job, surf_arena *arena, const doc_node *path) {
+    if (path->from_flag) return ".";
+    return path->file ? path_folder(arena, path->file) : job->task->recipe->shown.folder;
+}
+
+static const char *dir_of_match(job *job) {
+    const char *below = job->task->shown.match + job->task->dir_start;
+    return strchr(below, '/') ? path_folder(&job->arena, below) : "";
+}
+
 static surf_status resolve(job *job, job_input *input, surf_error *err) {
-    const char *text, *folder = input->node->from_flag ? "." : job->task->recipe->shown.folder;
-    surf_status status = template_parse(&job->arena, input->node->text, job->stem, 0, &text, err);
+    const char *text, *folder = job_folder_of(job, &job->arena, input->node);
+    surf_status status = template_parse(&job->arena, input->node->text, job->words, 0, &text, err);
     if (status != SURF_OK) bind_locate(job->recipe_path, input->node, err);
     SURF_TRY(status);
     input->path = path_join(&job->arena, folder, text);
     if (input != job->main_input) return SURF_OK;
-    if (job->task->match)
-        input->path = job->task->match;
+    if (job->task->shown.match)
+        input->path = job->task->shown.match;
     else if (strpbrk(text, "*?") && file_look(input->path).kind == FILE_ABSENT)
         job->pattern = text;
-    job->stem = path_stem(&job->arena, input->path);
+    job->words = (template_words){path_stem(&job->arena, input->path),
+                                  job->task->shown.match ? dir_of_match(job) : ""};
     return SURF_OK;
 }
 
 surf_status job_resolve_inputs(job *job, surf_error *err) {
     job->named_count = job->inputs.count;
-    job->stem = job->task->recipe->shown.stem;
+    job->words = (template_words){job->task->recipe->shown.stem, ""};
     if (job->main_input) SURF_TRY(resolve(job, job->main_input, err));
     for (size_t i = 0; i < job->inputs.count; i++)
         if (job->inputs.items[i] != job->main_input)
@@ -68,6 +79,7 @@ static surf_status refuse_absent(job *job, const job_input *input, surf_error *e
                            "there is no file %s; mind the letter case of %s", path, twin);
     return REFUSE_NODE(job->recipe_path, input->node, err, "there is no file %s; %s", path,
                        input->node->from_flag ? "check the path"
+                       : input->node->file    ? "check the path, which is relative to this file"
                                               : "check the path, which is relative to the recipe");
 }
 

@@ -5,12 +5,19 @@
 #include "base/memory.h"
 #include "base/table.h"
 
+/* Templates, each under one of its pieces of plain text. */
+typedef struct piece_table {
+    surf_table buckets;
+    SURF_ARRAY(size_t) lengths; /* that the pieces have */
+} piece_table;
+
+enum { PIECE_FIRST, PIECE_LAST, PIECE_INNER, PIECE_KINDS };
+
 /* Starts as {0}. */
 typedef struct path_index {
     surf_table exact;
-    surf_table by_start; /* templates, under what comes before their first placeholder */
+    piece_table pieces[PIECE_KINDS];
     surf_arena arena;
-    bool has_names; /* some pattern has a placeholder that need not be a number */
 } path_index;
 
 /* Borrows the template. False when out of memory. */

@@ -118,7 +118,7 @@ static surf_status add_default(job *job, const job_port *port, const char *start
 static surf_status add_defaults(job *job, surf_error *err) {
     const job_port *ports = job->task->mode->outputs;
     const char *stem;
-    SURF_TRY(template_parse(&job->arena, "<stem>", job->stem, 0, &stem, err));
+    SURF_TRY(template_parse(&job->arena, "<stem>", job->words, 0, &stem, err));
     for (const job_port *port = ports; port->name; port++)
         if (port == ports || port->by_default) SURF_TRY(add_default(job, port, stem, err));
     return SURF_OK;
@@ -147,8 +147,11 @@ static surf_status add_named(job *job, const job_port *port, const doc_node *nod
     job_output *output = job_find_output(job, port->name);
     if (output && !node->from_flag) return SURF_OK;
     SURF_TRY(bind_expect_text(recipe_path, "output", node, "a path", err));
+    if (path_misreading(node->text))
+        return REFUSE_NODE(recipe_path, node, err, "%s: %s", node->text,
+                           path_misreading(node->text));
     surf_status status =
-        template_parse(&job->arena, node->text, job->stem, port->placeholders, &path, err);
+        template_parse(&job->arena, node->text, job->words, port->placeholders, &path, err);
     if (status != SURF_OK) bind_locate(recipe_path, node, err);
     SURF_TRY(status);
     if (!takes_path(port, path)) SURF_TRY(check_kind(job, node, err));
@@ -158,7 +161,8 @@ static surf_status add_named(job *job, const job_port *port, const doc_node *nod
                            port->name, port->extension ? port->extension : "picture", node->text,
                            port->extension ? port->extension : PICTURE_WRITTEN_ENDINGS,
                            node->from_flag ? "" : ", and use quotes if it holds a #");
-    if (job->pattern && !surf_find_word(node->text, "<stem>"))
+    if (job->pattern && !surf_find_word(node->text, "<stem>") &&
+        !surf_find_word(node->text, "<dir>"))
         return REFUSE_NODE(recipe_path, node, err,
                            "the input is a pattern, so `%s` would be written once for each match; "
                            "put <stem> in it",
@@ -211,7 +215,8 @@ surf_status job_imply(job *job, const char *port, const char *needed_by, surf_er
     const job_port *implied = find_port(job->task->mode, port);
     if (!owner || !implied || job_wants(job, port)) return SURF_OK;
     return add_default(job, implied,
-                       owner->is_default ? job->stem : without_extension(job, owner->name), err);
+                       owner->is_default ? job->words.stem : without_extension(job, owner->name),
+                       err);
 }
 
 surf_status job_extend_output(job *job, job_output *output, unsigned placeholders,

@@ -1,7 +1,9 @@
-/* For --watch: a job that is as it was in the last bake takes over that bake's result. */
+/* When a batch is baked again, a job that is as it was in the last bake takes over that bake's
+ * result. */
 #include "job/plan.h"
 
 #include "base/hash.h"
+#include "sys/guard.h"
 #include "sys/path.h"
 
 #include <inttypes.h>
@@ -14,7 +16,7 @@ static uint64_t with_text(uint64_t digest, const char *text) {
 static uint64_t with_node(uint64_t digest, const doc_node *node) {
     const uint32_t shape[] = {node->kind, node->is_empty, node->from_flag, node->count};
     digest = surf_fnv(digest, shape, sizeof shape);
-    if (node->kind == DOC_TEXT) return with_text(digest, node->text);
+    if (node->kind == DOC_TEXT) return with_text(with_text(digest, node->file), node->text);
     for (size_t i = 0; i < (size_t)node->count * (node->kind == DOC_MAP ? 2 : 1); i++)
         digest = with_node(digest, &node->items[i]);
     return digest;
@@ -25,7 +27,8 @@ static uint64_t sign(batch *b) {
     uint64_t sum = 0;
     for (size_t i = 0; i < b->order_count; i++) {
         task *t = b->order[i];
-        uint64_t digest = with_text(with_text(SURF_FNV_START, t->recipe->shown.path), t->match);
+        uint64_t digest =
+            with_text(with_text(SURF_FNV_START, t->recipe->shown.path), t->shown.match);
         if (t->keys) digest = with_node(with_text(digest, t->shown.operation->name), t->keys);
         for (size_t n = 0; n < t->need_count; n++)
             digest = surf_fnv(digest, &t->needs[n]->signature, sizeof digest);
@@ -35,8 +38,8 @@ static uint64_t sign(batch *b) {
 }
 
 static bool files_are_as_left(const task *old) {
-    for (const seen_file *seen = old->seen; seen; seen = seen->next)
-        if (!file_stamps_equal(seen->stamp, file_look(seen->path))) return false;
+    for (const seen_link *seen = old->seen; seen; seen = seen->next)
+        if (seen_has_changed(seen->file)) return false;
     surf_arena scratch = {0};
     bool present = true;
     for (size_t i = 0; present && i < old->shown.line_count; i++) {
@@ -52,13 +55,16 @@ static bool files_are_as_left(const task *old) {
 static bool can_reuse(const task *t, const task *old) {
     if (!old || old->signature != t->signature || (t->readers && !old->kept)) return false;
     for (size_t i = 0; i < t->need_count; i++)
-        if (!t->needs[i]->shown.reused) return false;
+        if (!t->needs[i]->is_reused) return false;
     return files_are_as_left(old);
 }
 
 static surf_status take_over(batch *b, task *t, task *old, surf_error *err) {
-    for (const seen_file *seen = old->seen; seen; seen = seen->next)
-        SURF_TRY(batch_see_as(b, t, seen->path, seen->stamp, err));
+    for (const seen_link *seen = old->seen; seen; seen = seen->next) {
+        SURF_TRY(batch_see_as(b, t, seen->file->path, seen->file->stamp, err));
+        SURF_TRY(guard_input(seen->file->path, seen->file->stamp, err));
+        t->seen->file->content = seen->file->content;
+    }
     const batch_job *was = &old->shown;
     fnv_line *lines = SURF_NEW(&b->arena, fnv_line, was->line_count);
     for (size_t i = 0; lines && i < was->line_count; i++)
@@ -68,7 +74,8 @@ static surf_status take_over(batch *b, task *t, task *old, surf_error *err) {
     if (b->arena.failed) return surf_out_of_memory(err);
     t->shown.lines = lines;
     t->shown.line_count = was->line_count;
-    t->shown.ran = t->shown.cached = t->shown.reused = true;
+    t->shown.ran = t->shown.cached = t->is_reused = true;
+    t->shown.reused = b->settings.watch;
     t->kept = old->kept;
     old->kept = NULL;
     return SURF_OK;

@@ -150,10 +150,47 @@ void task_keep_remarks(batch *b, task *t, const batch_job *from) {
     t->shown.fact_count = fact_count;
 }
 
+typedef struct replacing {
+    batch *batch;
+    recipe *recipe;
+} replacing;
+
+static bool was_made_before(void *user, const char *path) {
+    const replacing *by = user;
+    const char *out = by->recipe->shown.out;
+    size_t length = strcmp(out, ".") == 0 ? 0 : strlen(out);
+    listing_load(by->batch, by->recipe, NULL);
+    if (length && (strncmp(path, out, length) != 0 || path[length++] != '/')) return false;
+    surf_arena scratch = {0};
+    const char *content = surf_arena_printf(&scratch, "%s" FNV_CONTENT, path + length);
+    bool is_listed = fnv_find(by->recipe->last, path + length) ||
+                     (content && fnv_find(by->recipe->last, content));
+    surf_arena_free(&scratch);
+    return is_listed;
+}
+
+/* The textures of a model are not known until its job runs. While such a job is yet to end, a file
+ * that this recipe did not make may be one of them, and the guard must get the chance to say so. */
+static bool must_wait(job *job) {
+    return job->batch->side_readers > job->task->may_read_sides &&
+           stage_replaces(&job->staged, was_made_before,
+                          &(replacing){job->batch, job->task->recipe});
+}
+
+static void warn_of_twin(job *job) {
+    const char *twin = job->task->twin ? job->task->twin : job->twin;
+    if (twin)
+        surf_warn(&job->ctx,
+                  "an output differs from %s only in letter case, so on Windows and macOS they are "
+                  "one file; rename one",
+                  plan_shown_path(&job->arena, twin));
+}
+
 /* Everything that can fail comes before the renames. */
 static surf_status conclude(job *job, surf_status status, surf_error *err) {
     batch *b = job->batch;
     task *t = job->task;
+    warn_of_twin(job);
     if (status == SURF_OK && b->settings.strict && job->outcome.warnings.count)
         status = surf_fail(err, SURF_E_ARGUMENT,
                            "the job has a warning, and --strict is set; mend its cause");
@@ -166,6 +203,7 @@ static surf_status conclude(job *job, surf_status status, surf_error *err) {
     if (status == SURF_OK) keep_lines(job, &b->arena, &t->shown);
     if (status == SURF_OK && b->arena.failed) status = surf_out_of_memory(err);
     if (status == SURF_OK && t->recipe->together) stage_move(&t->recipe->held, &job->staged);
+    if (status == SURF_OK && must_wait(job)) stage_move(&t->held, &job->staged);
     surf_mutex_unlock(&b->lock);
     return status == SURF_OK ? stage_commit(&job->staged, err) : status;
 }
@@ -224,11 +262,12 @@ static surf_status run_job(turn *now, surf_error *err) {
     status = conclude(&job, status, err);
     if (status != SURF_OK && !err->file[0]) {
         bind_locate(job.recipe_path, now->task->keys, err);
-        bool names_no_file = !job.recipe_path || now->task->match;
+        bool names_no_file = !job.recipe_path || now->task->shown.match;
         if (names_no_file && job.main_input && job.main_input->path && status != SURF_E_MEMORY &&
             !strstr(err->message, job.main_input->path))
             surf_error_prefix(err, "%s", job.main_input->path);
     }
+    if (status != SURF_OK) task_name_match(now->task, err);
     now->memory_held = job.memory_held;
     job_close(&job);
     return status;
@@ -247,7 +286,7 @@ void task_run_next(batch *b) {
     turn now = {.batch = b};
     surf_parallel_wait(b->ctx, take_task, &now);
     task *t = now.task;
-    if (!b->stopping && !t->shown.error && !t->shown.reused) {
+    if (!b->stopping && !t->shown.error && !t->is_reused) {
         surf_error err = {0};
         double start = host_seconds();
         surf_status status = check_needs(t, &err);
@@ -261,6 +300,7 @@ void task_run_next(batch *b) {
             if (!b->settings.keep_going) b->stopping = true;
         }
     }
+    b->side_readers -= t->may_read_sides;
     const batch_observer *observer = &b->request.observer;
     double share = (double)++b->ended / (double)b->order_count;
     if (observer->on_job_end) observer->on_job_end(observer->user, &t->shown);

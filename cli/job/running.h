@@ -4,6 +4,7 @@
 
 #include "job/outcome.h"
 #include "job/plan.h"
+#include "job/template.h"
 
 /* A file's content, shared by all of a job's inputs that name it. */
 typedef struct job_file {
@@ -62,7 +63,7 @@ struct job {
     job_input *main_input;
     const void *main_field;
     const char *pattern; /* the main input as written, if it is a pattern */
-    const char *stem;
+    template_words words;
     surf_table files;
 
     job_output outputs[JOB_MAX_PORTS]; /* in the recipe's order */
@@ -77,6 +78,7 @@ struct job {
     surf_arena shared;
     job_outcome outcome;
     stage staged;
+    const char *twin; /* as a task's, among the names that were completed while it ran */
     bool names_used, out_of_memory;
 };
 
@@ -87,10 +89,15 @@ void job_close(job *job);
 void job_add_warning(job *job, const char *message);
 void job_add_fact(job *job, surf_fact fact);
 
+/* task.c: adds an opened job to the plan. */
+surf_status plan_task(job *job, surf_error *err);
+
 /* inputs.c */
 surf_status job_add_input(void *user, const surf_option *option, const char *top_key,
                           const doc_node *node, const job_input **field, surf_error *err);
-/* Settles <stem> and the inputs' paths, once all are added. */
+/* The folder that a path is relative to: that of the file in which it is written. */
+const char *job_folder_of(const job *job, surf_arena *arena, const doc_node *path);
+/* Settles <stem>, <dir> and the inputs' paths, once all are added. */
 surf_status job_resolve_inputs(job *job, surf_error *err);
 surf_status job_read_inputs(job *job, surf_error *err);
 /* source.c: finds an input's bytes: another job's result, a file, or a PAK's entry. */

@@ -6,18 +6,16 @@
 
 #include <stdlib.h>
 
-#define MAX_SHARDS 65536
-
 surf_status plan_read_shard(batch *b, surf_error *err) {
     const char *text = b->settings.shard ? b->settings.shard : "1/1";
     char *rest;
     unsigned long part = strtoul(text, &rest, 10);
     unsigned long parts = *rest == '/' ? strtoul(rest + 1, &rest, 10) : 0;
     if (*rest || text[strspn(text, "0123456789/")] || part < 1 || part > parts ||
-        parts > MAX_SHARDS)
+        parts > BATCH_SHARD_LIMIT)
         return surf_fail(err, SURF_E_ARGUMENT,
                          "--shard takes I/N, with I from 1 to N and N at most %d, not `%s`",
-                         MAX_SHARDS, text);
+                         BATCH_SHARD_LIMIT, text);
     b->shard = (uint32_t)part - 1;
     b->shards = (uint32_t)parts;
     return SURF_OK;

@@ -114,6 +114,7 @@ static surf_status load(job *job, const job_input *input, job_file *file, surf_e
     if (kind == FILE_FOLDER) file->kind = JOB_FILE_FOLDER;
     if (file->absent || kind == FILE_FOLDER) return SURF_OK;
     SURF_TRY(file_read_own(input->path, FILE_SIZE_LIMIT, &job->arena, &file->bytes, err));
+    batch_see_content(job->batch, input->path, stamp, file->bytes);
     /* A side file may turn out not to be needed; see job_name_pointers. */
     if (!input->option || !file_is_lfs_pointer(file->bytes)) return SURF_OK;
     return job_blame(input, surf_fail(err, SURF_E_FORMAT, "this is " FILE_LFS_ADVICE), err);

@@ -46,6 +46,11 @@ void spelling_offer_all(spelling *s, const char *const *known) {
     for (; *known; known++) spelling_offer(s, *known);
 }
 
+void spelling_offer_table(spelling *s, const surf_table *names) {
+    for (size_t i = 0; i < names->capacity; i++)
+        if (surf_table_key_at(names, i)) spelling_offer(s, surf_table_key_at(names, i));
+}
+
 static bool offer_key(void *user, const surf_option *option, size_t base) {
     (void)base;
     spelling_offer(user, option->key);

@@ -3,6 +3,7 @@
 #define CLI_JOB_SPELLING_H
 
 #include "base/options.h"
+#include "base/table.h"
 
 /* Starts as {.typed = word}. */
 typedef struct spelling {
@@ -13,6 +14,7 @@ typedef struct spelling {
 void spelling_offer(spelling *s, const char *known);
 void spelling_offer_all(spelling *s, const char *const *known);
 void spelling_offer_keys(spelling *s, const surf_option *table);
+void spelling_offer_table(spelling *s, const surf_table *names);
 /* Whether `nearest` is near enough to be what was meant. */
 bool spelling_is_near(const spelling *s);
 

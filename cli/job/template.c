@@ -1,5 +1,6 @@
 #include "job/template.h"
 
+#include "base/text.h"
 #include "job/spelling.h"
 #include "sys/path.h"
 
@@ -49,36 +50,41 @@ static const char *keep(surf_arena *arena, surf_buffer *text) {
 }
 
 static surf_status refuse_placeholder(const char *name, unsigned allowed, surf_error *err) {
-    const char *names[PLACEHOLDER_COUNT + 2] = {"stem"};
-    for (size_t i = 0, count = 1; i < PLACEHOLDER_COUNT; i++)
+    const char *names[PLACEHOLDER_COUNT + 3] = {"stem", "dir"};
+    for (size_t i = 0, count = 2; i < PLACEHOLDER_COUNT; i++)
         if (allowed >> i & 1) names[count++] = placeholder_names[i];
     return surf_fail(err, SURF_E_ARGUMENT,
                      "this path cannot hold <%s>; in angle brackets it takes %s", name,
                      choices_in_words(names).text);
 }
 
-static surf_status put_placeholder(surf_buffer *out, const char *name, const char *stem,
+static surf_status put_placeholder(surf_buffer *out, const char *name, template_words words,
                                    unsigned allowed, surf_error *err) {
     int index = choice_index(placeholder_names, name);
     if (index >= 0 && allowed >> index & 1)
         surf_put_u8(out, (uint8_t)(index + 1));
-    else if (choice_index(SURF_CHOICES("stem"), name) == 0)
-        surf_put_text(out, stem);
+    else if (words.stem && surf_same_word(name, "stem"))
+        surf_put_text(out, words.stem);
+    else if (words.dir && surf_same_word(name, "dir"))
+        surf_put_text(out, words.dir);
     else
         return refuse_placeholder(name, allowed, err);
     return SURF_OK;
 }
 
 static bool has_control_character(const char *text) {
-    while ((uint8_t)*text >= ' ') text++;
-    return *text;
+    while (text && (uint8_t)*text >= ' ') text++;
+    return text && *text;
 }
 
-surf_status template_parse(surf_arena *arena, const char *text, const char *stem, unsigned allowed,
-                           const char **out, surf_error *err) {
-    if (has_control_character(text) || has_control_character(stem))
-        return surf_fail(err, SURF_E_ARGUMENT, "`%s` holds a control character; rename it",
-                         has_control_character(text) ? text : stem);
+surf_status template_parse(surf_arena *arena, const char *text, template_words words,
+                           unsigned allowed, const char **out, surf_error *err) {
+    const char *const parts[] = {text, words.stem,
+                                 surf_find_word(text, "<dir>") ? words.dir : NULL};
+    for (size_t i = 0; i < SURF_COUNT(parts); i++)
+        if (has_control_character(parts[i]))
+            return surf_fail(err, SURF_E_ARGUMENT, "`%s` holds a control character; rename it",
+                             parts[i]);
     surf_buffer result = {0};
     surf_status status = SURF_OK;
     for (; *text && status == SURF_OK; text++) {
@@ -89,8 +95,10 @@ surf_status template_parse(surf_arena *arena, const char *text, const char *stem
             continue;
         }
         memcpy(name, text + 1, length);
-        status = put_placeholder(&result, name, stem, allowed, err);
+        status = put_placeholder(&result, name, words, allowed, err);
         text += length + 1;
+        if (words.dir && !*words.dir && surf_same_word(name, "dir"))
+            text += strspn(text + 1, "/\\");
     }
     *out = keep(arena, &result);
     return status == SURF_OK && arena->failed ? surf_out_of_memory(err) : status;

@@ -17,10 +17,15 @@ unsigned place_difference(surf_place a, surf_place b);
 /* Of one of the NUMBER_PLACEHOLDERS. */
 uint32_t place_value(surf_place place, int placeholder);
 
-/* Results are "" when the arena has run out. This one turns `\` into `/` and fills in <stem>; any
- * other name in angle brackets must be among `allowed`. */
-surf_status template_parse(surf_arena *arena, const char *text, const char *stem, unsigned allowed,
-                           const char **out, surf_error *err);
+/* What <stem> and <dir> stand for; NULL where a path cannot hold them. */
+typedef struct template_words {
+    const char *stem, *dir;
+} template_words;
+
+/* Results are "" when the arena has run out. This one turns `\` into `/` and fills in the words;
+ * any other name in angle brackets must be among `allowed`. */
+surf_status template_parse(surf_arena *arena, const char *text, template_words words,
+                           unsigned allowed, const char **out, surf_error *err);
 unsigned template_placeholders(const char *pattern);
 const char *template_fill(surf_arena *arena, const char *pattern, surf_place place);
 /* With the placeholders in words again. */

@@ -9,6 +9,11 @@
 #define FIRST_DRAW_SECONDS 0.2
 #define REDRAW_SECONDS 0.05
 #define BAR_CELLS 24
+/* A pace is trusted after this long, and told if this much is left. */
+#define PACE_SECONDS 1.5
+#define LONG_SECONDS 5
+/* The bar falls back by more than this only when a lone job begins another of its stages. */
+#define RESTART_SHARE 0.6
 
 static void make_printable(char *text) {
     for (; *text; text++)
@@ -73,8 +78,13 @@ static void on_job_end(void *user, const batch_job *job) {
     if (job->reused || (!job->warning_count && !job->error)) return;
     surf_mutex_lock(&c->lock);
     erase_bar(c);
-    for (size_t i = 0; i < job->warning_count; i++)
-        console_warning(job->recipe->path, job->line, job->column, job->warnings[i]);
+    for (size_t i = 0; i < job->warning_count; i++) {
+        char text[1100];
+        bool adds_match = job->match && !strstr(job->warnings[i], job->match);
+        snprintf(text, sizeof text, "%s%s%s", adds_match ? job->match : "", adds_match ? ": " : "",
+                 job->warnings[i]);
+        console_warning(job->recipe->path, job->line, job->column, text);
+    }
     if (job->error) console_error(job->error);
     surf_mutex_unlock(&c->lock);
 }
@@ -87,15 +97,32 @@ static void on_warning(void *user, const char *message) {
     surf_mutex_unlock(&c->lock);
 }
 
+console_wait console_time_left(console_pace *pace, double now, double share) {
+    if (!pace->is_set || share < pace->share || share < pace->latest - RESTART_SHARE)
+        *pace = (console_pace){true, now, share, share};
+    pace->latest = share;
+    console_wait wait = {""};
+    if (now - pace->since < PACE_SECONDS || share <= pace->share) return wait;
+    double left = (now - pace->since) * (1 - share) / (share - pace->share);
+    if (left >= 2 * 3600)
+        snprintf(wait.text, sizeof wait.text, "  about %.0f h left", left / 3600);
+    else if (left >= 90)
+        snprintf(wait.text, sizeof wait.text, "  about %.0f min left", left / 60);
+    else if (left >= LONG_SECONDS)
+        snprintf(wait.text, sizeof wait.text, "  about %.0f s left", left);
+    return wait;
+}
+
 static void on_progress(void *user, const batch_job *job, const char *stage, double share) {
     console *c = user;
     if (!surf_mutex_try_lock(&c->lock)) return;
     double now = host_seconds();
     if (now >= c->next_draw) {
-        char bar[BAR_CELLS + 1] = "", line[256];
+        char bar[BAR_CELLS + 1] = "", line[320];
         for (int i = 0; i < BAR_CELLS; i++) bar[i] = i + 0.5 < share * BAR_CELLS ? '#' : '-';
-        snprintf(line, sizeof line, "[%s] %3.0f%%  %.120s%s%.60s", bar, share * 100, job->name,
-                 stage ? ": " : "", stage ? stage : "");
+        snprintf(line, sizeof line, "[%s] %3.0f%%%s  %.120s%s%.60s", bar, share * 100,
+                 console_time_left(&c->pace, now, share).text, job->name, stage ? ": " : "",
+                 stage ? stage : "");
         make_printable(line);
         fprintf(stderr, HOST_CLEAR_LINE "%.*s", (int)c->columns - 1, line);
         c->drawn = true;

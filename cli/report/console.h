@@ -16,7 +16,21 @@ void console_put_printable(surf_buffer *out, const char *text);
 /* Prints to stdout and frees the buffer. Returns 0, or the exit status if memory had run out. */
 int console_print(surf_buffer *text);
 
+/* How fast the bar has moved. Starts as {0}. */
+typedef struct console_pace {
+    bool is_set;
+    double since, share, latest;
+} console_pace;
+
+typedef struct console_wait {
+    char text[48];
+} console_wait;
+
+/* Such as "  about 3 min left", or nothing while that is short or unknown. */
+console_wait console_time_left(console_pace *pace, double now, double share);
+
 typedef struct console {
+    console_pace pace;
     surf_mutex lock;
     unsigned columns; /* 0 when there is no bar */
     double next_draw;

@@ -96,7 +96,7 @@ static void put_card(surf_buffer *out, const verdict *v, size_t number) {
     put_picture(out, "thumbnail", v->pictures.thumbnail);
     if (!v->pictures.thumbnail.size)
         surf_put_text(out, v->kind == VERDICT_ERROR ? "error" : "no picture");
-    put_escaped(out, "</span><b>", v->name, "</b>");
+    put_escaped(out, "</span><strong>", v->name, "</strong>");
     const char *place = strstr(v->message, ", from (");
     surf_buffer gist = {0};
     surf_put(&gist, v->message, place ? (size_t)(place - v->message) : strcspn(v->message, ";"));

@@ -52,6 +52,10 @@ void **surf_table_slot(surf_table *table, const char *key) {
     return &e->value;
 }
 
+const char *surf_table_key_at(const surf_table *table, size_t place) {
+    return table->entries[place].key;
+}
+
 void surf_table_free(surf_table *table) {
     free(table->entries);
     *table = (surf_table){0};

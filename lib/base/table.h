@@ -16,6 +16,8 @@ void *surf_table_get(const surf_table *table, const char *key);
 void *surf_table_get_prefix(const surf_table *table, const char *key, size_t length);
 /* Where the key's value is kept, which holds NULL for a new key. NULL when out of memory. */
 void **surf_table_slot(surf_table *table, const char *key);
+/* For listing the keys, in no useful order: `place` is below `capacity`, and may hold NULL. */
+const char *surf_table_key_at(const surf_table *table, size_t place);
 void surf_table_free(surf_table *table);
 
 #endif

@@ -15,8 +15,8 @@
 
 #include "surftool/asset.h"
 #include "surftool/bake.h"
-#include "surftool/convert.h"
 #include "surftool/compare.h"
+#include "surftool/convert.h"
 #include "surftool/core.h"
 #include "surftool/draw.h"
 #include "surftool/encode.h"

@@ -14,6 +14,8 @@ static const usage_flag flags[] = {
      .help = "Accept the present results as the goldens."},
     {"digests-only", 0, FLAG_SWITCH, offsetof(check_settings, digests_only),
      .help = "With `--update`, write no golden pictures."},
+    {"prune", 0, FLAG_SWITCH, offsetof(check_settings, batch.prune),
+     .help = "With `--update`, remove the goldens whose recipe is gone."},
     {"report", 0, FLAG_FOLDER, offsetof(check_settings, files.report), "DIR",
      .help = "Write `index.html` there, showing each mismatch."},
     {"junit", 0, FLAG_FILE, offsetof(check_settings, files.junit), "FILE",
@@ -21,18 +23,9 @@ static const usage_flag flags[] = {
     {0},
 };
 
-static void put_accepting_command(surf_buffer *out, const check *c, const arguments *given) {
-    surf_put_text(out, "surftool check");
-    for (size_t i = 0; i < given->operand_count; i++) verdict_put_word(out, given->operands[i]);
-    if (c->settings->batch.out) {
-        surf_put_text(out, " --golden");
-        verdict_put_word(out, c->settings->batch.out);
-    }
-    surf_put_text(out, " --update");
-}
-
 /* A job's own error has been printed as it ended. */
-static surf_status report(check *c, const char *accept, surf_buffer *said, surf_error *err) {
+static surf_status report(check *c, surf_buffer *said, surf_error *err) {
+    const char *accept = check_accepting_command(c, NULL, NULL);
     SURF_TRY(check_judge(c, err));
     const verdict *all = c->verdicts.items;
     for (size_t i = 0; i < c->verdicts.count; i++)
@@ -49,6 +42,7 @@ static surf_status bake(check *c, const batch_request *request, surf_error *err)
     if (!c->goldens) return surf_out_of_memory(err);
     for (size_t i = 0; i < batch_recipe_count(c->batch); i++)
         SURF_TRY(golden_load(c, batch_recipe_at(c->batch, i), err));
+    SURF_TRY(check_find_orphans(c, err));
     SURF_TRY(verdict_check_files(c->settings->files, err));
     return batch_run(c->batch, err);
 }
@@ -60,7 +54,7 @@ static surf_status run_check(check *c, const arguments *given, surf_buffer *said
         .operations = all_operations,
         .paths = given->operands,
         .path_count = given->operand_count,
-        .out_beside = "golden",
+        .out_beside = GOLDEN_FOLDER,
         .sink = c->settings->update ? check_stage_output : check_compare_output,
         .sink_user = c,
         .observer = console_begin(&terminal, c->settings->batch.quiet),
@@ -68,16 +62,17 @@ static surf_status run_check(check *c, const arguments *given, surf_buffer *said
     surf_status status = bake(c, &request, err);
     console_end(&terminal);
     SURF_TRY(status);
+    bool is_dealt_with = c->settings->update ? c->settings->batch.prune : check_minds_orphans(c);
+    for (size_t i = 0; !is_dealt_with && i < c->orphans.count; i++)
+        console_warning(c->orphans.items[i], 0, 0,
+                        "no recipe of this check has these goldens; if it is gone, --update "
+                        "--prune removes them");
     if (c->settings->update) {
         status = check_update(c, said, err);
         if (c->settings->batch.quiet) surf_buffer_free(said);
         return status;
     }
-    surf_buffer accept = {0};
-    put_accepting_command(&accept, c, given);
-    status = accept.failed ? surf_out_of_memory(err) : report(c, (char *)accept.data, said, err);
-    surf_buffer_free(&accept);
-    return status;
+    return report(c, said, err);
 }
 
 static int highest(int a, int b) {
@@ -109,7 +104,8 @@ static void on_refusal(const void *values, const surf_error *why) {
 static int conclude(const check *c, surf_buffer *said) {
     int status = batch_exit_status(c->batch);
     for (size_t i = 0; !c->settings->update && i < batch_recipe_count(c->batch); i++)
-        if (c->goldens[i].error) status = highest(status, console_error(c->goldens[i].error));
+        if (c->goldens[i].error && !batch_recipe_at(c->batch, i)->left_out)
+            status = highest(status, console_error(c->goldens[i].error));
     if (verdict_count(c->verdicts.items, c->verdicts.count, VERDICT_DIFFERENT))
         status = highest(status, EXIT_DIFFERENT);
     return highest(status, c->settings->batch.json ? print_json(c) : console_print(said));
@@ -122,6 +118,7 @@ static void release(check *c) {
     }
     stage_tidy();
     free(c->verdicts.items);
+    free(c->orphans.items);
     surf_context_destroy(c->ctx);
     batch_destroy(c->batch);
 }
@@ -129,7 +126,9 @@ static void release(check *c) {
 static const char *misuse(const check_settings *settings, const arguments *given) {
     if (given->operand_count == 0) return "name the recipes or folders to check";
     if (!settings->update)
-        return settings->digests_only ? "--digests-only is for use with --update" : NULL;
+        return settings->digests_only || settings->batch.prune
+                   ? "--digests-only and --prune are for use with --update"
+                   : NULL;
     if (settings->batch.shard) return "--update needs every job's results; leave out --shard";
     if (settings->files.report || settings->files.junit)
         return "--update compares nothing, so there is nothing for --report or --junit to show; "
@@ -140,7 +139,7 @@ static const char *misuse(const check_settings *settings, const arguments *given
 static int run(const command *self, void *settings, const arguments *given, surf_arena *arena) {
     const char *fault = misuse(settings, given);
     if (fault) return command_misused(self, settings, "%s", fault);
-    check c = {.settings = settings, .lock = SURF_MUTEX_INIT, .arena = arena};
+    check c = {.settings = settings, .given = given, .lock = SURF_MUTEX_INIT, .arena = arena};
     surf_buffer said = {0};
     surf_error err = {0};
     int status = run_check(&c, given, &said, &err) ? command_refuse(self, settings, &err)

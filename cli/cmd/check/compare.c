@@ -104,8 +104,8 @@ surf_status check_compare_output(void *user, const batch_output *output, surf_er
     const char *name = output->content ? surf_arena_printf(&m.arena, "%s" FNV_CONTENT, output->name)
                                        : output->name;
     if (!name) return surf_out_of_memory(err);
-    const fnv_line *line = golden_find(g->lines, g->line_count, name);
-    bool differs = g->line_count && !(line && line->digest == output->digest);
+    const fnv_line *line = fnv_find(g->listed, name);
+    bool differs = g->listed.count && !(line && line->digest == output->digest);
     surf_status status = differs ? explain(c, &m, output, line, err) : SURF_OK;
     if (differs && status == SURF_OK && c->settings->files.report) status = illustrate(c, &m, err);
     if (differs && status == SURF_OK) {

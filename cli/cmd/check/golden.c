@@ -7,17 +7,6 @@
 #include "sys/guard.h"
 #include "sys/path.h"
 
-#include <stdlib.h>
-
-static surf_status read_lines(golden *g, surf_arena *arena, surf_error *err) {
-    surf_bytes file;
-    SURF_TRY(file_read_own(g->path, FILE_SIZE_LIMIT, arena, &file, err));
-    if (file_is_lfs_pointer(file)) return surf_fail(err, SURF_E_FORMAT, "this is " FILE_LFS_ADVICE);
-    SURF_TRY(fnv_decode(file, arena, &g->lines, &g->line_count, err));
-    fnv_sort(g->lines, g->line_count);
-    return SURF_OK;
-}
-
 surf_status golden_load(check *c, const batch_recipe *recipe, surf_error *err) {
     golden *g = &c->goldens[recipe->index];
     const char *name = surf_arena_printf(c->arena, "%s.fnv", recipe->stem);
@@ -26,28 +15,17 @@ surf_status golden_load(check *c, const batch_recipe *recipe, surf_error *err) {
     file_stamp stamp = file_look(g->path);
     if (!c->settings->update) SURF_TRY(guard_input(g->path, stamp, err));
     g->present = stamp.kind != FILE_ABSENT;
-    surf_status status = g->present ? read_lines(g, c->arena, err) : SURF_OK;
+    surf_status status = g->present ? listing_read(g->path, c->arena, &g->listed, err) : SURF_OK;
     if (status == SURF_OK || status == SURF_E_MEMORY) return status;
 
     /* A damaged file fails its own recipe, and --update replaces it. */
-    surf_error_in_file(err, g->path);
-    g->line_count = 0;
     g->error = surf_arena_copy(c->arena, err, sizeof *err);
     *err = (surf_error){0};
     return g->error ? SURF_OK : surf_out_of_memory(err);
 }
 
-static int order(const void *name, const void *line) {
-    return strcmp(name, ((const fnv_line *)line)->name);
-}
-
-const fnv_line *golden_find(const fnv_line *lines, size_t count, const char *name) {
-    return count ? bsearch(name, lines, count, sizeof *lines, order) : NULL;
-}
-
 const char *golden_copy_path(surf_arena *arena, const batch_recipe *recipe, const char *name) {
-    bool escapes = *name == '/' || surf_starts_with(name, "../") || strstr(name, "/../");
-    return escapes ? NULL : path_join(arena, recipe->out, name);
+    return path_may_leave(name) ? NULL : path_join(arena, recipe->out, name);
 }
 
 surf_status golden_copy_read(surf_arena *arena, const char *path, golden_copy *out,

@@ -1,8 +1,7 @@
 /* check --update: the only code that writes a golden. */
-#include "base/text.h"
 #include "cmd/check/check.h"
 #include "codec/picture/picture.h"
-#include "sys/path.h"
+#include "sys/file.h"
 
 static bool holds(const golden_copy *copy, const batch_output *output) {
     if (!copy->file.data || (output->content ? copy->content : copy->digest) != output->digest)
@@ -34,53 +33,52 @@ surf_status check_stage_output(void *user, const batch_output *output, surf_erro
     return status;
 }
 
-/* Removes the copy of an output that is no longer made, but only while it is still what its line
- * says. Beside the recipe nothing is removed, since an old output may now be an input. */
-static surf_status retire(const batch_recipe *recipe, const fnv_line *line, surf_error *err) {
-    surf_arena arena = {0};
-    golden_copy old;
-    bool apart =
-        strcmp(path_identity(&arena, recipe->out), path_identity(&arena, recipe->folder)) != 0;
-    bool content = surf_ends_with(line->name, FNV_CONTENT);
-    const char *name =
-        content ? surf_arena_copy(&arena, line->name, fnv_file_length(line->name)) : line->name;
-    const char *path = apart && name ? golden_copy_path(&arena, recipe, name) : NULL;
-    surf_status status = golden_copy_read(&arena, path, &old, err);
-    if (old.file.data && (content ? old.content : old.digest) == line->digest) file_remove(path);
-    surf_image_destroy(old.picture);
-    surf_arena_free(&arena);
-    return status;
+static bool holds_lines(const golden *g, fnv_list next) {
+    bool same = g->present && !g->error && g->listed.count == next.count;
+    for (size_t i = 0; same && i < next.count; i++)
+        same = g->listed.lines[i].digest == next.lines[i].digest &&
+               strcmp(g->listed.lines[i].name, next.lines[i].name) == 0;
+    return same;
 }
 
-static bool is_made(const check *c, const batch_recipe *recipe, const char *name) {
-    const batch_job *writer = batch_writer_of(c->batch, recipe, name);
-    return writer &&
-           (writer->recipe != recipe || golden_find(recipe->lines, recipe->line_count, name));
+/* A file with the right lines stays as it is, with the line endings that git gave it. */
+static surf_status commit(golden *g, fnv_list next, surf_error *err) {
+    surf_buffer text = {0};
+    fnv_encode(next.lines, next.count, &text);
+    surf_status status = text.failed ? surf_out_of_memory(err) : SURF_OK;
+    if (status == SURF_OK && !holds_lines(g, next))
+        status = stage_write(&g->staged, g->path, surf_buffer_bytes(&text), 0, err);
+    surf_buffer_free(&text);
+    return status == SURF_OK ? stage_commit(&g->staged, err) : status;
 }
 
 static surf_status update_recipe(check *c, const batch_recipe *recipe, surf_buffer *said,
                                  surf_error *err) {
     golden *g = &c->goldens[recipe->index];
-    surf_buffer text = {0};
-    fnv_encode(recipe->lines, recipe->line_count, &text);
-    surf_status status = text.failed ? surf_out_of_memory(err) : stage_commit(&g->staged, err);
-    if (status == SURF_OK)
-        status = stage_write(&g->staged, g->path, surf_buffer_bytes(&text), true, err);
-    surf_buffer_free(&text);
-    SURF_TRY(status);
-    SURF_TRY(stage_commit(&g->staged, err));
+    if (g->error && c->settings->batch.only.count) {
+        *err = *g->error;
+        return err->status;
+    }
+    fnv_list next;
+    SURF_TRY(batch_next_lines(c->batch, recipe, g->listed, c->arena, &next, err));
+    SURF_TRY(commit(g, next, err));
 
     size_t added = 0, changed = 0;
-    for (size_t i = 0; i < recipe->line_count; i++) {
-        const fnv_line *old = golden_find(g->lines, g->line_count, recipe->lines[i].name);
+    for (size_t i = 0; i < next.count; i++) {
+        const fnv_line *old = fnv_find(g->listed, next.lines[i].name);
         added += !old;
-        changed += old && old->digest != recipe->lines[i].digest;
+        changed += old && old->digest != next.lines[i].digest;
     }
-    for (size_t i = 0; i < g->line_count; i++)
-        if (!is_made(c, recipe, g->lines[i].name)) SURF_TRY(retire(recipe, &g->lines[i], err));
-    size_t kept = recipe->line_count - added;
+    /* Beside the recipe nothing is removed, since an old output may now be another recipe's input.
+     */
+    bool apart = !file_ids_equal(file_look(recipe->out).id, file_look(recipe->folder).id);
+    for (const fnv_line *old = g->listed.lines; apart && old < g->listed.lines + g->listed.count;
+         old++)
+        if (!fnv_find(next, old->name) && !batch_still_makes(c->batch, recipe, old->name))
+            SURF_TRY(listing_remove_file(recipe->out, old, err));
+    size_t kept = next.count - added;
     surf_put_format(said, "%s: %zu new, %zu changed, %zu removed, %zu the same\n", g->path, added,
-                    changed, g->line_count - kept, kept - changed);
+                    changed, g->listed.count - kept, kept - changed);
     return SURF_OK;
 }
 
@@ -88,6 +86,10 @@ surf_status check_update(check *c, surf_buffer *said, surf_error *err) {
     for (size_t i = 0; i < batch_recipe_count(c->batch); i++) {
         const batch_recipe *recipe = batch_recipe_at(c->batch, i);
         if (recipe->complete) SURF_TRY(update_recipe(c, recipe, said, err));
+    }
+    for (size_t i = 0; c->settings->batch.prune && i < c->orphans.count; i++) {
+        SURF_TRY(check_remove_orphan(c, c->orphans.items[i], err));
+        surf_put_format(said, "%s: removed, as its recipe is gone\n", c->orphans.items[i]);
     }
     return SURF_OK;
 }

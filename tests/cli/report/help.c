@@ -43,9 +43,11 @@ static void expect_holds(surf_buffer *text, const char *part) {
 Test(help, a_shared_key_is_shown_once_and_nested_keys_under_their_parent) {
     surf_buffer text = {0};
     help_command(&text, &(usage){"draw", .operation = &draw}, true);
+    const char *seed =
+        strstr((char *)text.data,
+               "\nKeys:\n  --seed N                  Picks it. From 0 to 9. Default: `0`.\n");
+    cr_expect(seed && !strstr(strstr(seed, "Picks it") + 1, "Picks it"));
     expect_holds(&text,
-                 "\nKeys:\n"
-                 "  --seed N                  Picks it. From 0 to 9. Default: `0`.\n"
                  "\nKeys for dotting:\n"
                  "  --dots [{...}, ...]       Marks.\n"
                  "    dots[].at [X, X]        Where. From -1 to 1. Default: `[0, 0.5]`.\n"
