@@ -17,6 +17,9 @@ typedef enum surf_bake_map {
     SURF_MAP_THICKNESS,
     SURF_MAP_HEIGHT,
     SURF_MAP_ID,
+    SURF_MAP_ALBEDO,
+    SURF_MAP_METALLIC_ROUGHNESS,
+    SURF_MAP_EMISSIVE,
     SURF_MAP_COVERAGE,
     SURF_MAP_LAYOUT
 } surf_bake_map;
@@ -34,7 +37,7 @@ typedef enum surf_uv_outside { SURF_UV_WRAP, SURF_UV_CLIP } surf_uv_outside;
 #define SURF_BAKE_UNSET (-1) /* a length that is to follow from the model's size */
 
 typedef enum surf_bake_depth { SURF_DEPTH_AUTO, SURF_DEPTH_8, SURF_DEPTH_16 } surf_bake_depth;
-typedef enum surf_bake_aim { SURF_AIM_NORMAL, SURF_AIM_AVERAGED } surf_bake_aim;
+typedef enum surf_bake_aim { SURF_AIM_NORMAL, SURF_AIM_AVERAGED, SURF_AIM_ADAPTIVE } surf_bake_aim;
 typedef enum surf_bake_space { SURF_SPACE_WORLD, SURF_SPACE_TANGENT } surf_bake_space;
 typedef enum surf_bake_fit { SURF_FIT_AXES, SURF_FIT_CUBE } surf_bake_fit;
 typedef enum surf_bake_id {
@@ -66,6 +69,8 @@ typedef struct surf_bake_params {
     uint32_t bent_space;   /* a surf_bake_space */
     uint32_t position_fit; /* a surf_bake_fit */
     uint32_t id_by;        /* a surf_bake_id */
+    uint32_t unwrap;       /* a surf_unwrap_mode; these two are for surf_bake_asset */
+    uint32_t chart_gap;
 } surf_bake_params;
 
 SURF_API void surf_bake_params_init(surf_bake_params *params, size_t size);
@@ -79,6 +84,13 @@ typedef struct surf_bake_models {
 SURF_API surf_status surf_bake_maps(surf_context *ctx, const surf_bake_models *models,
                                     const surf_bake_params *params, const surf_sink *sink,
                                     surf_error *err);
+
+/* The same for each texture set of an asset, which is the low model, after `unwrap` has had its
+ * say. Those of `normal`, `ao`, `albedo`, `metallic_roughness` and `emissive` that the sink wants
+ * go into its materials too. `models` may be NULL, and its `low` is not read. */
+SURF_API surf_status surf_bake_asset(surf_context *ctx, surf_asset *asset,
+                                     const surf_bake_models *models, const surf_bake_params *params,
+                                     const surf_sink *sink, surf_error *err);
 
 SURF_END_DECLARATIONS
 

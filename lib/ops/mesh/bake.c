@@ -25,6 +25,9 @@ static const struct {
     [SURF_MAP_THICKNESS] = {SURF_GREY16, {0, 0, 0, 1}},
     [SURF_MAP_HEIGHT] = {SURF_GREY16, {0.5F, 0.5F, 0.5F, 1}},
     [SURF_MAP_ID] = {SURF_RGBA8, {0, 0, 0, 1}},
+    [SURF_MAP_ALBEDO] = {SURF_RGBA8, {0, 0, 0, 1}},
+    [SURF_MAP_METALLIC_ROUGHNESS] = {SURF_RGBA8, {1, 1, 0, 1}},
+    [SURF_MAP_EMISSIVE] = {SURF_RGBA8, {0, 0, 0, 1}},
 };
 
 static bool blocks_ray(const void *user, uint32_t triangle, float u, float v) {
@@ -40,6 +43,7 @@ static surf_status prepare(surf_baker *baker, surf_error *err) {
     unsigned maps = baker->maps;
     if (high) SURF_TRY(surf_projection_prepare(baker, err));
     if (maps & SURF_MAP_BIT(ID)) SURF_TRY(surf_ids_prepare(baker, err));
+    if (maps & SURF_LOOK_MAPS) SURF_TRY(surf_looks_prepare(baker, err));
     if (maps & SURF_MAP_BIT(CURVATURE))
         SURF_TRY(surf_curvature_create(baker->ctx, source, params->curvature_radius,
                                        &baker->curvature, err));
@@ -52,7 +56,9 @@ static surf_status prepare(surf_baker *baker, surf_error *err) {
     if (params->isolate || surf_model_has_holes(source))
         baker->blockers = (surf_ray_filter){blocks_ray, baker};
     if (!(maps & (high ? MEASURED_MAPS : SURF_RAY_MAPS))) return SURF_OK;
-    return surf_bvh_create(baker->ctx, source->positions, source->triangle_count, &baker->bvh, err);
+    SURF_TRY(
+        surf_bvh_create(baker->ctx, source->positions, source->triangle_count, &baker->bvh, err));
+    return surf_bake_adapts(baker->plan) ? surf_adaptive_prepare(baker, err) : SURF_OK;
 }
 
 surf_status surf_baker_create(surf_context *ctx, const surf_bake_plan *plan, unsigned maps,
@@ -76,6 +82,9 @@ void surf_baker_destroy(surf_baker *baker) {
     if (!baker) return;
     surf_curvature_destroy(baker->curvature);
     surf_bvh_destroy(baker->bvh);
+    surf_bvh_destroy(baker->low_bvh);
+    surf_bvh_destroy(baker->bands);
+    surf_looks_free(baker);
     surf_arena_free(&baker->arena);
     free(baker);
 }
@@ -88,8 +97,8 @@ static surf_format format_of(surf_bake_map map, surf_bake_depth depth) {
     return grey ? SURF_GREY16 : SURF_RGBA16;
 }
 
-static void store(surf_image *image, size_t texel, surf_vec3 value) {
-    float parts[4] = {value.x, value.y, value.z, 1};
+static void store(surf_image *image, size_t texel, surf_vec3 value, float alpha) {
+    float parts[4] = {value.x, value.y, value.z, alpha};
     size_t count = image->format == SURF_GREY8 || image->format == SURF_GREY16 ? 1 : 4;
     for (size_t k = 0; k < count; k++) {
         if (surf_image_is_deep(image))
@@ -112,14 +121,16 @@ static void measure_block(void *user, surf_chunk chunk) {
     size_t across = surf_ceil_div(map->width, BLOCK);
     uint32_t left = (uint32_t)(chunk.index % across) * BLOCK, missed = 0;
     uint32_t top = (uint32_t)(chunk.index / across) * BLOCK;
-    surf_vec3 values[SURF_BAKE_MAPS] = {{0, 0, 0}};
+    bake_values values = {.alpha = 1};
     for (uint32_t y = top; y < SURF_MIN(top + BLOCK, map->height); y++) {
         for (uint32_t x = left; x < SURF_MIN(left + BLOCK, map->width); x++) {
             size_t texel = (size_t)y * map->width + x;
             if (map->cover[texel] == SURF_TEXEL_EMPTY) continue;
-            missed += !surf_measure_texel(work->baker, map, x, y, values);
+            missed += !surf_measure_texel(work->baker, map, x, y, &values);
             for (int i = 0; i < SURF_MAP_COVERAGE; i++)
-                if (work->maps[i]) store(work->maps[i], texel, values[i]);
+                if (work->maps[i])
+                    store(work->maps[i], texel, values.maps[i],
+                          i == SURF_MAP_ALBEDO ? values.alpha : 1);
         }
     }
     atomic_fetch_add(&work->missed, missed);
@@ -177,11 +188,12 @@ static surf_status bake_tile(const surf_baker *baker, const surf_texel_params *t
                           &out->maps[SURF_MAP_LAYOUT], err);
 }
 
-surf_status surf_baker_run(const surf_baker *baker, uint32_t udim, surf_bake_result *out,
-                           surf_error *err) {
+surf_status surf_baker_run(const surf_baker *baker, uint32_t udim, const uint8_t *chosen,
+                           surf_bake_result *out, surf_error *err) {
     *out = (surf_bake_result){.counts = {0}};
     surf_texel_params texels = baker->plan->texels;
     texels.udim = udim;
+    if (chosen) texels.chosen = chosen;
     surf_texel_map *map;
     SURF_TRY(surf_texel_map_create(baker->ctx, baker->plan->models.low, &texels, &map, err));
     surf_status status = bake_tile(baker, &texels, map, out, err);

@@ -8,6 +8,7 @@
 #define VALUE(member) SURF_VALUE(surf_bake_params, member)
 #define LENGTH(member, least) VALUE(member), .init = SURF_BAKE_UNSET, .min = (least), .max = 1e12
 #define NAMES_LISTED 12
+#define REAR_DIVISOR 10 /* of the model's size */
 
 const surf_option surf_bake_options[] = {
     {SURF_TAG(surf_bake_params)},
@@ -56,14 +57,21 @@ const surf_option surf_bake_options[] = {
      .help = "How far outside `model` the search for `high` starts, in the model's units."},
     {"rear", LENGTH(rear, 0), .init_text = "10% of the model's size",
      .help = "How far inside `model` it ends."},
-    {"projection", VALUE(projection), .choices = SURF_CHOICES("normal", "averaged"),
+    {"projection", VALUE(projection), .choices = SURF_CHOICES("normal", "averaged", "adaptive"),
      .help = "Searches along the shading normals, or along normals averaged across hard edges, "
-             "which closes the gaps there but skews detail."},
+             "which closes the gaps there but skews detail. `adaptive` closes them with no skew, "
+             "and finds its own `front` and `rear`."},
     {"match_names", VALUE(match_names),
      .help = "Bakes each object only from those of `high` that have its name, leaving aside "
              "`_low` or `_high` and what follows."},
     {"height_range", LENGTH(height_range, 1e-12), .init_text = "the larger of `front` and `rear`",
      .help = "The height that is white, and the depth that is black, in the model's units."},
+    {"unwrap", VALUE(unwrap), .choices = SURF_CHOICES("auto", "always", "never"),
+     .init = SURF_UNWRAP_NEVER,
+     .help = "`always` lays the whole model out afresh in one square, and `auto` each texture set "
+             "that lacks texels of its own. Pictures on those UVs are carried over."},
+    {"chart_gap", VALUE(chart_gap), .init = 2, .max = 256,
+     .help = "The fewest empty texels between the charts of new UVs."},
     {0},
 };
 
@@ -89,7 +97,7 @@ static void settle_defaults(surf_bake_plan *plan) {
     settle(&params->curvature_radius, size / 100);
     settle(&params->curvature_scale, params->curvature_radius);
     settle(&params->front, plan->models.cage ? cage_reach(&plan->models) : size / 40);
-    settle(&params->rear, size / 10);
+    settle(&params->rear, size / REAR_DIVISOR);
     settle(&params->height_range, SURF_MAX(SURF_MAX(params->front, params->rear), 1e-12F));
 }
 
@@ -146,6 +154,15 @@ static surf_status mark_name(const name_list *list, const char *name, bool *mark
     return SURF_OK;
 }
 
+surf_status surf_bake_mark_materials(surf_material *materials, size_t count,
+                                     const surf_bake_params *params, bool *marks, surf_error *err) {
+    name_list list = {&(surf_model){.materials = materials}, true, count};
+    for (size_t i = 0; i < count; i++) marks[i] = !params->material_count;
+    for (size_t i = 0; i < params->material_count; i++)
+        SURF_TRY(mark_name(&list, params->materials[i], marks, err));
+    return SURF_OK;
+}
+
 /* Clears `chosen` for the triangles that are not of one of the names, if any is given. */
 static surf_status keep_named(name_list list, const char *const *names, size_t count,
                               surf_arena *arena, uint8_t *chosen, surf_error *err) {
@@ -174,8 +191,9 @@ static surf_status choose_triangles(surf_bake_plan *plan, surf_arena *arena, sur
                      "`material` and `object` choose no triangle that has UVs; choose others");
 }
 
-surf_status surf_bake_plan_make(const surf_bake_models *models, const surf_bake_params *params,
-                                surf_arena *arena, surf_bake_plan *out, surf_error *err) {
+surf_status surf_bake_plan_make(surf_context *ctx, const surf_bake_models *models,
+                                const surf_bake_params *params, surf_arena *arena,
+                                surf_bake_plan *out, surf_error *err) {
     SURF_TRY(surf_model_need_uvs(models->low, params->uv_set, err));
     if (models->cage && models->cage->triangle_count != models->low->triangle_count)
         return surf_fail(err, SURF_E_ARGUMENT,
@@ -190,5 +208,14 @@ surf_status surf_bake_plan_make(const surf_bake_models *models, const surf_bake_
                                       .supersample = out->params.supersample,
                                       .uv_set = params->uv_set,
                                       .outside = params->outside};
-    return choose_triangles(out, arena, err);
+    SURF_TRY(choose_triangles(out, arena, err));
+    if (!surf_bake_adapts(out) || (params->front >= 0 && params->rear >= 0)) return SURF_OK;
+    float reach;
+    SURF_TRY(surf_bake_find_reach(ctx, out, &reach, err));
+    out->params = *params;
+    settle(&out->params.front, reach);
+    settle(&out->params.rear, SURF_MAX(reach, surf_model_size(models->low) / REAR_DIVISOR));
+    settle(&out->params.height_range, SURF_MAX(out->params.front, SURF_MAX(params->rear, reach)));
+    settle_defaults(out);
+    return SURF_OK;
 }

@@ -83,15 +83,25 @@ static bool is_sought(const void *user, uint32_t triangle, float u, float v) {
            surf_dot(surf_model_point_at(high, triangle, u, v).face_normal, search->direction) < 0;
 }
 
+static high_search search_from(const surf_baker *baker, uint32_t low_triangle, surf_ray ray) {
+    uint32_t object = baker->plan->models.low->object_of[low_triangle];
+    return (high_search){baker, baker->low_name ? baker->low_name[object] : 0, ray.direction,
+                         false};
+}
+
+surf_hit surf_first_high(const surf_baker *baker, uint32_t low_triangle, surf_ray ray) {
+    high_search search = search_from(baker, low_triangle, ray);
+    surf_ray_filter filter = {is_sought, &search};
+    return surf_bvh_nearest(baker->bvh, ray, baker->low_name ? &filter : NULL);
+}
+
 /* A ray that starts inside another part first meets that part's back. It looks past it, and settles
  * for a back only where there is no front. */
 static surf_hit find_high(const surf_baker *baker, uint32_t low_triangle, surf_ray ray) {
-    uint32_t object = baker->plan->models.low->object_of[low_triangle];
-    high_search search = {baker, baker->low_name ? baker->low_name[object] : 0, ray.direction,
-                          false};
-    surf_ray_filter filter = {is_sought, &search};
-    surf_hit first = surf_bvh_nearest(baker->bvh, ray, baker->low_name ? &filter : NULL);
+    surf_hit first = surf_first_high(baker, low_triangle, ray);
     if (!first.back) return first;
+    high_search search = search_from(baker, low_triangle, ray);
+    surf_ray_filter filter = {is_sought, &search};
     search.fronts_only = true;
     surf_hit front = surf_bvh_nearest(baker->bvh, ray, &filter);
     return front.triangle == SURF_NO_HIT ? first : front;
@@ -103,6 +113,12 @@ bake_spot surf_project(const surf_baker *baker, const surf_texel *sample) {
     float u = sample->weights[1], v = sample->weights[2], front = plan->params.front;
     bake_spot spot = {low, surf_model_point_at(low, sample->triangle, u, v), 0};
     if (!high) return spot;
+    if (baker->bands) {
+        surf_vec3 aim = surf_adaptive_aim(baker, &spot.point);
+        surf_adaptive_search(baker, sample->triangle, surf_is_zero(aim) ? spot.point.normal : aim,
+                             &spot);
+        return spot;
+    }
     size_t first = 3 * (size_t)sample->triangle;
     surf_vec3 at = spot.point.position, out = {0, 0, 0};
     if (baker->aims) out = surf_unit(surf_blend3(baker->aims + first, u, v));

@@ -17,6 +17,12 @@ static void report_scales(surf_run *run, const surf_bake_plan *plan, unsigned ma
     if (maps & SURF_MAP_BIT(CURVATURE))
         surf_fact_real(run, "curvature_scale", params->curvature_scale);
     if (maps & SURF_MAP_BIT(HEIGHT)) surf_fact_real(run, "height_range", params->height_range);
+    if (maps & SURF_MAP_BIT(EMISSIVE))
+        surf_fact_real(run, "emissive_strength", surf_bake_emissive_strength(&plan->models));
+    if (surf_bake_adapts(plan)) {
+        surf_fact_real(run, "front", params->front);
+        surf_fact_real(run, "rear", params->rear);
+    }
     if (!(maps & SURF_MAP_BIT(POSITION))) return;
     report_vector(run, "position_bounds.min[]", plan->bounds.min);
     report_vector(run, "position_bounds.max[]", plan->bounds.max);

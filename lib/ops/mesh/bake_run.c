@@ -15,12 +15,13 @@ void surf_bake_params_init(surf_bake_params *params, size_t size) {
 
 const char *surf_bake_map_name(surf_bake_map map) {
     static const char *const names[SURF_BAKE_MAPS] = {
-        "ao",        "normal", "world_normal", "bent_normal", "position", "curvature",
-        "thickness", "height", "id",           "coverage",    "layout"};
+        "ao",        "normal", "world_normal", "bent_normal", "position",           "curvature",
+        "thickness", "height", "id",           "albedo",      "metallic_roughness", "emissive",
+        "coverage",  "layout"};
     return names[map];
 }
 
-static unsigned wanted_maps(const surf_run *run) {
+unsigned surf_bake_wanted(const surf_run *run) {
     unsigned maps = 0;
     for (int i = 0; i < SURF_BAKE_MAPS; i++)
         maps |= (unsigned)surf_wants(run, surf_bake_map_name(i)) << i;
@@ -32,6 +33,7 @@ typedef struct bake_run {
     surf_bake_params params;
     surf_view view;
     surf_bake_models models;
+    const surf_bake_sets *sets;
     surf_bake_plan plan;
     int32_t show;
     surf_shown_tile *tiles;
@@ -41,12 +43,12 @@ typedef struct bake_run {
 static surf_status find_tiles(bake_run *run, surf_error *err) {
     uint32_t udims[SURF_MAX_UDIMS] = {0};
     surf_place places[SURF_MAX_UDIMS];
-    run->tile_count = 1;
+    run->tile_count = run->sets ? run->sets->count : 1;
     if (run->params.udim)
         SURF_TRY(surf_udim_tiles(run->models.low, &run->plan.texels, udims, &run->tile_count, err));
     run->tiles = SURF_NEW(&run->call->arena, surf_shown_tile, run->tile_count);
     if (!run->tiles) return surf_out_of_memory(err);
-    for (size_t i = 0; i < run->tile_count; i++) {
+    for (size_t i = 0; run->params.udim && i < run->tile_count; i++) {
         run->tiles[i].udim = udims[i];
         places[i] = (surf_place){.udim = udims[i]};
     }
@@ -56,26 +58,34 @@ static surf_status find_tiles(bake_run *run, surf_error *err) {
     return SURF_OK;
 }
 
+static bool previews(const bake_run *run) {
+    return !run->sets && surf_wants(run->call, "preview");
+}
+
 /* The preview alone needs no UVs, and so no plan. */
 static surf_status make_plan(bake_run *run, surf_error *err) {
     bool mapped = run->models.low->uvs[run->params.uv_set];
-    run->show = surf_wants(run->call, "preview") ? run->params.show : SURF_SHOW_TEXTURES;
+    run->show = previews(run) ? run->params.show : SURF_SHOW_TEXTURES;
     if (run->show == SURF_SHOW_AUTO && (run->models.high || run->params.udim))
         run->show = SURF_SHOW_BAKED;
     if (run->show == SURF_SHOW_AUTO && !mapped) run->show = SURF_SHOW_TEXTURES;
-    if (run->show == SURF_SHOW_TEXTURES && !wanted_maps(run->call)) return SURF_OK;
-    SURF_TRY(surf_bake_plan_make(&run->models, &run->params, &run->call->arena, &run->plan, err));
+    if (run->show == SURF_SHOW_TEXTURES && !surf_bake_wanted(run->call)) return SURF_OK;
+    SURF_TRY(surf_bake_plan_make(run->call->ctx, &run->models, &run->params, &run->call->arena,
+                                 &run->plan, err));
     if (run->show != SURF_SHOW_AUTO) return SURF_OK;
     return surf_show_choose(run->call->ctx, &run->plan, &run->show, err);
 }
 
 /* Writes a tile's maps, and takes from the result those that the preview will want. */
-static surf_status emit_tile(bake_run *run, surf_shown_tile *tile, surf_bake_result *result,
+static surf_status emit_tile(bake_run *run, size_t number, surf_bake_result *result,
                              surf_error *err) {
+    surf_shown_tile *tile = &run->tiles[number];
+    surf_place place = run->sets ? run->sets->places[number] : (surf_place){.udim = tile->udim};
     surf_result pictures[SURF_BAKE_MAPS];
     for (int i = 0; i < SURF_BAKE_MAPS; i++)
-        pictures[i] = (surf_result){surf_bake_map_name(i), {.udim = tile->udim}, result->maps[i]};
+        pictures[i] = (surf_result){surf_bake_map_name(i), place, result->maps[i]};
     SURF_TRY(surf_emit_all(run->call, pictures, SURF_BAKE_MAPS, err));
+    if (run->sets) return run->sets->take(run->sets->user, number, result, err);
     for (int i = 0; i < SURF_BAKE_MAPS; i++) {
         if (!(surf_show_maps(&run->models, run->show) >> i & 1)) continue;
         surf_image *kept = result->maps[i];
@@ -107,14 +117,18 @@ static surf_status check_effort(const bake_run *run, unsigned maps, surf_error *
 
 static surf_status bake_tiles(bake_run *run, unsigned maps, surf_error *err) {
     SURF_TRY(check_effort(run, maps, err));
+    size_t triangles = run->models.low->triangle_count;
+    uint8_t *chosen = run->sets ? SURF_NEW(&run->call->arena, uint8_t, triangles) : NULL;
+    if (run->sets && !chosen) return surf_out_of_memory(err);
     surf_baker *baker;
     surf_bake_counts total = {0};
     surf_status status = surf_baker_create(run->call->ctx, &run->plan, maps, &baker, err);
     SURF_TRY(status);
     for (size_t i = 0; i < run->tile_count && status == SURF_OK; i++) {
         surf_bake_result result;
-        status = surf_baker_run(baker, run->tiles[i].udim, &result, err);
-        if (status == SURF_OK) status = emit_tile(run, &run->tiles[i], &result, err);
+        for (size_t t = 0; chosen && t < triangles; t++) chosen[t] = run->sets->set_of[t] == i;
+        status = surf_baker_run(baker, run->tiles[i].udim, chosen, &result, err);
+        if (status == SURF_OK) status = emit_tile(run, i, &result, err);
         total.covered += result.counts.covered;
         total.overlapping += result.counts.overlapping;
         total.shared += result.counts.shared;
@@ -122,8 +136,10 @@ static surf_status bake_tiles(bake_run *run, unsigned maps, surf_error *err) {
         surf_bake_result_free(&result);
     }
     surf_baker_destroy(baker);
-    if (status == SURF_OK) surf_bake_report(run->call, &run->plan, maps, total);
-    return status;
+    SURF_TRY(status);
+    surf_bake_report(run->call, &run->plan, maps, total);
+    bool projects = run->models.high && maps & (SURF_MAP_BIT(COVERAGE) - 1);
+    return projects ? surf_bake_check_reach(run->call, &run->plan, err) : SURF_OK;
 }
 
 static surf_status emit_preview(const bake_run *run, surf_error *err) {
@@ -144,20 +160,30 @@ static surf_status bake_all(bake_run *run, surf_error *err) {
     SURF_TRY(find_tiles(run, err));
     if (run->call->sink.only_lists) return SURF_OK;
     surf_fact_int(run->call, "triangles", (int64_t)run->models.low->triangle_count);
-    unsigned maps = wanted_maps(run->call) | surf_show_maps(&run->models, run->show);
+    unsigned maps = surf_bake_wanted(run->call) | surf_show_maps(&run->models, run->show);
     if (maps) SURF_TRY(bake_tiles(run, maps, err));
-    return surf_wants(run->call, "preview") ? emit_preview(run, err) : SURF_OK;
+    return previews(run) ? emit_preview(run, err) : SURF_OK;
+}
+
+surf_status surf_bake_run(surf_run *call, const surf_bake_models *models,
+                          const surf_bake_params *params, const surf_bake_sets *sets,
+                          surf_error *err) {
+    bake_run run = {.call = call, .params = *params, .models = *models, .sets = sets};
+    SURF_TRY(surf_view_adopt(params->view, &run.view, err));
+    return bake_all(&run, err);
 }
 
 surf_status surf_bake_maps(surf_context *ctx, const surf_bake_models *models,
                            const surf_bake_params *params, const surf_sink *sink, surf_error *err) {
     surf_run call;
+    surf_bake_params own = {0};
     SURF_TRY(surf_run_begin(&call, ctx, sink, err));
-    bake_run run = {.call = &call, .models = *models};
-    SURF_TRY(surf_params_adopt(surf_bake_options, params, &run.params, sizeof run.params, err));
-    if (!params) run.params.show = SURF_SHOW_AUTO;
-    if (!models->low || run.params.show < SURF_SHOW_AUTO || run.params.show >= SURF_BAKE_MAPS)
+    SURF_TRY(surf_params_adopt(surf_bake_options, params, &own, sizeof own, err));
+    if (!params) own.show = SURF_SHOW_AUTO;
+    if (!models->low || own.show < SURF_SHOW_AUTO || own.show >= SURF_BAKE_MAPS)
         return surf_fail(err, SURF_E_ARGUMENT, "a bake needs a model, and a `show` that is known");
-    SURF_TRY(surf_view_adopt(run.params.view, &run.view, err));
-    return surf_run_end(&call, bake_all(&run, err));
+    if (own.unwrap != SURF_UNWRAP_NEVER)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "`unwrap` is for surf_bake_asset; a model takes surf_model_unwrap");
+    return surf_run_end(&call, surf_bake_run(&call, models, &own, NULL, err));
 }

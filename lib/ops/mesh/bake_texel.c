@@ -108,22 +108,25 @@ static surf_vec2 shift_for_sample(surf_vec2 shift, size_t index, size_t count) {
 }
 
 bool surf_measure_texel(const surf_baker *baker, const surf_texel_map *map, uint32_t x, uint32_t y,
-                        surf_vec3 values[SURF_BAKE_MAPS]) {
+                        bake_values *out) {
     const surf_bake_params *params = &baker->plan->params;
     surf_texel samples[SURF_MAX_TEXEL_SAMPLES], own;
     bake_spot spots[SURF_MAX_TEXEL_SAMPLES];
     size_t count = project_samples(baker, samples, surf_texel_samples(map, x, y, samples), spots);
     surf_vec2 shift = surf_sample_shift(params->seed, x, y);
     texel_sums sums = {.open = 0};
+    bake_look look = {.alpha = 0};
     bool found = false;
     for (size_t i = 0; i < count; i++) {
         found = spots[i].model == baker->source;
         add_shape(baker, &samples[i], &spots[i], &sums);
+        if (baker->looks) surf_look_add(baker, &samples[i], &spots[i], &look);
         add_rays(baker, &samples[i], &spots[i], shift_for_sample(shift, i, count),
                  (uint32_t)surf_ceil_div(params->samples, count), &sums);
     }
-    encode(baker->plan, &sums, (float)count, values);
+    encode(baker->plan, &sums, (float)count, out->maps);
+    if (baker->looks) surf_look_encode(baker, &look, (float)count, out);
     if (wants(baker, SURF_MAP_BIT(ID)) && surf_texel_at(map, x, y, &own))
-        values[SURF_MAP_ID] = surf_id_color(baker, &own);
+        out->maps[SURF_MAP_ID] = surf_id_color(baker, &own);
     return found;
 }
