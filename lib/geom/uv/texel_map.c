@@ -10,7 +10,7 @@
 #define NO_PIECE UINT32_MAX
 /* A moved sample ends this many texels short of the edge, so that it is not in a crease. */
 #define INSET 0.05
-enum { BAND_ROWS = 16 };
+enum { BAND_ROWS = 16, MUCH_OVERDRAW = 4 };
 
 typedef struct band_result {
     SURF_ARRAY(uint32_t) blocks; /* the piece at each supersample of the band's split texels */
@@ -44,6 +44,12 @@ typedef struct band {
     uint32_t *piece_of, *last_material;
     float *distance;
     uint32_t *planes; /* `area` pieces for each supersample */
+    /* Where UVs tile or pile up, most pieces can change nothing. Once a band has been drawn over
+     * many times, it keeps a bit for each centre and supersample that this material still can. */
+    size_t drawn, words;
+    uint64_t *open; /* for each row: `words` for the centres, and as many for each supersample */
+    size_t open_in_row[BAND_ROWS], open_in_band;
+    uint32_t open_for; /* the material, from 1; 0 while no bits are kept */
 } band;
 
 static surf_sample supersample_place(uint32_t side, uint32_t i) {
@@ -85,21 +91,77 @@ static void cover_centers(const band *b, uint32_t piece, uint32_t material, size
     }
 }
 
-static void draw_piece(const band *b, uint32_t piece) {
+/* Layer 0 is the centres, and the others are the supersamples. */
+static void draw_span(const band *b, uint32_t piece, uint32_t material, size_t y, size_t layer,
+                      surf_span span) {
+    if (layer == 0) {
+        cover_centers(b, piece, material, y * b->width, span);
+        return;
+    }
+    uint32_t *plane = b->planes + (layer - 1) * b->area + y * b->width;
+    for (int32_t x = span.begin; x < span.end; x++) plane[x] = SURF_MIN(plane[x], piece);
+}
+
+static size_t layers_of(const surf_texel_map *map) {
+    return map->supersample > 1 ? 1 + map->supersample * map->supersample : 1;
+}
+
+static uint64_t *open_bits(const band *b, size_t y, size_t layer) {
+    return b->open + (y * layers_of(b->builder->map) + layer) * b->words;
+}
+
+static void open_all(band *b, uint32_t material) {
+    size_t layers = layers_of(b->builder->map);
+    memset(b->open, 0xff, BAND_ROWS * layers * b->words * sizeof *b->open);
+    for (size_t y = 0; y < BAND_ROWS; y++) b->open_in_row[y] = layers * b->width;
+    b->open_in_band = layers * b->area;
+    b->open_for = material + 1;
+}
+
+/* The bits of a span within one word, which it meets. */
+static uint64_t span_bits(surf_span span, int32_t word) {
+    int32_t first = SURF_MAX(span.begin - 64 * word, 0), end = SURF_MIN(span.end - 64 * word, 64);
+    return ~(uint64_t)0 >> (64 - (end - first)) << first;
+}
+
+/* A material's pieces come in rising order, so only its first can win a sample, and only its first
+ * two can change a cover. */
+static void draw_open(band *b, uint32_t piece, uint32_t material, size_t y, size_t layer,
+                      surf_span span) {
+    uint64_t *open = open_bits(b, y, layer);
+    for (int32_t word = span.begin / 64; span.begin < span.end && 64 * word < span.end; word++)
+        for (uint64_t bits = open[word] & span_bits(span, word); bits; bits &= bits - 1) {
+            int32_t x = 64 * word + __builtin_ctzll(bits);
+            draw_span(b, piece, material, y, layer, (surf_span){x, x + 1});
+            if (layer == 0 && b->cover[y * b->width + (size_t)x] != SURF_TEXEL_OVERLAPPED) continue;
+            open[word] &= ~((uint64_t)1 << x % 64);
+            b->open_in_row[y]--;
+            b->open_in_band--;
+        }
+}
+
+static void draw_piece(band *b, uint32_t piece) {
     const surf_texel_map *map = b->builder->map;
+    uint32_t material = map->store->pieces.items[piece].material;
+    if (b->drawn > MUCH_OVERDRAW * b->area && b->open_for != material + 1) open_all(b, material);
+    if (b->open_for && !b->open_in_band) return;
     surf_point corners[3];
     surf_shape shape;
     corners_of(map, piece, corners);
     if (!surf_shape_init(&shape, corners, 3, map->width, map->height)) return;
-    uint32_t material = map->store->pieces.items[piece].material, side = map->supersample;
     surf_span rows = surf_span_meet(shape.rows, b->rows);
+    uint32_t layers = (uint32_t)layers_of(map);
     for (int32_t y = rows.begin; y < rows.end; y++) {
-        size_t row = (size_t)(y - b->rows.begin) * b->width;
-        cover_centers(b, piece, material, row, surf_shape_span(&shape, y, SURF_PIXEL_CENTER));
-        for (uint32_t s = 0; side > 1 && s < side * side; s++) {
-            surf_span span = surf_shape_span(&shape, y, supersample_place(side, s));
-            uint32_t *plane = b->planes + s * b->area + row;
-            for (int32_t x = span.begin; x < span.end; x++) plane[x] = SURF_MIN(plane[x], piece);
+        size_t row = (size_t)(y - b->rows.begin);
+        for (uint32_t layer = 0; layer < layers && (!b->open_for || b->open_in_row[row]); layer++) {
+            surf_span span = surf_shape_span(&shape, y,
+                                             layer ? supersample_place(map->supersample, layer - 1)
+                                                   : SURF_PIXEL_CENTER);
+            if (layer == 0) b->drawn += (size_t)(span.end - span.begin);
+            if (b->open_for)
+                draw_open(b, piece, material, row, layer, span);
+            else
+                draw_span(b, piece, material, row, layer, span);
         }
     }
 }
@@ -119,6 +181,21 @@ static void touch_texel(const band *b, uint32_t piece, size_t i, float distance)
     b->piece_of[i] = piece;
 }
 
+/* From here on, the open centres are those in no triangle. */
+static void open_uncovered(band *b) {
+    b->open_in_band = 0;
+    for (size_t y = 0; y < b->area / b->width; y++) {
+        uint64_t *open = memset(open_bits(b, y, 0), 0, b->words * sizeof *open);
+        b->open_in_row[y] = 0;
+        for (size_t x = 0; x < b->width; x++) {
+            if (b->cover[y * b->width + x]) continue;
+            open[x / 64] |= (uint64_t)1 << x % 64;
+            b->open_in_row[y]++;
+        }
+        b->open_in_band += b->open_in_row[y];
+    }
+}
+
 static void touch_piece(const band *b, uint32_t piece) {
     surf_point exact[3], snapped[3], low, high, nearest;
     corners_of(b->builder->map, piece, exact);
@@ -127,14 +204,18 @@ static void touch_piece(const band *b, uint32_t piece) {
     surf_span rows = touched_texels(low.y, high.y, b->rows);
     for (int32_t y = rows.begin; y < rows.end; y++) {
         double left, right;
-        if (!surf_triangle_reach(snapped, y, y + 1.0, &left, &right)) continue;
+        size_t row = (size_t)(y - b->rows.begin);
+        if (!b->open_in_row[row] || !surf_triangle_reach(snapped, y, y + 1.0, &left, &right))
+            continue;
         surf_span span = touched_texels(left, right, (surf_span){0, (int32_t)b->width});
-        for (int32_t x = span.begin; x < span.end; x++) {
-            size_t i = (size_t)(y - b->rows.begin) * b->width + (size_t)x;
-            if (b->cover[i] > SURF_TEXEL_TOUCHED) continue;
-            surf_point center = {x + 0.5, y + 0.5};
-            touch_texel(b, piece, i, (float)nearest_on_outline(exact, center, &nearest));
-        }
+        const uint64_t *open = open_bits(b, row, 0);
+        for (int32_t word = span.begin / 64; span.begin < span.end && 64 * word < span.end; word++)
+            for (uint64_t bits = open[word] & span_bits(span, word); bits; bits &= bits - 1) {
+                int32_t x = 64 * word + __builtin_ctzll(bits);
+                surf_point center = {x + 0.5, y + 0.5};
+                touch_texel(b, piece, row * b->width + (size_t)x,
+                            (float)nearest_on_outline(exact, center, &nearest));
+            }
     }
 }
 
@@ -163,19 +244,24 @@ static surf_status build_band(void *user, surf_chunk chunk, surf_error *err) {
               .area = (chunk.end - chunk.begin) * width,
               .cover = bd->map->cover + first,
               .piece_of = store->piece_of + first};
-    b.last_material = calloc(b.area * (2 + planes), sizeof(uint32_t));
-    if (!b.last_material) return surf_out_of_memory(err);
+    b.words = surf_ceil_div(width, 64);
+    size_t words = BAND_ROWS * (1 + planes) * b.words;
+    b.open = calloc(2 * words + b.area * (2 + planes), sizeof(uint32_t));
+    if (!b.open) return surf_out_of_memory(err);
+    b.last_material = (void *)(b.open + words);
     b.distance = (void *)(b.last_material + b.area);
     b.planes = b.last_material + 2 * b.area;
     memset(b.planes, 0xff, b.area * planes * sizeof *b.planes);
     memset(b.piece_of, 0xff, b.area * sizeof *b.piece_of);
 
     SURF_EACH_IN_BAND(i, &bd->index, b.rows) draw_piece(&b, bd->order[i]);
-    if (!bd->centers_only) SURF_EACH_IN_BAND(i, &bd->index, b.rows) touch_piece(&b, bd->order[i]);
+    if (!bd->centers_only) open_uncovered(&b);
+    if (!bd->centers_only && b.open_in_band)
+        SURF_EACH_IN_BAND(i, &bd->index, b.rows) touch_piece(&b, bd->order[i]);
     band_result *result = &store->bands[chunk.index];
     for (size_t i = 0; i < b.area; i++) result->texels[b.cover[i]]++;
     bool kept = planes == 0 || keep_split_texels(&b, result, store->block_of + first);
-    free(b.last_material);
+    free(b.open);
     return kept ? SURF_OK : surf_out_of_memory(err);
 }
 

@@ -85,8 +85,8 @@ surf_status surf_bake_run(surf_run *call, const surf_bake_models *models,
 /* The SURF_MAP_BITs of the outputs that a run wants. */
 unsigned surf_bake_wanted(const surf_run *run);
 
-/* As outputs name it. */
-const char *surf_bake_map_name(surf_bake_map map);
+/* A surf_bake_map, as outputs name it. */
+const char *surf_bake_map_name(int map);
 /* The warnings and facts of a bake of `maps`, whose tiles' counts add up to `counts`. */
 void surf_bake_report(surf_run *run, const surf_bake_plan *plan, unsigned maps,
                       surf_bake_counts counts);

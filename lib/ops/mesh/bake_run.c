@@ -13,7 +13,7 @@ void surf_bake_params_init(surf_bake_params *params, size_t size) {
     surf_params_init(surf_bake_options, params, size, &full, sizeof full);
 }
 
-const char *surf_bake_map_name(surf_bake_map map) {
+const char *surf_bake_map_name(int map) {
     static const char *const names[SURF_BAKE_MAPS] = {
         "ao",        "normal", "world_normal", "bent_normal", "position",           "curvature",
         "thickness", "height", "id",           "albedo",      "metallic_roughness", "emissive",
