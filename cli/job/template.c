@@ -29,10 +29,12 @@ static bool is_name_mark(char c) {
  * file names. Engines look for Quake's `*` as `#`. */
 static void put_safe_name(surf_buffer *out, const char *name, bool of_texture) {
     if (!name || !*name) name = "_";
+    bool keeps_dots =
+        of_texture && name[strspn(name, ".")]; /* an engine looks for just that name */
     for (const char *at = name; *at; at++) {
         uint8_t c = (uint8_t)*at;
         bool unsafe = c < ' ' || c == 127 || strchr("/\\:*?\"<>|", c) ||
-                      (c == '.' && (at == name || !at[1])) ||
+                      (c == '.' && !keeps_dots && (at == name || !at[1])) ||
                       (of_texture ? c > 127 : strchr(" #$%&;", c) != NULL);
         surf_put_u8(out, of_texture && c == '*' ? '#' : unsafe ? '_' : c);
     }

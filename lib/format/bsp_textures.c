@@ -7,17 +7,6 @@
 
 enum { MAX_TEXTURES = 65536, PLACEHOLDER_SIDE = 32, MAX_FRAMES = 10 };
 
-static surf_texture_kind kind_of(const char *name) {
-    static const char *const tools[] = {"trigger", "aaatrigger", "skip",      "clip",
-                                        "hint",    "hintskip",   "null",      "bevel",
-                                        "origin",  "*waterskip", "*lavaskip", "*slimeskip"};
-    for (size_t i = 0; i < SURF_COUNT(tools); i++)
-        if (surf_same_word(name, tools[i])) return SURF_TEXTURE_TOOL;
-    if (surf_starts_with(name, "sky")) return SURF_TEXTURE_SKY;
-    if (name[0] == '*' || name[0] == '!') return SURF_TEXTURE_LIQUID;
-    return name[0] == '{' ? SURF_TEXTURE_MASKED : SURF_TEXTURE_PLAIN;
-}
-
 /* Grey squares, on which the light can still be judged. */
 static surf_status make_placeholder(surf_arena *arena, surf_level_texture *out, surf_error *err) {
     static const uint8_t greys[768] = {88, 88, 96, 120, 120, 128};
@@ -100,7 +89,7 @@ surf_status surf_bsp_read_textures(const surf_bsp_file *file, surf_level *level,
                                       err));
         *texture = read.mips[0] ? read : *placeholder;
         memcpy(texture->name, read.name, sizeof read.name);
-        texture->kind = kind_of(texture->name);
+        texture->kind = surf_texture_kind_of(texture->name);
     }
     return link_frames(level, err);
 }

@@ -1,6 +1,6 @@
 #include "format/miptex.h"
 
-enum { NAME_SIZE = 16, HEADER_SIZE = 40, PALETTE_SIZE = 768 };
+enum { NAME_SIZE = 16, PALETTE_SIZE = 768 };
 
 void surf_miptex_name(const uint8_t *stored, char name[17]) {
     memset(name, 0, NAME_SIZE + 1);
@@ -23,12 +23,13 @@ static surf_status read_palette(surf_cursor *cursor, surf_arena *arena, surf_lev
 
 surf_status surf_miptex_read(surf_bytes bytes, size_t start, bool own_palette, surf_arena *arena,
                              surf_level_texture *out, surf_error *err) {
-    if (!surf_span_fits(start, HEADER_SIZE, 1, bytes.size))
+    if (!surf_span_fits(start, SURF_MIPTEX_HEADER_SIZE, 1, bytes.size))
         return surf_fail(err, SURF_E_FORMAT, "a texture starts past the end, at byte %zu", start);
     surf_bytes rest = {bytes.data + start, bytes.size - start};
     surf_miptex_name(rest.data, out->name);
     uint32_t width = surf_le32(rest.data + 16), height = surf_le32(rest.data + 20);
-    if (surf_le32(rest.data + 24) == 0 || width == 0 || height == 0) return SURF_OK;
+    if (surf_le32(rest.data + SURF_MIPTEX_OFFSETS) == 0 || width == 0 || height == 0)
+        return SURF_OK;
     if (width > SURF_MAX_SIDE || height > SURF_MAX_SIDE)
         return surf_fail(err, SURF_E_FORMAT, "texture %s is %u by %u, past the limit of %d",
                          out->name, width, height, SURF_MAX_SIDE);
@@ -36,7 +37,7 @@ surf_status surf_miptex_read(surf_bytes bytes, size_t start, bool own_palette, s
     out->height = height;
     surf_cursor after = {.bytes = rest};
     for (uint32_t mip = 0; mip < SURF_MIP_COUNT; mip++) {
-        size_t offset = surf_le32(rest.data + 24 + 4 * mip);
+        size_t offset = surf_le32(rest.data + SURF_MIPTEX_OFFSETS + 4 * (size_t)mip);
         size_t size = (size_t)(width >> mip) * (height >> mip);
         if (!surf_span_fits(offset, size, 1, rest.size))
             return surf_fail(err, SURF_E_FORMAT, "mip %u of texture %s lies outside its lump", mip,

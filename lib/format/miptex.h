@@ -5,6 +5,9 @@
 #include "base/bytes.h"
 #include "geom/level/level.h"
 
+#define SURF_MIPTEX_HEADER_SIZE 40
+#define SURF_MIPTEX_OFFSETS 24 /* where in that the four mips' offsets are */
+
 /* Copies a name that ends at a NUL or after 16 bytes. */
 void surf_miptex_name(const uint8_t *stored, char name[17]);
 /* Reads the texture at `start` of `bytes`, which it borrows. Fills the name, and unless the pixels

@@ -5,72 +5,87 @@
 
 #include <stdlib.h>
 
-enum { HEADER_SIZE = 12, ENTRY_SIZE = 32, MAX_ENTRIES = 65536 };
-enum { TYPE_WAD3_TEXTURE = 0x43, TYPE_WAD2_TEXTURE = 0x44 };
+enum { ENTRY_SIZE = 32, MAX_ENTRIES = 65536 };
+enum { TYPE_WAD2_PALETTE = 0x40, TYPE_WAD3_TEXTURE = 0x43, TYPE_WAD2_TEXTURE = 0x44 };
 
-typedef struct named_entry {
-    char name[17];
-    const uint8_t *entry;
-} named_entry;
-
-static int compare_names(const char *a, const char *b) {
-    while (*a && surf_lower(*a) == surf_lower(*b)) a++, b++;
-    return (uint8_t)surf_lower(*a) - (uint8_t)surf_lower(*b);
-}
-
-static int compare_entries(const void *left, const void *right) {
-    const named_entry *a = left, *b = right;
-    int order = compare_names(a->name, b->name);
-    return order ? order : (a->entry > b->entry) - (a->entry < b->entry);
-}
-
-static int compare_to_texture(const void *name, const void *texture) {
-    return compare_names(name, ((const surf_level_texture *)texture)->name);
-}
-
-static surf_status read_entries(surf_bytes bytes, const uint8_t *table, surf_arena *arena,
-                                surf_wad *wad, surf_error *err) {
-    bool wad3 = bytes.data[3] == '3';
-    named_entry *found = SURF_NEW(arena, named_entry, wad->entry_count);
-    wad->textures = SURF_NEW(arena, surf_level_texture, wad->entry_count);
-    if (!found || !wad->textures) return surf_out_of_memory(err);
-    size_t count = 0;
-    for (size_t i = 0; i < wad->entry_count; i++) {
-        const uint8_t *entry = table + i * ENTRY_SIZE;
-        uint8_t type = entry[12], compression = entry[13];
-        if (compression != 0 || type != (wad3 ? TYPE_WAD3_TEXTURE : TYPE_WAD2_TEXTURE)) continue;
-        surf_miptex_name(entry + 16, found[count].name);
-        found[count++].entry = entry;
-    }
-    qsort(found, count, sizeof *found, compare_entries);
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && compare_names(found[i].name, found[i - 1].name) == 0) continue;
-        surf_level_texture texture = {0};
-        SURF_TRY(surf_miptex_read(bytes, surf_le32(found[i].entry), wad3, arena, &texture, err));
-        memcpy(texture.name, found[i].name, sizeof texture.name);
-        if (texture.mips[0]) wad->textures[wad->texture_count++] = texture;
-    }
-    return SURF_OK;
-}
-
-surf_status surf_wad_read(surf_bytes bytes, surf_arena *arena, surf_wad *out, surf_error *err) {
-    bool wad3 = surf_bytes_begin(bytes, "WAD3", 4);
-    if (bytes.size < HEADER_SIZE || !(wad3 || surf_bytes_begin(bytes, "WAD2", 4)))
-        return surf_fail(err, SURF_E_FORMAT,
-                         "this is not a WAD2 or WAD3 file; give a Quake or Half-Life texture WAD");
-    *out = (surf_wad){.format = wad3 ? "WAD3" : "WAD2", .entry_count = surf_le32(bytes.data + 4)};
-    size_t table = surf_le32(bytes.data + 8);
-    surf_status status;
-    if (!surf_span_fits(table, out->entry_count, ENTRY_SIZE, bytes.size))
-        status = surf_fail(err, SURF_E_FORMAT, "the directory runs past byte %zu", bytes.size);
-    else if (out->entry_count > MAX_ENTRIES)
-        return surf_fail(err, SURF_E_LIMIT, "%zu entries are past the limit of %d; split the WAD",
-                         out->entry_count, MAX_ENTRIES);
-    else
-        status = read_entries(bytes, bytes.data + table, arena, out, err);
+surf_status surf_wad_advise(surf_status status, surf_error *err) {
     if (status != SURF_E_FORMAT || !err) return status;
     surf_error found = *err;
     return surf_fail(err, SURF_E_FORMAT, "%s; the WAD is damaged, so copy it again", found.message);
+}
+
+surf_status surf_wad_open(surf_bytes bytes, surf_wad_directory *out, surf_error *err) {
+    bool wad3 = surf_bytes_begin(bytes, "WAD3", 4);
+    if (bytes.size < SURF_WAD_HEADER_SIZE || !(wad3 || surf_bytes_begin(bytes, "WAD2", 4)))
+        return surf_fail(err, SURF_E_FORMAT,
+                         "this is not a WAD2 or WAD3 file; give a Quake or Half-Life texture WAD");
+    size_t count = surf_le32(bytes.data + 4), table = surf_le32(bytes.data + 8);
+    if (!surf_span_fits(table, count, ENTRY_SIZE, bytes.size)) {
+        surf_wad_advise(
+            surf_fail(err, SURF_E_FORMAT, "the directory runs past byte %zu", bytes.size), err);
+        return SURF_E_FORMAT;
+    }
+    if (count > MAX_ENTRIES)
+        return surf_fail(err, SURF_E_LIMIT, "%zu entries are past the limit of %d; split the WAD",
+                         count, MAX_ENTRIES);
+    *out = (surf_wad_directory){wad3, {bytes.data + table, count * ENTRY_SIZE}, count};
+    return SURF_OK;
+}
+
+surf_wad_lump surf_wad_lump_at(const surf_wad_directory *directory, size_t index) {
+    const uint8_t *entry = directory->table.data + index * ENTRY_SIZE;
+    surf_wad_lump lump = {.start = surf_le32(entry), .size = surf_le32(entry + 4)};
+    surf_miptex_name(entry + 16, lump.name);
+    uint8_t type = entry[12], compression = entry[13];
+    if (compression != 0) return lump;
+    lump.is_palette = !directory->is_wad3 && type == TYPE_WAD2_PALETTE;
+    /* Quake's gfx.wad gives its font this type, though it is bare pixels. */
+    lump.is_texture = directory->is_wad3
+                          ? type == TYPE_WAD3_TEXTURE
+                          : type == TYPE_WAD2_TEXTURE && !(surf_same_word(lump.name, "conchars") &&
+                                                           lump.size == (size_t)128 * 128);
+    return lump;
+}
+
+typedef struct numbered_lump {
+    surf_wad_lump lump;
+    size_t index;
+} numbered_lump;
+
+static int compare_lumps(const void *left, const void *right) {
+    const numbered_lump *a = left, *b = right;
+    int order = surf_compare_texture_names(a->lump.name, b->lump.name);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static int compare_to_texture(const void *name, const void *texture) {
+    return surf_compare_texture_names(name, ((const surf_level_texture *)texture)->name);
+}
+
+surf_status surf_wad_read(surf_bytes bytes, surf_arena *arena, surf_wad *out, surf_error *err) {
+    surf_wad_directory directory;
+    SURF_TRY(surf_wad_open(bytes, &directory, err));
+    *out =
+        (surf_wad){.format = directory.is_wad3 ? "WAD3" : "WAD2", .entry_count = directory.count};
+    numbered_lump *found = SURF_NEW(arena, numbered_lump, directory.count);
+    out->textures = SURF_NEW(arena, surf_level_texture, directory.count);
+    if (!found || !out->textures) return surf_out_of_memory(err);
+    size_t count = 0;
+    for (size_t i = 0; i < directory.count; i++) {
+        found[count] = (numbered_lump){surf_wad_lump_at(&directory, i), i};
+        count += found[count].lump.is_texture;
+    }
+    qsort(found, count, sizeof *found, compare_lumps);
+    for (size_t i = 0; i < count; i++) {
+        const surf_wad_lump *lump = &found[i].lump;
+        if (i > 0 && surf_same_word(lump->name, found[i - 1].lump.name)) continue;
+        surf_level_texture texture = {0};
+        SURF_TRY(surf_wad_advise(
+            surf_miptex_read(bytes, lump->start, directory.is_wad3, arena, &texture, err), err));
+        memcpy(texture.name, lump->name, sizeof texture.name);
+        if (texture.mips[0]) out->textures[out->texture_count++] = texture;
+    }
+    return SURF_OK;
 }
 
 void surf_wad_supply(const surf_wad *wad, surf_level *level) {

@@ -47,6 +47,15 @@ static void time_maps(void) {
     bench_at_least("lqdm8, two threads against one", alone / paired, "times", 1.8);
 }
 
+/* lqdm8 compiled afresh, with its .texinfo.json, against the yardsticks of the flat lqdm8. */
+static void time_phong(void) {
+    const char *map = "../ericw-reference/lqdm8-phong";
+    const double *yardsticks = maps[1].yardsticks;
+    bench_at_most("lqdm8 with phong, direct", relight(map, "", 1).cpu, "s", yardsticks[0] / 4);
+    bench_at_most("lqdm8 with phong, bounce", relight(map, "--bounces 1", 1).cpu, "s",
+                  yardsticks[3] / 10);
+}
+
 static bench_cost light_room(int threads) {
     return bench_command(
         1,
@@ -65,6 +74,7 @@ static void time_model(void) {
 
 int main(void) {
     if (bench_data("maps/librequake/lqdm8.bsp")) time_maps();
+    if (bench_data("maps/ericw-reference/lqdm8-phong.bsp")) time_phong();
     if (bench_data("models/viking_room_unique_uv.glb")) time_model();
     return 0;
 }

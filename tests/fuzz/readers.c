@@ -10,6 +10,7 @@
 #include "format/obj.h"
 #include "format/pak.h"
 #include "format/wad.h"
+#include "geom/level/textures.h"
 #include "job/bind.h"
 #include "job/outcome.h"
 
@@ -132,6 +133,29 @@ static void walk_level(const surf_level *level) {
                                level->face_count));
 }
 
+/* Whatever passes can have its mips remade, and is then still the same textures. */
+static surf_status read_textures(reading *in, surf_error *err) {
+    const surf_palette palette = {.count = 256};
+    surf_textures *textures, *again;
+    SURF_TRY(surf_textures_read(in->file.data, in->file.size, &palette, &textures, err));
+    PROMISE(!surf_textures_remake_mips(&(surf_context){.threads = 1}, textures, err));
+    PROMISE(!surf_textures_read(textures->file, textures->file_size, &palette, &again, err));
+    PROMISE(again->chosen_count == textures->chosen_count);
+    surf_textures_destroy(again);
+    surf_textures_destroy(textures);
+    return SURF_OK;
+}
+
+static surf_status read_texinfo(reading *in, surf_error *err) {
+    surf_level level = {.texinfo_count = 8};
+    surf_status status = surf_level_use_texinfo(&level, in->file.data, in->file.size, err);
+    PROMISE((status == SURF_OK) == (level.face_keys != NULL));
+    for (size_t i = 0; level.face_keys && i < level.texinfo_count; i++)
+        PROMISE(isfinite(level.face_keys[i].minlight + level.face_keys[i].phong_angle));
+    surf_arena_free(&level.arena);
+    return status;
+}
+
 static surf_status read_bsp(reading *in, surf_error *err) {
     surf_bsp_file file;
     surf_level *level;
@@ -205,9 +229,10 @@ static surf_status read_gltf(reading *in, surf_error *err) {
 }
 
 static const reader readers[] = {
-    {"recipe", read_recipe}, {"fnv", read_fnv},     {"palette", read_palette}, {"png", read_png},
-    {"bsp", read_bsp},       {"wad", read_wad},     {"obj", read_obj},         {"gltf", read_gltf},
-    {"pak", read_pak},       {"cache", read_cache},
+    {"recipe", read_recipe},     {"fnv", read_fnv},         {"palette", read_palette},
+    {"png", read_png},           {"bsp", read_bsp},         {"wad", read_wad},
+    {"textures", read_textures}, {"texinfo", read_texinfo}, {"obj", read_obj},
+    {"gltf", read_gltf},         {"pak", read_pak},         {"cache", read_cache},
 };
 
 const reader *reader_named(const char *name) {

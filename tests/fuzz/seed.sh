@@ -5,7 +5,7 @@ set -eu
 
 surftool=$1 out=$2
 rm -rf "$out"
-for reader in recipe fnv palette png bsp wad pak obj gltf cache; do mkdir -p "$out/$reader"; done
+for reader in recipe fnv palette png bsp wad textures texinfo pak obj gltf cache; do mkdir -p "$out/$reader"; done
 
 # samples PATTERN [KIB]
 samples() {
@@ -28,6 +28,7 @@ for file in $(samples '*.yaml'); do add recipe "$file"; done
 for file in $(samples '*.png' 8); do add png "$file"; done
 for file in $(samples '*.bsp'); do add bsp "$file" "${file%.*}.lit"; done
 for file in $(samples '*.wad'); do add wad "$file"; done
+for file in $(samples '*.texinfo.json'); do add texinfo "$file"; done
 for file in $(samples '*.obj'); do add obj "$file" "${file%.*}.mtl"; done
 for file in $(samples '*.gltf') $(samples '*.glb'); do add gltf "$file" "${file%.*}.bin"; done
 for file in $(samples '*.gpl') $(samples '*.hex') $(samples '*palette*.lmp') $(samples '*palette*.png'); do
@@ -66,6 +67,7 @@ for kind in 2:68 3:67; do
         u32 12 && u32 1152 && u32 1152 && u32 "${kind#*:}" && padded 16 brick
     } >"$out/wad/${kind%:*}.wad"
 done
+cp "$out"/wad/* recipes/starter/lightbake-inputs/room.bsp "$out/textures"
 
 "$surftool" build recipes/build-systems -q -o "$out/baked" --cache "$out/baked/cache"
 cp "$out"/baked/*.fnv "$out/fnv"

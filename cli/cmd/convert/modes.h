@@ -4,7 +4,7 @@
 
 #include "job/job.h"
 
-extern const job_mode convert_model_mode, convert_set_mode, convert_picture_mode;
+extern const job_mode convert_wad_mode, convert_model_mode, convert_set_mode, convert_picture_mode;
 
 /* A whole row, for a `const job_input *`. */
 #define CONVERT_PALETTE_OPTION(owner, member)                                                      \

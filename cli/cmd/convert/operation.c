@@ -7,6 +7,7 @@ static const char *const examples[] = {
     "surftool convert bumps.png --role normal --green directx --to-green opengl -o bumps.ktx2",
     "surftool convert --input '{ao: a.png, roughness: r.png}' --output.orm orm.png",
     "surftool convert prop.glb --max-size 512 -o prop_small.glb",
+    "surftool convert e1m1.bsp --palette palette.lmp --output 'textures/<name>.tga'",
     NULL,
 };
 
@@ -19,7 +20,8 @@ surf_status convert_check_palette(job *job, const surf_convert_params *params,
                   surf_snap_check(NULL, params->reserved, params->reserved_count, err), err);
 }
 
-static const job_mode *const modes[] = {&convert_set_mode, &convert_picture_mode, NULL};
+static const job_mode *const modes[] = {&convert_wad_mode, &convert_set_mode, &convert_picture_mode,
+                                        NULL};
 
 const job_operation convert_operation = {
     .name = "convert",

@@ -41,6 +41,9 @@ static surf_status describe_textures(job *job, const surf_level *level, surf_err
     for (size_t i = 0; i < level->texture_count; i++) missing += level->textures[i].missing;
     job_fact_int(job, "textures", (int64_t)level->texture_count);
     job_fact_int(job, "textures_not_held", missing);
+    for (size_t i = 0; i < level->texture_count; i++)
+        if (level->textures[i].name[0])
+            SURF_TRY(fact_name(job, "names[]", level->textures[i].name, err));
     const char *list = surf_level_wad_list(level);
     for (char name[SURF_WAD_NAME_SIZE]; surf_wad_next_name(&list, name);)
         SURF_TRY(fact_name(job, "wads[]", name, err));

@@ -1,5 +1,7 @@
 #include "geom/level/level.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 
 /* Far beyond any map, and small enough that extents and their sums fit 32 bits. */
@@ -14,6 +16,22 @@ void surf_level_destroy(surf_level *level) {
 const char *surf_level_format_name(surf_level_format format) {
     static const char *const names[] = {"BSP29", "BSP30", "BSP2", "2PSB"};
     return names[format];
+}
+
+surf_texture_kind surf_texture_kind_of(const char *name) {
+    static const char *const tools[] = {"trigger", "aaatrigger", "skip",      "clip",
+                                        "hint",    "hintskip",   "null",      "bevel",
+                                        "origin",  "*waterskip", "*lavaskip", "*slimeskip"};
+    for (size_t i = 0; i < SURF_COUNT(tools); i++)
+        if (surf_same_word(name, tools[i])) return SURF_TEXTURE_TOOL;
+    if (surf_starts_with(name, "sky")) return SURF_TEXTURE_SKY;
+    if (name[0] == '*' || name[0] == '!') return SURF_TEXTURE_LIQUID;
+    return name[0] == '{' ? SURF_TEXTURE_MASKED : SURF_TEXTURE_PLAIN;
+}
+
+int surf_compare_texture_names(const char *a, const char *b) {
+    while (*a && surf_lower(*a) == surf_lower(*b)) a++, b++;
+    return (uint8_t)surf_lower(*a) - (uint8_t)surf_lower(*b);
 }
 
 const char *surf_unfollowed_field(uint32_t index) {

@@ -29,6 +29,10 @@ typedef enum surf_texture_kind {
     SURF_TEXTURE_TOOL
 } surf_texture_kind;
 
+surf_texture_kind surf_texture_kind_of(const char *name);
+/* As strcmp, but in any letter case. */
+int surf_compare_texture_names(const char *a, const char *b);
+
 typedef struct surf_level_texture {
     char name[17]; /* empty where the map has no entry */
     surf_texture_kind kind;

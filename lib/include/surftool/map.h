@@ -3,6 +3,7 @@
 #define SURFTOOL_MAP_H
 
 #include "light.h"
+#include "textures.h"
 
 SURF_BEGIN_DECLARATIONS
 

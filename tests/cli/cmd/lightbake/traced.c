@@ -62,6 +62,20 @@ Test(traced_command, a_map_is_replaced_only_in_place_and_only_by_its_own_job) {
     test_shell_ok("cmp chapel.bsp new.bsp && cmp chapel.lit new.lit");
 }
 
+Test(traced_command, the_texinfo_file_is_found_beside_the_map_or_named) {
+    test_shell_ok(COPY_CHAPEL);
+    test_write_text("keys.json", "{\"0\": {\"minlight\": 400}, \"1\": {\"minlight\": 400}}");
+    test_shell_ok(TRACED "-o plain.lit && " TRACED "-o named.lit --texinfo keys.json");
+    test_shell_ok("cp keys.json chapel.texinfo.json && " TRACED "-o found.lit --depfile d");
+    test_shell_ok("cmp named.lit found.lit && ! cmp -s plain.lit found.lit && grep -q texinfo d");
+    test_write_text("chapel.texinfo.json", "{\"0\": {\"minlight\": 400}, \"9999\": {}}");
+    cr_expect(strstr(test_shell_ok(TRACED "-o other.lit && cmp plain.lit other.lit").err,
+                     "chapel.texinfo.json is ignored"));
+    test_write_text("chapel.texinfo.json", "{\n  \"0\": {\"minlight\": ");
+    test_shell_refuses("chapel.texinfo.json:2:21", TRACED "-o none.lit");
+    test_shell_ok(TRACED "-o none.lit --texinfo none && cmp plain.lit none.lit");
+}
+
 Test(traced_command, keys_that_would_do_nothing_are_refused) {
     test_shell_ok(COPY_CHAPEL);
     write_floor();
