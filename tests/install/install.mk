@@ -19,6 +19,16 @@ test-packages: dist
 	@$(MAKE) --no-print-directory deps PACKAGES='dpkg-dev git pkg-config'
 	$(Q)sh tests/install/packages.sh $(abspath $(BUILD)/$(DIST).tar.gz)
 
+# As root: the README's commands in a new Debian 12 and 13. The package suits the one it was made on.
+.PHONY: test-fresh
+test-fresh: dist deb
+	@$(MAKE) --no-print-directory deps PACKAGES=debootstrap
+	$(Q)for suite in $(or $(ONLY),bookworm trixie); do \
+	    deb=$$(! grep -q "CODENAME=$$suite" /etc/os-release || echo $(BUILD)/surftool_$(VERSION)_*.deb); \
+	    sh tests/install/fresh.sh $$suite $(abspath $(BUILD)/fresh) $(BUILD)/$(DIST).tar.gz \
+	        $(STATIC)/surftool $$deb || exit; \
+	done
+
 # Needs Bazel 7, on PATH or as BAZEL=path, and not under /tmp, which its sandbox hides.
 BAZEL ?= bazel
 test-bazel: stage

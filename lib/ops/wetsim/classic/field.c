@@ -208,7 +208,8 @@ void surf_field_run(surf_field *field, uint32_t ticks) {
         for (int row = 0; row < field->rows; row++) next = SURF_MIN(next, field->row_wakes[row]);
         field->now = SURF_MAX(field->now, next);
         if (field->now < end) take_tick(field);
-        if (ticks > 64) surf_progress(field->ctx, "ticks", ticks - (end - field->now), ticks);
+        if (ticks > 64)
+            surf_progress(field->ctx, "ticks", (size_t)(ticks - (end - field->now)), ticks);
     }
 }
 
