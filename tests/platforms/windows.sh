@@ -52,7 +52,7 @@ surftool check 'crlf\*.yaml' -q
 passed "Linux's goldens pass with CRLF line ends, through a wildcard"
 
 cp "$project/fixtures/panel.png" 'pänel 壁.png'
-digest=$(surftool wear 'pänel 壁.png' | cut -c1-16)
+digest=$(surftool wear 'pänel 壁.png' | head -n 1 | cut -c1-16)
 same() {
     [ "$(surftool digest "$1" | cut -c1-16)" = "$digest" ] || { echo "$1 differs" >&2; exit 1; }
 }
