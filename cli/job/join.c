@@ -18,7 +18,7 @@ static surf_status check_parts(batch *b, surf_error *err) {
         for (size_t i = 0; i < b->recipes.count; i++) {
             const char *path =
                 plan_part_path(&b->arena, &b->recipes.items[i]->shown, part, b->settings.join);
-            if (file_look(path).kind != FILE_ABSENT) continue;
+            if (file_look(path).kind == FILE_PLAIN) continue;
             surf_put_format(&missing, "%s%u", first ? "," : "", part + 1);
             if (!first) first = path;
             break;

@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 #define NUMBER_PATTERN "^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?$"
+#define VARIABLE_PATTERN "\\$\\{[A-Za-z0-9_-]+\\}"
 #define COLOR_PATTERN "^#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?$"
 
 /* Sets a member, or with no key appends. */
@@ -19,6 +20,11 @@ static json_t *with(json_t *parent, const char *key, json_t *value) {
 
 static json_t *either(json_t *a, json_t *b) {
     return json_pack("{s[oo]}", "anyOf", a, b);
+}
+
+/* Any value may be a variable. One definition serves them all. */
+static json_t *or_variable(json_t *schema) {
+    return either(schema, json_pack("{ss}", "$ref", "#/definitions/variable"));
 }
 
 static json_t *number(double value) {
@@ -102,7 +108,7 @@ typedef struct members {
 static bool add_member(void *user, const surf_option *option, size_t base) {
     (void)base;
     members *m = user;
-    json_t *schema = described(&(key_entry){.option = option}, value_of(option));
+    json_t *schema = described(&(key_entry){.option = option}, or_variable(value_of(option)));
     m->properties = with(m->properties, option->key, schema);
     if (option->flags & SURF_REQUIRED)
         m->required = with(m->required, NULL, json_string(option->key));
@@ -142,7 +148,7 @@ static json_t *single(const surf_option *option) {
 
 static json_t *item_of(const surf_option *option) {
     if (!option->width) return single(option);
-    json_t *tuple = array_of(single(option), option->width, option->width);
+    json_t *tuple = array_of(or_variable(single(option)), option->width, option->width);
     return option->flags & SURF_SPREAD ? either(single(option), tuple) : tuple;
 }
 
@@ -151,7 +157,7 @@ static json_t *value_of(const surf_option *option) {
         return json_pack("{ssso}", "type", "object", "additionalProperties",
                          value_of(&option->fields[1]));
     if (!option->list) return item_of(option);
-    return either(array_of(item_of(option), 0, option->max_count), item_of(option));
+    return either(array_of(or_variable(item_of(option)), 0, option->max_count), item_of(option));
 }
 
 static json_t *outputs_of(const job_mode *mode) {
@@ -167,7 +173,8 @@ static json_t *outputs_of(const job_mode *mode) {
 static json_t *mode_schema(const job_mode *mode) {
     members m = members_of(mode->options);
     surf_options_each(job_shared_options, add_member, &m);
-    return with(mapping(with(m.properties, "output", outputs_of(mode))), "required", m.required);
+    m.properties = with(with(m.properties, "output", outputs_of(mode)), "preset", json_object());
+    return with(mapping(m.properties), "required", m.required);
 }
 
 static json_t *condition_of(const job_mode *mode) {
@@ -188,6 +195,14 @@ static json_t *modes_from(const job_mode *const *modes) {
                      "else", modes_from(modes + 1));
 }
 
+static json_t *texts(const char *description) {
+    return with(either(path(), array_of(path(), 0, 0)), "description", json_string(description));
+}
+
+static json_t *named_keys(const char *description) {
+    return json_pack("{sss{ss}ss}", "type", "object", "additionalProperties", "type", "object", "description", description);
+}
+
 /* The keys that choose a mode are named outside the conditions too, so that an editor offers them
  * before the mode is chosen. */
 static json_t *operation_schema(const job_operation *operation) {
@@ -197,19 +212,23 @@ static json_t *operation_schema(const job_operation *operation) {
         choosers = with(choosers, (*mode)->when_key,
                         value ? json_pack("{s[s]}", "examples", value) : json_object());
     }
-    return json_pack("{sssssos[o]}", "description", operation->summary, "type", "object",
-                     "properties", choosers, "allOf", modes_from(operation->modes));
+    choosers = with(choosers, "preset", texts("Presets whose keys this job starts from; its own win."));
+    /* A preset may choose the mode, and hold the keys that are required. */
+    return json_pack("{sssssos{s[s]}so}", "description", operation->summary, "type", "object",
+                     "properties", choosers, "if", "required", "preset", "else", modes_from(operation->modes));
 }
 
-/* A mapping with the other properties given, and exactly one operation or the key `instead`. */
+/* A mapping with the other properties given, and exactly one operation or what `instead` lists. */
 static json_t *job_schema(json_t *properties, const job_operation *const *operations,
-                          const char *instead) {
-    json_t *one_of = instead ? json_pack("[{s[s]}]", "required", instead) : json_array();
+                          json_t *instead) {
+    json_t *one_of = instead;
     for (; *operations; operations++) {
         const char *name = (*operations)->name;
         properties = with(properties, name, json_pack("{ss+}", "$ref", "#/definitions/", name));
         one_of = with(one_of, NULL, json_pack("{s[s]}", "required", name));
     }
+    properties = with(properties, "exclude", texts("Patterns of files that the job's pattern does not match."));
+    properties = with(properties, "overrides", named_keys("Keys for the matches that fit a pattern; a later one wins."));
     json_t *schema = with(mapping(properties), "patternProperties", json_pack("{s{}}", "^x-"));
     return with(schema, "oneOf", one_of);
 }
@@ -220,18 +239,27 @@ static json_t *job_keys(void) {
                      "string", "number", "description", "Names of jobs that must end first.");
 }
 
+/* A file that others include has shared settings and nothing else. */
+static json_t *shared_file(void) {
+    return json_pack("{sis{ss}}", "minProperties", 2, "propertyNames", "pattern", "^(version|vars|presets|include|x-.*)$");
+}
+
 static json_t *recipe_schema(const job_operation *const *operations) {
-    json_t *definitions = json_object();
+    json_t *definitions = json_pack("{s{ssss}}", "variable", "type", "string", "pattern", VARIABLE_PATTERN);
     for (const job_operation *const *each = operations; *each; each++)
         definitions = with(definitions, (*each)->name, operation_schema(*each));
     json_t *top = json_pack(
         "{s{s[is]ss}s{s[ss]}soso}", "version", "enum", 1, "1", "description",
         "The pixels of a version never change.", "name", "type", "string", "number", "together",
-        with(truth(), "description", json_string("Write all of the recipe's jobs or none.")),
-        "jobs", array_of(job_schema(job_keys(), operations, NULL), 1, 0));
+        with(or_variable(truth()), "description", json_string("Write all of the recipe's jobs or none.")),
+        "jobs", array_of(job_schema(job_keys(), operations, json_array()), 1, 0));
+    top = with(top, "vars", json_pack("{ssss}", "type", "object", "description", "Default values, for which ${name} stands."));
+    top = with(top, "presets", named_keys("Keys that a job takes with `preset: NAME`."));
+    top = with(top, "include", texts("Files whose `presets` and `vars` are taken."));
+    json_t *instead = json_pack("[{s[s]}o]", "required", "jobs", shared_file());
     return json_pack("{sssss[s]s[o]so}", "$schema", "http://json-schema.org/draft-07/schema#",
                      "title", "surftool recipe", "required", "version", "allOf",
-                     job_schema(top, operations, "jobs"), "definitions", definitions);
+                     job_schema(top, operations, instead), "definitions", definitions);
 }
 
 static int append(const char *text, size_t size, void *out) {

@@ -5,6 +5,8 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
+# A CMake project with no language, as one that only bakes is, does not look in lib/ARCH or lib64.
+CMAKEDIR ?= $(PREFIX)/lib/cmake/surftool
 
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 shared_name = libsurftool$(if $(MACOS),$(1).dylib,.so$(1))
@@ -20,7 +22,7 @@ INSTALLABLE := $(BUILD)/surftool $(BUILD)/public/libsurftool.a $(SHARED_LIBRARY)
 INSTALL_SCRIPT = env BUILD='$(BUILD)' VERSION='$(VERSION)' SONAME='$(SONAME)' PREFIX='$(PREFIX)' \
     SHARED='$(notdir $(SHARED_LIBRARY))' LINK_NAME='$(call shared_name)' \
     BINDIR='$(BINDIR)' LIBDIR='$(LIBDIR)' INCLUDEDIR='$(INCLUDEDIR)' DATADIR='$(DATADIR)' \
-    MANDIR='$(MANDIR)' DESTDIR='$(DESTDIR)' sh cli/share/install.sh
+    MANDIR='$(MANDIR)' CMAKEDIR='$(CMAKEDIR)' DESTDIR='$(DESTDIR)' sh cli/share/install.sh
 DIST := surftool-$(VERSION)
 DIST_FILES := cli lib recipes tests fixtures man Makefile \
     $(wildcard README.md .ci .clang-format .clang-tidy .gitignore)

@@ -35,7 +35,7 @@ relative() {
 filled_in() {
     sed -e "s|@VERSION@|$VERSION|g; s|@SONAME@|$SONAME|g; s|@SHARED@|$SHARED|g; s|@PREFIX@|$PREFIX|g" \
         -e "s|@BINDIR@|$BINDIR|g; s|@LIBDIR@|$LIBDIR|g; s|@INCLUDEDIR@|$INCLUDEDIR|g" \
-        -e "s|@DATADIR@|$DATADIR|g" "$1"
+        -e "s|@DATADIR@|$DATADIR|g; s|@CMAKEDIR@|$CMAKEDIR|g" "$1"
 }
 
 place 755 "$BINDIR/surftool" cat "$BUILD/surftool"
@@ -49,7 +49,7 @@ done
 
 place 644 "$LIBDIR/pkgconfig/surftool.pc" filled_in cli/share/surftool.pc.in
 for file in cli/share/cmake/*; do
-    place 644 "$LIBDIR/cmake/surftool/$(basename "$file" .in)" filled_in "$file"
+    place 644 "$CMAKEDIR/$(basename "$file" .in)" filled_in "$file"
 done
 for file in cli/share/make/* cli/share/ninja/* cli/share/bazel/*; do
     place 644 "$share/${file#cli/share/}" cat "$file"
@@ -57,6 +57,7 @@ done
 find cli/share/engines -type f ! -name '*.pyc' | while IFS= read -r file; do
     place 644 "$share/${file#cli/share/}" cat "$file"
 done
+place 755 "$BINDIR/surftool-farm" cat cli/share/slurm/surftool-farm
 link "$share/bazel/surftool" "$(relative "$share/bazel" "$BINDIR/surftool")"
 
 for source in man/*.[0-9].in; do
@@ -77,7 +78,7 @@ find recipes fixtures -type f ! -path 'fixtures/golden/*' | while IFS= read -r f
 done
 
 if [ "$action" = uninstall ]; then
-    for folder in "$DESTDIR$share" "$DESTDIR$LIBDIR/cmake/surftool" "$DESTDIR$INCLUDEDIR/surftool"; do
+    for folder in "$DESTDIR$share" "$DESTDIR$CMAKEDIR" "$DESTDIR$INCLUDEDIR/surftool"; do
         [ ! -d "$folder" ] || find "$folder" -depth -type d -empty -delete
     done
 fi

@@ -16,7 +16,7 @@ stage: installable
 
 # The tarball, the .deb and a clone each install elsewhere and bake there.
 test-packages: dist
-	@$(MAKE) --no-print-directory deps PACKAGES='dpkg-dev git pkg-config'
+	@$(MAKE) --no-print-directory deps PACKAGES='cmake dpkg-dev git pkg-config'
 	$(Q)sh tests/install/packages.sh $(abspath $(BUILD)/$(DIST).tar.gz)
 
 # As root: the README's commands in a new Debian 12 and 13. The package suits the one it was made on.

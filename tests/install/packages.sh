@@ -25,6 +25,8 @@ PATH=$PATH:/usr/sbin:/sbin dpkg --root="$work/deb" --log=/dev/null --force-not-r
     --force-depends --install unpacked/build/surftool_*.deb >dpkg.log 2>&1 || { cat dpkg.log; exit 1; }
 dpkg-deb --field unpacked/build/surftool_*.deb Depends | grep -q libyaml
 rm -rf unpacked
+cmake -S deb/usr/share/surftool/recipes/build-systems -B cmake -DCMAKE_PREFIX_PATH="$work/deb/usr" >/dev/null
+cmake --build cmake >/dev/null
 
 git clone -q "file://$project" cloned
 build -C cloned install DESTDIR="$work/clone" PREFIX=/usr

@@ -47,9 +47,9 @@ function(surftool_bake target)
       OUTPUT "${digests}" ${arg_OUTPUTS}
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${state}"
       COMMAND "${CMAKE_COMMAND}" -E rm -f "${merged_depfiles}"
-      COMMAND surftool::surftool build "${recipe}" -q -o "${folder}" --keep-unchanged
+      COMMAND surftool::surftool build "${recipe}" -q -o "${folder}" --keep-unchanged --prune
               --cache "${cache}" --depfile "${state}/${stem}.d" --depfile-target "${digests}"
-              ${arg_OPTIONS}
+              --depfile-for cmake ${arg_OPTIONS}
       COMMAND "${CMAKE_COMMAND}" -E touch "${digests}"
       DEPENDS "${recipe}" ${arg_DEPENDS}
       DEPFILE "${state}/${stem}.d"
@@ -76,14 +76,16 @@ function(surftool_check name)
   elseif(NOT arg_RECIPES)
     message(FATAL_ERROR "surftool_check: name at least one file or folder after RECIPES")
   endif()
-  set(command surftool::surftool check ${arg_RECIPES} ${arg_OPTIONS})
+  set(command surftool::surftool check ${arg_RECIPES})
   if(arg_GOLDEN)
     list(APPEND command --golden "${arg_GOLDEN}")
   endif()
+  # An update compares nothing and needs every job, so it takes none of these with its value.
+  string(REGEX REPLACE ";--(junit|report|shard)[=;][^;]*" "" update_options ";${arg_OPTIONS}")
   add_test(NAME ${name}
-           COMMAND ${command} --report "${CMAKE_CURRENT_BINARY_DIR}/${name}-report"
+           COMMAND ${command} --report "${CMAKE_CURRENT_BINARY_DIR}/${name}-report" ${arg_OPTIONS}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  add_custom_target(${name}-update COMMAND ${command} --update
+  add_custom_target(${name}-update COMMAND ${command} ${update_options} --update
                     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
 endfunction()
 

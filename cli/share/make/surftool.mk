@@ -20,21 +20,19 @@ surftool--depfile = $2/.surftool/$(call surftool--stem,$1).d
 surftool--declare = $(if $(surftool--known-$(surftool--target)),,$(eval $(surftool--rule)))$(surftool--target)
 
 # Not empty if a file that the last bake listed has gone.
-surftool--lost = $(shell sed -E '/\#(state|indices)$$/d; s/^[0-9a-f]+  //' '$(surftool--target)' \
+surftool--lost = $(shell sed -E '/\#(state|indices)$$/d; s/\#content$$//; s/^[0-9a-f]+  //' '$(surftool--target)' \
 	2>/dev/null | while IFS= read -r name; do test -e '$2'/"$$name" || echo lost; done)
 
 # The cache spares the jobs whose inputs are as they were, and --keep-unchanged spares their files.
 # That can leave the target itself untouched, which Make would take for a step still to do.
-# The empty rule that lets an input be deleted would be a pattern if its name held a bare %.
 define surftool--rule
 surftool--known-$(surftool--target) := yes
 surftool--goal := $$(.DEFAULT_GOAL)
 $(surftool--target): $1 $(if $(surftool--lost),surftool--always)
 	@mkdir -p '$2/.surftool'
-	$$(SURFTOOL) build '$1' -q -o '$2' --keep-unchanged \
+	$$(SURFTOOL) build '$1' -q -o '$2' --keep-unchanged --prune --depfile-for make \
 		--cache '$$(or $$(SURFTOOL_CACHE),$2/.surftool/cache)' \
 		--depfile '$(surftool--depfile)' --depfile-target '$$@' $$(SURFTOOL_FLAGS) $3
-	@sed -i '/:$$$$/s/%/\\%/g' '$(surftool--depfile)'
 	@touch '$$@'
 -include $(surftool--depfile)
 .DEFAULT_GOAL := $$(surftool--goal)

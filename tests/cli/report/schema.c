@@ -17,6 +17,8 @@ Test(schema, agrees_with_the_program_on_what_is_a_recipe) {
         "wear: {input: a.png, material: METAL, amount: '.5', output: {mask: m.png}}",
         "jobs: [{name: a, wear: {input: {albedo: a.png}}}, {after: a, wetsim: {size: [8, 4]}}]",
         "wetsim: {method: Classic, size: 8, base_color: '#102030', stains: {uv: [0, 1]}}",
+        "vars: {a: 1}\nwear: {input: '*.png', amount: '${a}'}\nexclude: b*\noverrides: {a*: {seed: 2}}",
+        "presets: {p: {input: a.png}}\nwear: {preset: p}",
         "wear: {input: a.png, amuont: 1}",
         "wear: {input: a.png, amount: 2}",
         "wear: {input: a.png, material: cheese}",
@@ -27,7 +29,7 @@ Test(schema, agrees_with_the_program_on_what_is_a_recipe) {
         "jobs: [{wear: {input: a.png}, wetsim: {size: 8}}]",
         "together: true",
     };
-    enum { VALID = 3 };
+    enum { VALID = 5 };
     test_write_png("a.png", test_image(8, 8, SURF_RGBA8));
     for (size_t i = 0; i < SURF_COUNT(bodies); i++)
         test_write_text(surf_arena_printf(test_arena(), "r%zu.yaml", i), "version: 1\n%s\n",
