@@ -200,7 +200,8 @@ static json_t *texts(const char *description) {
 }
 
 static json_t *named_keys(const char *description) {
-    return json_pack("{sss{ss}ss}", "type", "object", "additionalProperties", "type", "object", "description", description);
+    return json_pack("{sss{ss}ss}", "type", "object", "additionalProperties", "type", "object",
+                     "description", description);
 }
 
 /* The keys that choose a mode are named outside the conditions too, so that an editor offers them
@@ -212,10 +213,12 @@ static json_t *operation_schema(const job_operation *operation) {
         choosers = with(choosers, (*mode)->when_key,
                         value ? json_pack("{s[s]}", "examples", value) : json_object());
     }
-    choosers = with(choosers, "preset", texts("Presets whose keys this job starts from; its own win."));
+    choosers =
+        with(choosers, "preset", texts("Presets whose keys this job starts from; its own win."));
     /* A preset may choose the mode, and hold the keys that are required. */
     return json_pack("{sssssos{s[s]}so}", "description", operation->summary, "type", "object",
-                     "properties", choosers, "if", "required", "preset", "else", modes_from(operation->modes));
+                     "properties", choosers, "if", "required", "preset", "else",
+                     modes_from(operation->modes));
 }
 
 /* A mapping with the other properties given, and exactly one operation or what `instead` lists. */
@@ -227,8 +230,10 @@ static json_t *job_schema(json_t *properties, const job_operation *const *operat
         properties = with(properties, name, json_pack("{ss+}", "$ref", "#/definitions/", name));
         one_of = with(one_of, NULL, json_pack("{s[s]}", "required", name));
     }
-    properties = with(properties, "exclude", texts("Patterns of files that the job's pattern does not match."));
-    properties = with(properties, "overrides", named_keys("Keys for the matches that fit a pattern; a later one wins."));
+    properties = with(properties, "exclude",
+                      texts("Patterns of files that the job's pattern does not match."));
+    properties = with(properties, "overrides",
+                      named_keys("Keys for the matches that fit a pattern; a later one wins."));
     json_t *schema = with(mapping(properties), "patternProperties", json_pack("{s{}}", "^x-"));
     return with(schema, "oneOf", one_of);
 }
@@ -241,19 +246,24 @@ static json_t *job_keys(void) {
 
 /* A file that others include has shared settings and nothing else. */
 static json_t *shared_file(void) {
-    return json_pack("{sis{ss}}", "minProperties", 2, "propertyNames", "pattern", "^(version|vars|presets|include|x-.*)$");
+    return json_pack("{sis{ss}}", "minProperties", 2, "propertyNames", "pattern",
+                     "^(version|vars|presets|include|x-.*)$");
 }
 
 static json_t *recipe_schema(const job_operation *const *operations) {
-    json_t *definitions = json_pack("{s{ssss}}", "variable", "type", "string", "pattern", VARIABLE_PATTERN);
+    json_t *definitions =
+        json_pack("{s{ssss}}", "variable", "type", "string", "pattern", VARIABLE_PATTERN);
     for (const job_operation *const *each = operations; *each; each++)
         definitions = with(definitions, (*each)->name, operation_schema(*each));
     json_t *top = json_pack(
         "{s{s[is]ss}s{s[ss]}soso}", "version", "enum", 1, "1", "description",
         "The pixels of a version never change.", "name", "type", "string", "number", "together",
-        with(or_variable(truth()), "description", json_string("Write all of the recipe's jobs or none.")),
+        with(or_variable(truth()), "description",
+             json_string("Write all of the recipe's jobs or none.")),
         "jobs", array_of(job_schema(job_keys(), operations, json_array()), 1, 0));
-    top = with(top, "vars", json_pack("{ssss}", "type", "object", "description", "Default values, for which ${name} stands."));
+    top = with(top, "vars",
+               json_pack("{ssss}", "type", "object", "description",
+                         "Default values, for which ${name} stands."));
     top = with(top, "presets", named_keys("Keys that a job takes with `preset: NAME`."));
     top = with(top, "include", texts("Files whose `presets` and `vars` are taken."));
     json_t *instead = json_pack("[{s[s]}o]", "required", "jobs", shared_file());

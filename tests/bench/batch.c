@@ -41,6 +41,7 @@ static void time_batches(void) {
     bench_cost warm = bench_command(4, "surftool build k1/r.yaml -o out1 --cache cache");
     bench_cost fresh = bench_command(1, "surftool build k1/r.yaml -o fresh --cache cache");
     bench_cost many = bench_command(1, "surftool build k10/r.yaml -o out10 -j 2");
+    bench_cost cached = bench_command(4, "surftool build k10/r.yaml -o out10 --cache cache");
     bench_report("1,000 jobs, one thread", one.wall, "s");
     bench_at_least("1,000 jobs, two threads over one", one.wall / two.wall, "times", 1.8);
     bench_at_most("1,000 jobs from a warm cache", warm.wall, "s", 0.5);
@@ -48,6 +49,8 @@ static void time_batches(void) {
     bench_report("time per job at 10,000 over that at 1,000", many.wall / 10 / two.wall, "times");
     bench_report("peak memory, 1,000 jobs", two.peak_bytes / 1e6, "MB");
     bench_report("peak memory, 10,000 jobs", many.peak_bytes / 1e6, "MB");
+    bench_at_most("10,000 jobs from a warm cache", cached.wall, "s", 1);
+    bench_at_most("their peak memory", cached.peak_bytes / 1e6, "MB", 30);
 }
 
 static void kill_builds(void) {

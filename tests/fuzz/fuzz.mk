@@ -3,7 +3,7 @@
 # reader's program in $(FUZZ)/readers runs one again.
 FUZZ := $(BUILD)/fuzz
 FUZZ_SECONDS ?= 300
-FUZZ_READERS := $(or $(ONLY),recipe fnv palette png bsp wad textures texinfo pak obj gltf cache)
+FUZZ_READERS := $(or $(ONLY),recipe plan fnv palette png bsp wad textures texinfo pak obj gltf cache)
 
 .PHONY: fuzz fuzzers
 fuzzers: $(BUILD)/surftool
@@ -23,5 +23,6 @@ fuzz: fuzzers
 	    echo "$$name: $$(tail -n 1 $(FUZZ)/$$name.log)"; \
 	done
 
-$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/target.o $(BUILD)/obj/tests/fuzz/readers.o $(ARCHIVES)
+$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/target.o $(BUILD)/obj/tests/fuzz/readers.o \
+    $(BUILD)/obj/tests/fuzz/planning.o $(ARCHIVES)
 	$(Q)$(LINK) -fsanitize=fuzzer -o $@ $^ $(CLI_LIBS)

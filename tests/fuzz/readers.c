@@ -10,6 +10,7 @@
 #include "format/obj.h"
 #include "format/pak.h"
 #include "format/wad.h"
+#include "fuzz/planning.h"
 #include "geom/level/textures.h"
 #include "job/bind.h"
 #include "job/outcome.h"
@@ -75,6 +76,11 @@ static surf_status read_recipe(reading *in, surf_error *err) {
     for (size_t i = 0; jobs && jobs->kind == DOC_LIST && i < jobs->count; i++)
         SURF_TRY(bind_job(in, &jobs->items[i], err));
     return bind_job(in, &root, err);
+}
+
+/* The side file is one for the recipe to include. */
+static surf_status read_plan(reading *in, surf_error *err) {
+    return plan_in_scratch_tree(in->file, in->side, err);
 }
 
 static surf_status read_fnv(reading *in, surf_error *err) {
@@ -229,10 +235,11 @@ static surf_status read_gltf(reading *in, surf_error *err) {
 }
 
 static const reader readers[] = {
-    {"recipe", read_recipe},     {"fnv", read_fnv},         {"palette", read_palette},
-    {"png", read_png},           {"bsp", read_bsp},         {"wad", read_wad},
-    {"textures", read_textures}, {"texinfo", read_texinfo}, {"obj", read_obj},
-    {"gltf", read_gltf},         {"pak", read_pak},         {"cache", read_cache},
+    {"recipe", read_recipe},   {"plan", read_plan},         {"fnv", read_fnv},
+    {"palette", read_palette}, {"png", read_png},           {"bsp", read_bsp},
+    {"wad", read_wad},         {"textures", read_textures}, {"texinfo", read_texinfo},
+    {"obj", read_obj},         {"gltf", read_gltf},         {"pak", read_pak},
+    {"cache", read_cache},
 };
 
 const reader *reader_named(const char *name) {

@@ -5,7 +5,7 @@ set -eu
 
 surftool=$1 out=$2
 rm -rf "$out"
-for reader in recipe fnv palette png bsp wad textures texinfo pak obj gltf cache; do mkdir -p "$out/$reader"; done
+for reader in recipe plan fnv palette png bsp wad textures texinfo pak obj gltf cache; do mkdir -p "$out/$reader"; done
 
 # samples PATTERN [KIB]
 samples() {
@@ -25,6 +25,7 @@ u32() {
 }
 
 for file in $(samples '*.yaml'); do add recipe "$file"; done
+for file in $(samples '*.plan'); do add plan "$file"; done
 for file in $(samples '*.png' 8); do add png "$file"; done
 for file in $(samples '*.bsp'); do add bsp "$file" "${file%.*}.lit"; done
 for file in $(samples '*.wad'); do add wad "$file"; done

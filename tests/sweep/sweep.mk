@@ -1,5 +1,6 @@
 # For tests/cli/project/sweeps.c: the readers, and the program that fails each allocation in turn.
-READERS := $(if $(WHOLE_PROJECT_TESTED),$(BUILD)/obj/tests/fuzz/readers.o)
+READERS := $(if $(WHOLE_PROJECT_TESTED),$(BUILD)/obj/tests/fuzz/readers.o \
+    $(BUILD)/obj/tests/fuzz/planning.o)
 TEST_LDFLAGS += $(READERS)
 TEST_NEEDS += $(if $(WHOLE_PROJECT_TESTED),$(READERS) $(BUILD)/surftool-failing)
 WRAPPED := main surf_arena_alloc surf_arena_copy surf_arena_printf

@@ -156,8 +156,9 @@ Test(check_command, the_report_gives_a_command_that_accepts_each_change_alone) {
     make_goldens();
     paint("art/in.png", 5);
     paint("art/other.png", 50);
-    test_shell_ok("mv art/golden g; surftool check art --golden g --report r; "
-                  "sed -n 's/.*To accept it: <code>\\(.*\\)<.code>.*/\\1/p' r/index.html | head -n 1 | sh");
+    test_shell_ok(
+        "mv art/golden g; surftool check art --golden g --report r; "
+        "sed -n 's/.*To accept it: <code>\\(.*\\)<.code>.*/\\1/p' r/index.html | head -n 1 | sh");
     expect_difference("--golden g", "a&b.png: 5 of");
     expect_difference("--golden g", "1 of 2 checks failed");
     test_shell_ok("surftool check art --golden g --only 'sub/*'");
@@ -166,9 +167,11 @@ Test(check_command, the_report_gives_a_command_that_accepts_each_change_alone) {
 Test(check_command, goldens_whose_recipe_is_gone_are_named_and_can_be_removed) {
     make_project();
     test_write_text("art/deep/more.yaml", "version: 1\nwear: {input: ../in.png}\n");
-    test_shell_ok("surftool check art --update && surftool check art --update --golden g && rm art/deep/more.yaml");
+    test_shell_ok("surftool check art --update && surftool check art --update --golden g && rm "
+                  "art/deep/more.yaml");
     expect_difference("", "art/deep/golden/more.fnv: nothing checks this");
-    cr_expect(strstr(test_shell_ok("surftool check art --golden g").err, "g/deep/more.fnv: warning"));
+    cr_expect(
+        strstr(test_shell_ok("surftool check art --golden g").err, "g/deep/more.fnv: warning"));
     expect_difference("--golden g --strict", "g/deep/more.fnv");
     test_shell_ok("surftool check art | sed -n 's/.*run: //p' | sh && surftool check art");
     cr_expect_str_eq(test_shell_ok("find art/deep -type f").out, "");
@@ -177,7 +180,8 @@ Test(check_command, goldens_whose_recipe_is_gone_are_named_and_can_be_removed) {
 Test(check_command, two_recipes_cannot_share_one_fnv) {
     make_project();
     test_write_text("b/set.yaml", "version: 1\nwear: {input: ../art/in.png}\n");
-    test_shell_refuses("two recipes have their goldens in g/set.fnv", "surftool check art b --golden g --update");
+    test_shell_refuses("two recipes have their goldens in g/set.fnv",
+                       "surftool check art b --golden g --update");
 }
 
 Test(check_command, junit_tells_of_whatever_goes_wrong) {
@@ -188,14 +192,16 @@ Test(check_command, junit_tells_of_whatever_goes_wrong) {
     for (size_t i = 0; i < SURF_COUNT(faults); i++) {
         test_shell_ok("surftool check art --junit j.xml");
         cr_expect_geq(test_shell("%s --junit j.xml", faults[i]).status, 2);
-        cr_expect_str_eq(test_shell_ok("xmllint --xpath 'count(//error)' j.xml | xargs").out, "1\n", "%s", faults[i]);
+        cr_expect_str_eq(test_shell_ok("xmllint --xpath 'count(//error)' j.xml | xargs").out, "1\n",
+                         "%s", faults[i]);
     }
     test_shell_ok("! surftool check art --junit art/in.png && cmp art/in.png art/other.png");
 }
 
 Test(check_command, goldens_with_crlf_pass_and_an_update_leaves_them) {
     make_goldens();
-    test_shell_ok("sed -i 's/$/\\r/' art/golden/set.fnv art/set.yaml && cp art/golden/set.fnv kept && "
-                  "surftool check art && surftool digest --check art/golden/set.fnv && "
-                  "surftool check art --update && cmp kept art/golden/set.fnv");
+    test_shell_ok(
+        "sed -i 's/$/\\r/' art/golden/set.fnv art/set.yaml && cp art/golden/set.fnv kept && "
+        "surftool check art && surftool digest --check art/golden/set.fnv && "
+        "surftool check art --update && cmp kept art/golden/set.fnv");
 }

@@ -65,7 +65,8 @@ static void write_shot(const char *path, size_t left, size_t width) {
 
 /* `moved` is off by a texel, and `ui/clock` has a mark that `mask.png` covers. */
 static void write_folders(void) {
-    static const char *const same[] = {"old/same.png", "new/same.png", "old/moved.png", "old/ui/clock.png"};
+    static const char *const same[] = {"old/same.png", "new/same.png", "old/moved.png",
+                                       "old/ui/clock.png"};
     for (size_t i = 0; i < SURF_COUNT(same); i++) write_shot(same[i], 5, 10);
     write_shot("new/moved.png", 6, 10);
     write_shot("new/ui/clock.png", 5, 14);
@@ -89,7 +90,8 @@ Test(diff_command, folders_are_paired_by_path_under_masks_and_shifts) {
     test_shell_ok("mv new/same.png new/other.png");
     cr_expect_str_eq(differing("--max-percent 100"), "other. same.\n");
     test_write_png("small.png", test_image(2, 2, SURF_GREY8));
-    test_shell_refuses("small.png: error: the mask is 2 x 2", "surftool diff old/moved.png new/moved.png --ignore small.png");
+    test_shell_refuses("small.png: error: the mask is 2 x 2",
+                       "surftool diff old/moved.png new/moved.png --ignore small.png");
     test_shell_ok("surftool diff old new --ignore small.png | grep 'mask has another size'");
     test_shell_refuses("no picture fits", "surftool diff old new --only clock.png");
     test_shell_refuses("no folder", "surftool diff old mask.png");
@@ -103,22 +105,30 @@ Test(diff_command, a_bad_picture_is_an_error_and_the_rest_are_still_reported) {
     json_t *report = json_loads(run.out, 0, NULL);
     const char *statuses[4] = {""};
     int count = 0;
-    cr_assert_eq(json_unpack(report, "{s[{ss}{sss{si}}{ss}{ss}!]}", "pictures", "status", &statuses[0], "status", &statuses[1],
-                             "difference", "differing", &count, "status", &statuses[2], "status", &statuses[3]), 0, "%s", run.out);
+    cr_assert_eq(json_unpack(report, "{s[{ss}{sss{si}}{ss}{ss}!]}", "pictures", "status",
+                             &statuses[0], "status", &statuses[1], "difference", "differing",
+                             &count, "status", &statuses[2], "status", &statuses[3]),
+                 0, "%s", run.out);
     cr_expect(!strcmp(statuses[0], "new") && !strcmp(statuses[2], "error") && count == 20);
     json_decref(report);
-    cr_expect_str_eq(test_shell_ok("xmllint --xpath 'concat(count(//failure), count(//error))' j.xml | xargs").out, "31\n");
+    cr_expect_str_eq(
+        test_shell_ok("xmllint --xpath 'concat(count(//failure), count(//error))' j.xml | xargs")
+            .out,
+        "31\n");
 }
 
 Test(diff_command, an_update_makes_the_goldens_the_new_pictures_or_changes_nothing) {
     write_folders();
-    test_shell_ok("mkdir old/gone empty; cp mask.png old/gone/a.png; cp mask.png new/extra.png; cp -R old kept");
+    test_shell_ok("mkdir old/gone empty; cp mask.png old/gone/a.png; cp mask.png new/extra.png; cp "
+                  "-R old kept");
     test_shell_refuses("no pictures", "surftool diff old empty --update");
     test_shell_refuses("bad.png", "echo bad > new/bad.png; surftool diff old new --update");
     test_shell_refuses("replace", "rm new/bad.png; surftool diff old new --junit new/moved.png");
     test_shell_ok("diff -r old kept && surftool diff old new --update --only moved.png");
     cr_expect_str_eq(differing(""), "extra. gone/a. ui/clock.\n");
-    cr_expect_str_eq(test_shell_ok("echo damaged > old/same.png; surftool diff old new --update").out,
-                     "old: 1 new, 2 changed, 1 removed, 1 the same\n");
-    test_shell_ok("diff -r -x notes.txt old new && surftool diff first new --update && diff -r first old");
+    cr_expect_str_eq(
+        test_shell_ok("echo damaged > old/same.png; surftool diff old new --update").out,
+        "old: 1 new, 2 changed, 1 removed, 1 the same\n");
+    test_shell_ok(
+        "diff -r -x notes.txt old new && surftool diff first new --update && diff -r first old");
 }

@@ -6,14 +6,16 @@ Test(job_advice, only_a_word_that_is_near_is_suggested) {
     write_texture("a.png", 8, 1);
     test_shell_refuses("the nearest is --seam-rust", "surftool wear a.png --seam-rus 1");
     test_shell_refuses("the nearest is --amount", "surftool wear a.png --wear-amount 1");
-    test_shell_refuses("--banana; see `surftool wear --help-all`", "surftool wear a.png --banana 1");
+    test_shell_refuses("--banana; see `surftool wear --help-all`",
+                       "surftool wear a.png --banana 1");
     write_jobs("r.yaml", "- wear: {input: a.png, intensity: 1}");
     test_shell_refuses("`intensity`; --help-all", "surftool build r.yaml");
 }
 
 Test(job_advice, a_comma_in_a_number_gets_the_right_cure) {
     test_shell_refuses("not `1,000`; write it without commas\n", "surftool wetsim --ticks 1,000");
-    test_shell_refuses("not `0,5`; write decimals with a point", "surftool wear a.png --amount 0,5");
+    test_shell_refuses("not `0,5`; write decimals with a point",
+                       "surftool wear a.png --amount 0,5");
 }
 
 Test(job_advice, a_home_or_a_drive_makes_no_folder_of_that_name) {
@@ -30,7 +32,8 @@ Test(job_advice, a_home_or_a_drive_makes_no_folder_of_that_name) {
 
 Test(job_advice, an_output_folder_that_gets_nothing_is_warned_of) {
     write_texture("a.png", 8, 1);
-    cr_expect(strstr(test_shell_ok("surftool wear a.png -o out --output x.png").err, "no output goes to -o out"));
+    cr_expect(strstr(test_shell_ok("surftool wear a.png -o out --output x.png").err,
+                     "no output goes to -o out"));
     cr_expect_str_eq(test_shell_ok("surftool wear a.png -o out --output out/x.png").err, "");
     cr_expect_str_eq(test_shell_ok("surftool wear a.png -o out/x.png --output.mask m.png").err, "");
 }
@@ -42,11 +45,13 @@ Test(job_advice, a_pattern_jobs_messages_name_the_match) {
 }
 
 Test(job_advice, a_fault_in_the_flags_is_reported_as_json_too) {
-    static const char *const commands[] = {"wear a.png --sede 1", "wear", "build r.yaml -j 0", "check",
-                                           "build r.yaml --list-outputs", "diff a.png", "info --all"};
+    static const char *const commands[] = {
+        "wear a.png --sede 1",         "wear",       "build r.yaml -j 0", "check",
+        "build r.yaml --list-outputs", "diff a.png", "info --all"};
     for (size_t i = 0; i < SURF_COUNT(commands); i++) {
         test_run run = test_shell("surftool %s --json", commands[i]);
-        cr_expect(run.status == 2 && *run.out == '{' && strstr(run.out, "[], \"error\": \""), "%s: %s", commands[i], run.out);
+        cr_expect(run.status == 2 && *run.out == '{' && strstr(run.out, "[], \"error\": \""),
+                  "%s: %s", commands[i], run.out);
     }
 }
 

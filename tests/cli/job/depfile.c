@@ -47,11 +47,17 @@ static bool follows(const char *tool, const char *name, const char *flags, bool 
     test_shell_ok("rm -rf w; mkdir w");
     write_texture(surf_arena_printf(test_arena(), "w/in/%s", name), 4, 1);
     write_jobs("w/r.yaml", "- wear: {input: 'in/*', amount: 0, output: 'o<dir>.png'}");
-    const char *bake = surf_arena_printf(test_arena(), "echo >> log; surftool build r.yaml -q -o out --depfile r.d %s 2>> said", flags);
+    const char *bake = surf_arena_printf(
+        test_arena(), "echo >> log; surftool build r.yaml -q -o out --depfile r.d %s 2>> said",
+        flags);
     test_write_text("w/Makefile", "out/r.fnv:\n\t%s\n-include r.d\n", bake);
-    test_write_text("w/build.ninja", "rule bake\n  command = %s\n  depfile = r.d\nbuild out/r.fnv: bake\n", bake);
-    test_shell("cd w; %s; %s; cp log first; touch -d '1 hour ago' r.yaml in; touch -d '1 minute ago' out/r.fnv; %s; rm in/*; touch -d '1 hour ago' in; %s", tool, tool, tool, tool);
-    *warned = strstr((const char *)test_read("w/said").data, *tool == 'm' ? "warning: Make" : "warning: Ninja");
+    test_write_text("w/build.ninja",
+                    "rule bake\n  command = %s\n  depfile = r.d\nbuild out/r.fnv: bake\n", bake);
+    test_shell("cd w; %s; %s; cp log first; touch -d '1 hour ago' r.yaml in; touch -d '1 minute "
+               "ago' out/r.fnv; %s; rm in/*; touch -d '1 hour ago' in; %s",
+               tool, tool, tool, tool);
+    *warned = strstr((const char *)test_read("w/said").data,
+                     *tool == 'm' ? "warning: Make" : "warning: Ninja");
     return test_read("w/first").size == 1 && test_read("w/log").size == 3;
 }
 
@@ -66,12 +72,14 @@ Test(job_depfile, each_special_character_is_followed_or_warned_of) {
     cr_expect(!follows("make", "a(png)", "", &warned) && warned);
     write_texture("#.png", 4, 1);
     cr_expect(strstr(test_shell_ok("surftool wear '#.png' --depfile d").err, "CMake"));
-    cr_expect_str_eq(test_shell_ok("surftool wear '#.png' --depfile d --depfile-for ninja").err, "");
+    cr_expect_str_eq(test_shell_ok("surftool wear '#.png' --depfile d --depfile-for ninja").err,
+                     "");
 }
 
 Test(job_depfile, a_side_file_whose_folder_is_missing_stands_as_the_folder_above) {
     test_write_text("art/m.obj", "mtllib far/away/m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    test_shell_ok("surftool lightbake art/m.obj --size 8 -o out/o.png --depfile d && grep -x art: d");
+    test_shell_ok(
+        "surftool lightbake art/m.obj --size 8 -o out/o.png --depfile d && grep -x art: d");
 }
 
 /* The depfile is a pipe, so the run waits after its jobs until `cat` has been started. */
@@ -85,7 +93,9 @@ Test(job_depfile, an_input_that_is_saved_or_added_during_the_bake_is_baked) {
     write_jobs("r.yaml", "- wear: {input: 'art/*.png'}");
     for (size_t i = 0; i < SURF_COUNT(changes); i++) {
         write_texture("art/a.png", 8, 1);
-        test_shell_ok("rm -rf d out; " SAVED_MEANWHILE "sleep 0.02; %s; exec 3<> d; wait $! && grep 'run again' said && "
-                      "surftool build r.yaml -o fresh | diff - lines && cmp fresh/r.fnv out/r.fnv", changes[i]);
+        test_shell_ok("rm -rf d out; " SAVED_MEANWHILE
+                      "sleep 0.02; %s; exec 3<> d; wait $! && grep 'run again' said && "
+                      "surftool build r.yaml -o fresh | diff - lines && cmp fresh/r.fnv out/r.fnv",
+                      changes[i]);
     }
 }

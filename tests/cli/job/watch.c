@@ -43,5 +43,7 @@ Test(job_watch, an_edit_that_keeps_the_size_and_the_time_is_seen) {
     write_texture("a.png", 8, 1);
     write_jobs("r.yaml", "- wear: {input: a.png, output: b.png}");
     test_shell_ok("touch -d 2020-01-01 r.yaml; sed s/b.png/c.png/ r.yaml > next");
-    cr_expect_str_eq(watch("after 'dd if=next of=r.yaml conv=notrunc status=none; touch -d 2020-01-01 r.yaml' c.png"), "b.png\nc.png\n");
+    cr_expect_str_eq(watch("after 'dd if=next of=r.yaml conv=notrunc status=none; touch -d "
+                           "2020-01-01 r.yaml' c.png"),
+                     "b.png\nc.png\n");
 }

@@ -17,7 +17,7 @@ Test(schema, agrees_with_the_program_on_what_is_a_recipe) {
         "wear: {input: a.png, material: METAL, amount: '.5', output: {mask: m.png}}",
         "jobs: [{name: a, wear: {input: {albedo: a.png}}}, {after: a, wetsim: {size: [8, 4]}}]",
         "wetsim: {method: Classic, size: 8, base_color: '#102030', stains: {uv: [0, 1]}}",
-        "vars: {a: 1}\nwear: {input: '*.png', amount: '${a}'}\nexclude: b*\noverrides: {a*: {seed: 2}}",
+        "vars: {a: 1}\nwear: {input: '*.png', seed: '${a}'}\nexclude: b\noverrides: {a*: {}}",
         "presets: {p: {input: a.png}}\nwear: {preset: p}",
         "wear: {input: a.png, amuont: 1}",
         "wear: {input: a.png, amount: 2}",

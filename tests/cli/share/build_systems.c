@@ -88,21 +88,25 @@ Test(build_systems, cmake_with_make_rebuilds_just_what_changed) {
 Test(build_systems, an_output_that_is_no_longer_made_is_removed) {
     copy_example();
     test_shell_ok(WITH_STAGE "cmake -B b -G Ninja && make && ninja -C b && " LATER
-                  "sed -i s/puddle.png/pool.png/ puddle.yaml && make && ninja -C b");
-    cr_expect_str_eq(test_shell_ok("ls out/p[ou]*.png b/out/p[ou]*.png").out, "b/out/pool.png\nout/pool.png\n");
+                             "sed -i s/puddle.png/pool.png/ puddle.yaml && make && ninja -C b");
+    cr_expect_str_eq(test_shell_ok("ls out/p[ou]*.png b/out/p[ou]*.png").out,
+                     "b/out/pool.png\nout/pool.png\n");
 }
 
 /* Debian's libraries go in lib/ARCH, where a project with no language does not look. */
 Test(build_systems, cmake_finds_the_package_wherever_the_libraries_are) {
     copy_example();
-    test_shell_ok("env -u MAKEFLAGS make -s -C \"$SOURCE\" -o installable install BUILD=\"$SURFTOOL_BUILD\" "
-                  "DESTDIR=\"$PWD/root\" PREFIX=/usr LIBDIR=/usr/lib/some-arch && "
-                  "cmake -B b -DCMAKE_PREFIX_PATH=\"$PWD/root/usr\" && grep \"surftool_DIR.*$PWD/root\" b/CMakeCache.txt && cmake --build b");
+    test_shell_ok(
+        "env -u MAKEFLAGS make -s -C \"$SOURCE\" -o installable install BUILD=\"$SURFTOOL_BUILD\" "
+        "DESTDIR=\"$PWD/root\" PREFIX=/usr LIBDIR=/usr/lib/some-arch && "
+        "cmake -B b -DCMAKE_PREFIX_PATH=\"$PWD/root/usr\" && grep \"surftool_DIR.*$PWD/root\" "
+        "b/CMakeCache.txt && cmake --build b");
 }
 
 Test(build_systems, cmake_with_ninja_rebuilds_just_what_changed) {
     copy_example();
-    test_shell_ok("sed -i '/^surftool_check/s/)/ OPTIONS --junit j.xml -j 1 --shard=1\\/1)/' CMakeLists.txt");
+    test_shell_ok(
+        "sed -i '/^surftool_check/s/)/ OPTIONS --junit j.xml -j 1 --shard=1\\/1)/' CMakeLists.txt");
     test_shell_ok(WITH_STAGE "cmake -B b -G Ninja");
     expect_a_sound_step("cmake --build b");
     test_shell_ok("cd b && ! ctest && ninja goldens-update && ctest --no-tests=error");

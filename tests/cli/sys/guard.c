@@ -63,9 +63,11 @@ Test(guard, a_file_that_a_later_model_refers_to_is_not_replaced) {
     write_texture("art/paint.png", 8, 2);
     test_write_text("art/m.obj", "mtllib m.mtl\nusemtl red\n" TRIANGLE);
     test_write_text("art/m.mtl", "newmtl red\nmap_Kd paint.png\n");
-    write_jobs("r.yaml", "- wear: {input: a.png, output: paint.png}\n- lightbake: {model: art/m.obj, size: 8, output: {atlas: o.png}}");
+    write_jobs("r.yaml", "- wear: {input: a.png, output: paint.png}\n- lightbake: {model: "
+                         "art/m.obj, size: 8, output: {atlas: o.png}}");
     const char *before = snapshot();
     test_shell_refuses("replace", "surftool build r.yaml -o art -j 1");
     cr_expect_str_eq(snapshot(), before);
-    test_shell_ok("cp art/paint.png kept; mkdir out; cp a.png out/paint.png; surftool build r.yaml -o out -j 1 && surftool digest --check out/r.fnv");
+    test_shell_ok("cp art/paint.png kept; mkdir out; cp a.png out/paint.png; surftool build r.yaml "
+                  "-o out -j 1 && surftool digest --check out/r.fnv");
 }

@@ -1,0 +1,2 @@
+version: 1
+presets: {light: {amount: 0}}
