@@ -1,44 +1,79 @@
 #include "image/snap.h"
 
 #include "base/hash.h"
+#include "base/lanes.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <math.h>
 #include <string.h>
 
+enum { BLOCK = 16 }; /* entries that are measured at once */
+
+#define FAR_OFF 1e6F
+
 void surf_snapper_init(surf_snapper *snapper, const surf_palette *palette, const bool barred[256]) {
+    surf_lab colors[256];
+    uint8_t order[256];
     snapper->count = 0;
     for (uint32_t i = 0; i < palette->count; i++) {
         if (palette->rgba[i][3] != 255 || (barred && barred[i])) continue;
-        surf_lab color = surf_lab_from_srgb8(palette->rgba[i]);
+        colors[i] = surf_lab_from_srgb8(palette->rgba[i]);
         uint32_t at = snapper->count++;
-        for (; at > 0 && snapper->colors[at - 1].l > color.l; at--) {
-            snapper->colors[at] = snapper->colors[at - 1];
-            snapper->indices[at] = snapper->indices[at - 1];
-        }
-        snapper->colors[at] = color;
-        snapper->indices[at] = (uint8_t)i;
+        for (; at > 0 && colors[order[at - 1]].l > colors[i].l; at--) order[at] = order[at - 1];
+        order[at] = (uint8_t)i;
+    }
+    for (uint32_t at = 0; at < 256; at++) {
+        bool is_real = at < snapper->count;
+        surf_lab color = is_real ? colors[order[at]] : (surf_lab){.l = FAR_OFF};
+        snapper->l[at] = color.l;
+        snapper->a[at] = color.a;
+        snapper->b[at] = color.b;
+        snapper->indices[at] = is_real ? (float)order[at] : 0;
     }
 }
 
-uint8_t surf_snap(const surf_snapper *snapper, surf_lab color) {
-    int count = (int)snapper->count, start = 0;
-    for (int step = 128; step > 0; step /= 2)
-        if (start + step < count && snapper->colors[start + step].l <= color.l) start += step;
-    float least = INFINITY;
-    uint8_t best = 0;
-    /* Outwards from the same lightness, until lightness alone is too far off. */
-    for (int way = -1; way <= 1; way += 2) {
-        for (int at = start + (way > 0); at >= 0 && at < count; at += way) {
-            float gap = snapper->colors[at].l - color.l;
-            if (gap * gap > least) break;
-            float distance = surf_lab_distance2(snapper->colors[at], color);
-            if (distance > least || (distance == least && snapper->indices[at] > best)) continue;
-            least = distance;
-            best = snapper->indices[at];
-        }
+typedef struct search {
+    surf_lab color;
+    f32v least,
+        index; /* in each lane: the least distance so far, and the lowest index that has it */
+} search;
+
+/* Tries a block of entries by surf_lab_distance2, and returns the least distance so far. */
+static inline float try_block(const surf_snapper *snapper, int first, search *s) {
+    for (int at = first; at < first + BLOCK; at += LANES) {
+        f32v l = f32v_load(snapper->l + at) - s->color.l,
+             a = f32v_load(snapper->a + at) - s->color.a;
+        f32v b = f32v_load(snapper->b + at) - s->color.b, distance = l * l + 4 * (a * a + b * b);
+        f32v index = f32v_load(snapper->indices + at);
+        i32v better = (distance < s->least) | ((distance == s->least) & (index < s->index));
+        s->index = f32v_select(better, index, s->index);
+        s->least = f32v_min(distance, s->least);
     }
-    return best;
+    float lowest = s->least[0];
+    for (int lane = 1; lane < LANES; lane++) lowest = SURF_MIN(lowest, s->least[lane]);
+    return lowest;
+}
+
+static float squared(float x) {
+    return x * x;
+}
+
+uint8_t surf_snap(const surf_snapper *snapper, surf_lab color) {
+    int start = 0;
+    for (int step = 128; step >= BLOCK; step /= 2)
+        start += snapper->l[start + step] <= color.l ? step : 0;
+    search s = {color, f32v_splat(INFINITY), f32v_splat(0)};
+    float least = try_block(snapper, start, &s), best = 255;
+    /* Outwards from the same lightness, until lightness alone is too far off. */
+    for (int at = start + BLOCK; at < 256 && squared(snapper->l[at] - color.l) <= least;
+         at += BLOCK)
+        least = try_block(snapper, at, &s);
+    for (int at = start; at > 0 && squared(snapper->l[at - 1] - color.l) <= least; at -= BLOCK)
+        least = try_block(snapper, at - BLOCK, &s);
+    f32v ties = f32v_select(s.least == least, s.index, f32v_splat(best));
+    for (int lane = 0; lane < LANES; lane++) best = SURF_MIN(best, ties[lane]);
+    return (uint8_t)best;
 }
 
 uint8_t surf_snap_srgb8(const surf_snapper *snapper, surf_snap_memo *memo, const uint8_t rgb[3]) {

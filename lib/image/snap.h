@@ -8,8 +8,8 @@
 /* The entries that may be chosen, from dark to light. Threads may share one. */
 typedef struct surf_snapper {
     uint32_t count;
-    surf_lab colors[256];
-    uint8_t indices[256];
+    float l[256], a[256], b[256]; /* after the last, far from every colour */
+    float indices[256];
 } surf_snapper;
 
 /* Takes the entries that are opaque and not `barred` (which may be NULL). */

@@ -38,7 +38,10 @@ static void prepare_palette(const surf_textures *textures, const surf_stored_tex
             barred[i] = out->kinds[i] != kind || (texture->palette && i >= texture->palette_count);
         surf_snapper *snapper = &out->snappers[kind];
         surf_snapper_init(snapper, &palette, barred);
-        for (size_t i = 0; i < snapper->count; i++) snapper->colors[i] = evenly(snapper->colors[i]);
+        for (size_t i = 0; i < snapper->count; i++) {
+            snapper->a[i] /= 2;
+            snapper->b[i] /= 2;
+        }
     }
 }
 
