@@ -1,11 +1,16 @@
 # make test-windows, test-wasm and test-macos: the other systems, as far as Linux can try them.
 .PHONY: test-windows test-wasm test-macos
 
+# Black-box cases, where they are at hand: those that need no Unix links, signals or shell.
+ACCEPT ?= ../shared/accept
+WINDOWS_GROUPS ?= files
+
 # From the zip, so that it is known to hold all that the program needs. It leaves a script,
 # $(BUILD)/wine/surftool, that runs the Windows program as if it were this system's.
 test-windows: dist-windows $(BUILD)/portable/digests
 	+@$(SUBMAKE) deps PACKAGES='wine wine64 unzip'
-	$(Q)sh tests/platforms/windows.sh $(WINDOWS_DIST).zip $(BUILD)/portable/digests $(abspath $(BUILD)/wine)
+	$(Q)sh tests/platforms/windows.sh $(WINDOWS_DIST).zip $(BUILD)/portable/digests $(abspath $(BUILD)/wine) \
+	    $(if $(wildcard $(ACCEPT)),$(ACCEPT) $(BUILD)/wine/surftool $(WINDOWS_GROUPS))
 
 .PHONY: tidy-windows
 tidy-windows:

@@ -1,15 +1,18 @@
 #!/bin/sh
-# windows.sh ZIP DIGESTS WORK, from the project's folder: the Windows program, under Wine, must give
-# DIGESTS for the shipped recipes, and take paths as Windows writes them.
+# windows.sh ZIP DIGESTS WORK [COMMAND...], from the project's folder: the Windows program, under Wine, must give
+# DIGESTS for the shipped recipes, and take paths as Windows writes them. COMMAND runs last, while
+# Wine's server is still up.
 set -eu
 
 project=$PWD work=$3
 expected=$(realpath "$2")
 export WINEPREFIX="$work/prefix" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
 unset SURFTOOL_CACHE
+zip=$1
+shift 3
 rm -rf "$work/unpacked" "$work/scratch"
 mkdir -p "$work/scratch"
-unzip -q "$1" -d "$work/unpacked"
+unzip -q "$zip" -d "$work/unpacked"
 home=$(echo "$work"/unpacked/*)
 cat >"$work/surftool" <<END
 #!/bin/sh
@@ -18,9 +21,10 @@ exec wine '$home/surftool.exe' "\$@"
 END
 chmod +x "$work/surftool"
 PATH=$work:$PATH
-# A server that stays for a while makes each start quick.
+# A server that stays makes each start quick.
 mkdir -p "$WINEPREFIX"
-wineserver -p60 || true
+wineserver -p || true
+trap 'wineserver -k' EXIT
 wine wineboot >/dev/null 2>&1
 
 passed() {
@@ -85,12 +89,13 @@ diff -r one three
 passed "two programs share a cache"
 
 cp 'pänel 壁.png' a.png
+cp "$project/fixtures/crate.obj" .
 cat >slow.yaml <<'END'
 version: 1
 together: true
 jobs:
   - {name: first, wear: {input: a.png, output: made/first.png}}
-  - {after: first, wetsim: {size: 2048, rain: 20000, rain_ticks: 60000, ticks: 60000, output: made/slow.png}}
+  - {after: first, mesh: {model: crate.obj, size: 2048, samples: 8192, output: made/slow.png}}
 END
 # A shell without job control starts its background commands deaf to Ctrl-C.
 env --default-signal=INT surftool build slow.yaml -q &
@@ -102,3 +107,6 @@ if wait $! || [ "$tries" -gt 300 ] || [ -e made ]; then
     exit 1
 fi
 passed "Ctrl-C leaves nothing behind"
+
+cd "$project"
+"$@"

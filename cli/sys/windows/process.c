@@ -24,12 +24,12 @@ bool os_process_has_ended(long process) {
     return ended;
 }
 
-/* FALSE passes the event on to Windows' own handler, which ends the process. */
+/* Wine's own handler would end the process with status 0. */
 static BOOL WINAPI on_console_event(DWORD event) {
     (void)event;
     AcquireSRWLockExclusive(&gate);
     tidy_up();
-    return FALSE;
+    return TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
 }
 
 void os_on_interrupt(void (*tidy)(void)) {
