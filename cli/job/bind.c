@@ -26,6 +26,8 @@ const job_mode *bind_choose_mode(const job_operation *operation, const doc_node 
     for (; mode[1]; mode++) {
         const doc_node *given = (*mode)->when_key ? doc_get(keys, (*mode)->when_key) : NULL;
         if (!given || ((*mode)->unless_key && doc_get(keys, (*mode)->unless_key))) continue;
+        if ((*mode)->when_member && given->kind == DOC_MAP && doc_get(given, (*mode)->when_member))
+            break;
         const char *const *ending = (*mode)->when_endings;
         while (ending && *ending &&
                !(given->kind == DOC_TEXT && surf_ends_with(given->text, *ending)))

@@ -165,6 +165,9 @@ mode_words bind_describe_mode(const job_mode *mode) {
     mode_words words;
     if (!mode->when_key)
         snprintf(words.text, sizeof words.text, "%s", mode->title);
+    else if (mode->when_member)
+        snprintf(words.text, sizeof words.text, "%s (with an `%s` named `%s`)", mode->title,
+                 mode->when_key, mode->when_member);
     else if (mode->when_endings)
         snprintf(words.text, sizeof words.text, "%s (with `%s` ending in %.64s)", mode->title,
                  mode->when_key, choices_in_words(mode->when_endings).text);

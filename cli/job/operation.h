@@ -42,8 +42,9 @@ typedef struct job_mode {
      * that the last. */
     const char *when_key, *when_value;
     const char *const *when_endings; /* optional: the value is a path that ends in one of these */
-    bool when_mapping;               /* the value is a mapping */
-    const char *unless_key;          /* optional: a mode is passed over if this is given too */
+    const char *when_member; /* optional, with endings: or it is a mapping that has this key */
+    bool when_mapping;       /* the value is a mapping */
+    const char *unless_key;  /* optional: a mode is passed over if this is given too */
     const surf_option *options;
     size_t params_size;
     const job_port *outputs;

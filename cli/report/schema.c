@@ -179,6 +179,11 @@ static json_t *mode_schema(const job_mode *mode) {
 
 static json_t *condition_of(const job_mode *mode) {
     json_t *condition = json_pack("{s[s]}", "required", mode->when_key);
+    if (mode->when_member)
+        return with(condition, "properties",
+                    json_pack("{s{s[o{sss[s]}]}}", mode->when_key, "anyOf",
+                              words_after("(", mode->when_endings), "type", "object", "required",
+                              mode->when_member));
     if (mode->when_endings)
         return with(condition, "properties",
                     json_pack("{so}", mode->when_key, words_after("(", mode->when_endings)));

@@ -47,7 +47,11 @@ const char *wording_mode_choice(surf_arena *arena, const job_operation *operatio
     surf_put_text(&out, "A job takes the keys and outputs ");
     for (size_t i = 0; i + 1 < count; i++) {
         const job_mode *mode = operation->modes[i];
-        if (mode->when_endings)
+        if (mode->when_member)
+            surf_put_format(&out, "for %s if its `%s` has `%s` or ends in %s, ", mode->title,
+                            mode->when_key, mode->when_member,
+                            choices_in_words(mode->when_endings).text);
+        else if (mode->when_endings)
             surf_put_format(&out, "for %s if its `%s` ends in %s, ", mode->title, mode->when_key,
                             choices_in_words(mode->when_endings).text);
         else if (mode->when_mapping)

@@ -2,6 +2,8 @@
 
 #include "base/maths.h"
 
+#include <string.h>
+
 bool surf_starts_with(const char *text, const char *start) {
     for (; *start; text++, start++)
         if (surf_lower(*text) != surf_lower(*start)) return false;
@@ -126,4 +128,25 @@ const uint8_t *surf_find_text(surf_bytes bytes, const char *part) {
         if (bytes.data[at] == (uint8_t)*part && memcmp(bytes.data + at, part, size) == 0)
             return bytes.data + at;
     return NULL;
+}
+
+static bool is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+static bool is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+bool surf_has_word(const char *name, const char *word) {
+    for (const char *at = name; *at; at++) {
+        bool begins = at == name || !(is_lower(at[-1]) || is_upper(at[-1])) ||
+                      (is_lower(at[-1]) && is_upper(*at));
+        if (!begins || !surf_starts_with(at, word)) continue;
+        const char *rest = at + strlen(word);
+        if (!is_lower(*rest) || (*rest == 's' && !is_lower(rest[1])) || strlen(word) > 4)
+            return true;
+        if (surf_starts_with(rest, "en") || surf_starts_with(rest, "y")) return true;
+    }
+    return false;
 }

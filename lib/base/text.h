@@ -38,5 +38,9 @@ const char *surf_parse_float(const char *text, const char *end, float *out);
 
 /* Edits that turn one word into the other; swapping two neighbours counts as one. */
 size_t surf_edit_distance(const char *a, const char *b);
+/* Whether a name holds a word, in any letter case. Words begin after any sign or digit, and at a
+ * capital in camel case. One may go on with a plural or an adjective's ending, but "Panel" is no
+ * pane. */
+bool surf_has_word(const char *name, const char *word);
 
 #endif

@@ -28,6 +28,7 @@
 #include "surftool/material.h"
 #include "surftool/preview.h"
 #include "surftool/sink.h"
+#include "surftool/stains.h"
 #include "surftool/surfaces.h"
 #include "surftool/unwrap.h"
 #include "surftool/wear.h"

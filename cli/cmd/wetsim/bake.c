@@ -1,5 +1,6 @@
 /* A wetsim job from end to end, whichever method moves the liquid. */
 #include "cmd/wetsim/steps.h"
+#include "job/sink.h"
 
 /* Refuses a base value that the input's maps would hide. */
 static surf_status check_base(job *job, const wetsim_params *params, surf_error *err) {
@@ -41,28 +42,27 @@ static void turn(double rows[3][3], int axis, double degrees) {
     }
 }
 
-static surf_status place(surf_wet *canvas, const wetsim_placement *placement, surf_error *err) {
+void wetsim_placement_matrix(const wetsim_placement *placement, float matrix[12]) {
     double rows[3][3] = {{0}};
     for (int axis = 0; axis < 3; axis++) rows[axis][axis] = placement->scale[axis];
     for (int axis = 0; axis < 3; axis++) turn(rows, axis, placement->rotation[axis]);
-    float matrix[12];
     for (int i = 0; i < 12; i++)
         matrix[i] = i % 4 == 3 ? placement->position[i / 4] : (float)rows[i / 4][i % 4];
-    return surf_wet_place(canvas, matrix, err);
 }
 
 static surf_status play(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
                         surf_schedule *schedule, surf_error *err) {
-    SURF_TRY(JOB_AT(job, params->placement, place(canvas, &params->placement, err), err));
-    SURF_TRY(wetsim_schedule(job, params, canvas, schedule, err));
+    float matrix[12];
+    wetsim_placement_matrix(&params->placement, matrix);
+    SURF_TRY(JOB_AT(job, params->placement, surf_wet_place(canvas, matrix, err), err));
+    const surf_wet_event *events;
+    SURF_TRY(wetsim_events(job, params, &events, err));
+    for (size_t i = 0; i < params->stain_count; i++)
+        SURF_TRY(JOB_AT(job, params->stains[i], surf_schedule_add(schedule, &events[i], err), err));
     SURF_TRY(wetsim_play(job, params, canvas, green, schedule, err));
-    if (params->stain_count == 0 && surf_wet_area(canvas) == 0)
-        surf_warn(canvas->ctx, "nothing lands on the canvas; add `stains`, such as "
-                               "[{uv: [0.5, 0.2], major: 0.2}]");
     job_emit_state(job, surf_wet_digest(canvas));
-    job_fact_real(job, "wetted_area", surf_wet_area(canvas));
-    job_fact_int(job, "ticks", (int64_t)canvas->tick);
-    return wetsim_report_misses(job, params, canvas, schedule, err);
+    surf_sink sink = job_sink(job, params->model);
+    return surf_schedule_report(schedule, &sink, err);
 }
 
 static void destroy_canvas(void *canvas) {
@@ -72,8 +72,9 @@ static void destroy_canvas(void *canvas) {
 surf_status wetsim_bake(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
                         surf_error *err) {
     SURF_TRY(job_defer(job, destroy_canvas, canvas, err));
-    surf_schedule schedule = {0};
-    surf_status status = play(job, params, canvas, green, &schedule, err);
-    surf_schedule_free(&schedule);
+    surf_schedule *schedule;
+    SURF_TRY(surf_schedule_create(canvas, &schedule, err));
+    surf_status status = play(job, params, canvas, green, schedule, err);
+    surf_schedule_destroy(schedule);
     return status;
 }

@@ -11,7 +11,7 @@ typedef struct classic_params {
 
 static const surf_option options[] = {
     {SURF_SPLICE(classic_params, shared, wetsim_options)},
-    {"ticks", SURF_VALUE(classic_params, shared.ticks), .init = 1800, .max = WETSIM_MAX_TICKS,
+    {"ticks", SURF_VALUE(classic_params, shared.ticks), .init = 1800, .max = SURF_MAX_TICKS,
      .help = "How long it runs. A tick stands for 1/60 s."},
     {SURF_SPLICE(classic_params, rules, surf_classic_options)},
     {"stains",

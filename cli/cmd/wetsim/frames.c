@@ -2,8 +2,6 @@
 #include "cmd/wetsim/steps.h"
 #include "image/normal_map.h"
 
-#define DRYING_LIMIT 2000000
-
 enum { PREVIEW = SURF_WET_LAYERS, OUTPUTS };
 
 static const char *port_of(size_t output) {
@@ -56,7 +54,7 @@ static surf_status check_listed_frames(job *job, wetsim_params *params, surf_err
 surf_status wetsim_check_frames(job *job, wetsim_params *params, surf_error *err) {
     if (params->frames_listed) {
         SURF_TRY(check_listed_frames(job, params, err));
-    } else if (params->frame_count > 1 && params->ticks == WETSIM_UNTIL_DRY) {
+    } else if (params->frame_count > 1 && params->ticks == SURF_UNTIL_DRY) {
         return JOB_REFUSE(job, params->frame_count, err,
                           "`frame_count` needs to know how long the run is; add `ticks`");
     } else if (params->frame_count > SURF_MAX(params->ticks, 1)) {
@@ -79,7 +77,7 @@ surf_status wetsim_expect_frames(job *job, const wetsim_params *params, surf_err
 
     for (size_t output = 0; output < OUTPUTS; output++) {
         if (!is_wanted(job, params, output) || is_sheet(job, params, output)) continue;
-        if (params->ticks == WETSIM_UNTIL_DRY && job_path_has(job, port_of(output), JOB_TICK))
+        if (params->ticks == SURF_UNTIL_DRY && job_path_has(job, port_of(output), JOB_TICK))
             return JOB_REFUSE(job, params->ticks, err,
                               "a path with <tick> needs `ticks` or `frames`");
         for (uint32_t frame = 0; frame < params->frame_count; frame++)
@@ -166,24 +164,13 @@ static surf_status take_frame(recording *s, uint32_t frame, surf_error *err) {
     return status;
 }
 
-static surf_status run_to(surf_schedule *schedule, surf_wet *canvas, uint32_t tick,
-                          surf_error *err) {
-    if (tick != WETSIM_UNTIL_DRY) return surf_schedule_run_to(schedule, canvas, tick, err);
-    SURF_TRY(surf_schedule_run_dry(schedule, canvas, DRYING_LIMIT, err));
-    if (!surf_wet_is_dry(canvas))
-        surf_warn(canvas->ctx,
-                  "still wet at the limit of %d ticks after the last stain; set `ticks`",
-                  DRYING_LIMIT);
-    return SURF_OK;
-}
-
 surf_status wetsim_play(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
                         surf_schedule *schedule, surf_error *err) {
     recording s = {.job = job, .params = params, .canvas = canvas, .green = green};
     SURF_TRY(set_up(&s, err));
     for (uint32_t frame = 0; frame < params->frame_count; frame++) {
-        SURF_TRY(run_to(schedule, canvas, tick_of(params, frame), err));
+        SURF_TRY(surf_schedule_run(schedule, tick_of(params, frame), err));
         SURF_TRY(take_frame(&s, frame, err));
     }
-    return params->frames_listed ? run_to(schedule, canvas, params->ticks, err) : SURF_OK;
+    return params->frames_listed ? surf_schedule_run(schedule, params->ticks, err) : SURF_OK;
 }

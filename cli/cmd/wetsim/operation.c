@@ -2,7 +2,7 @@
 #include "cmd/wetsim/steps.h"
 #include "image/normal_map.h"
 
-static const surf_option placement_options[] = {
+const surf_option wetsim_placement_options[] = {
     {"position", SURF_TUPLE(wetsim_placement, position), .min = -1e9, .max = 1e9,
      .help = "Where the model's origin is."},
     {"rotation", SURF_TUPLE(wetsim_placement, rotation), .min = -3600, .max = 3600,
@@ -25,9 +25,9 @@ const surf_option wetsim_options[] = {
     {SURF_GREEN_AUTO_OPTION(wetsim_params, green)},
     {"model", SURF_VALUE(wetsim_params, model),
      .help = "An OBJ, glTF or GLB file with UVs, for rays to hit and the preview to show."},
-    {"placement", SURF_GROUP(wetsim_params, placement, placement_options),
+    {"placement", SURF_GROUP(wetsim_params, placement, wetsim_placement_options),
      .help = "Stands the model in the world that rays are given in."},
-    {"frames", SURF_LIST(wetsim_params, frames, frames_listed), .max = WETSIM_MAX_TICKS,
+    {"frames", SURF_LIST(wetsim_params, frames, frames_listed), .max = SURF_MAX_TICKS,
      .max_count = WETSIM_MAX_FRAMES,
      .help = "Takes pictures after each of these numbers of ticks, in rising order. "
              "`ticks` is then the last of them by default."},
@@ -70,8 +70,10 @@ const job_operation wetsim_operation = {
     .examples =
         SURF_CHOICES("surftool wetsim splash.yaml",
                      "surftool wetsim wall.png --stains '[{uv: [0.5, 0.2], major: 0.2}]'",
+                     "surftool wetsim prop.glb --liquid water --rain 3000 --ticks 600 -o wet.glb",
                      "surftool wetsim splash.yaml --ticks 600 --frame-count 16 --flipbook true"),
-    .modes = (const job_mode *const[]){&wetsim_classic_mode, &wetsim_film_mode, NULL},
-    .usual_keys = SURF_CHOICES("stains", "liquid", "rain", "ticks", "size", "seed", "model",
+    .modes = (const job_mode *const[]){&wetsim_asset_mode, &wetsim_classic_mode, &wetsim_film_mode,
+                                       NULL},
+    .usual_keys = SURF_CHOICES("stains", "liquid", "look", "rain", "ticks", "size", "seed", "model",
                                "gravity", "frame_count", "method"),
 };

@@ -1,7 +1,7 @@
 /* What the two methods of `surftool wetsim` share. A mode's params hold a wetsim_params, and its
  * table splices wetsim_options and adds `ticks` and `stains` rows of its own. Its `check` calls
  * wetsim_check. Its `run` calls wetsim_load, returns if job_only_lists, makes a canvas on the
- * ground, hands it to wetsim_bake and adds its own facts. */
+ * ground and hands it to wetsim_bake. */
 #ifndef CLI_CMD_WETSIM_SHARED_H
 #define CLI_CMD_WETSIM_SHARED_H
 
@@ -9,10 +9,6 @@
 #include "geom/view/camera.h"
 #include "job/job.h"
 #include "ops/wetsim/schedule.h"
-
-/* As `ticks`: run until the canvas is dry. */
-#define WETSIM_UNTIL_DRY UINT32_MAX
-#define WETSIM_MAX_TICKS 1000000000
 
 typedef struct wetsim_ray {
     float from[3], direction[3];
@@ -35,6 +31,10 @@ extern const surf_option wetsim_stain_options[];
 typedef struct wetsim_placement {
     float position[3], rotation[3], scale[3];
 } wetsim_placement;
+
+extern const surf_option wetsim_placement_options[];
+/* Three rows of four, as surf_wet_place takes them. */
+void wetsim_placement_matrix(const wetsim_placement *placement, float matrix[12]);
 
 #define WETSIM_MAX_FRAMES 4096
 
@@ -67,7 +67,7 @@ extern const job_port wetsim_film_ports[];
 /* The same without normal and height. */
 extern const job_port wetsim_classic_ports[];
 
-extern const job_mode wetsim_classic_mode, wetsim_film_mode;
+extern const job_mode wetsim_classic_mode, wetsim_asset_mode, wetsim_film_mode;
 
 surf_status wetsim_check(job *job, wetsim_params *params, surf_error *err);
 /* Declares the outputs and, unless the job only lists them, reads the input maps and the model into
@@ -76,7 +76,7 @@ surf_status wetsim_check(job *job, wetsim_params *params, surf_error *err);
 surf_status wetsim_load(job *job, const wetsim_params *params, uint32_t default_side,
                         surf_wet_ground *ground, surf_green *green, surf_error *err);
 /* Takes over the canvas, which lasts as long as the job. Plays the stains, and emits every frame of
- * every wanted output, the #state line and the facts `wetted_area` and `ticks`. */
+ * every wanted output, the #state line and the facts. */
 surf_status wetsim_bake(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
                         surf_error *err);
 

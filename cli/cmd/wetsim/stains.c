@@ -14,7 +14,7 @@ static const surf_option ray_options[] = {
 };
 
 const surf_option wetsim_stain_options[] = {
-    {"tick", SURF_VALUE(wetsim_stain, tick), .max = WETSIM_MAX_TICKS,
+    {"tick", SURF_VALUE(wetsim_stain, tick), .max = SURF_MAX_TICKS,
      .help = "It lands just before this tick runs."},
     {"mask", SURF_VALUE(wetsim_stain, mask), .help = "A grey picture of how much liquid lands."},
     {"at", SURF_TUPLE(wetsim_stain, at), .min = -1e6, .max = 1e6,
@@ -102,68 +102,32 @@ surf_status wetsim_check_stains(job *job, const wetsim_params *params, surf_erro
     return SURF_OK;
 }
 
-surf_status wetsim_schedule(job *job, const wetsim_params *params, const surf_wet *canvas,
-                            surf_schedule *schedule, surf_error *err) {
-    surf_stain usual;
+surf_status wetsim_events(job *job, const wetsim_params *params, const surf_wet_event **out,
+                          surf_error *err) {
+    surf_wet_event *events = SURF_NEW(job_arena(job), surf_wet_event, params->stain_count);
+    surf_stain *shapes = SURF_NEW(job_arena(job), surf_stain, params->stain_count), usual;
+    if (!events || !shapes) return surf_out_of_memory(err);
+    *out = events;
     surf_stain_init(&usual, sizeof usual);
     for (uint32_t i = 0; i < params->stain_count; i++) {
         const wetsim_stain *stain = &params->stains[i];
-        surf_wet_drop drop = {.tick = stain->tick,
-                              .entry = i,
-                              .at = {stain->at[0], stain->at[1]},
-                              .by_ray = JOB_GIVEN(job, stain->ray),
-                              .uv = {stain->uv[0], stain->uv[1]},
-                              .stain = stain->shape};
-        memcpy(drop.from, stain->ray.from, sizeof drop.from);
-        memcpy(drop.direction, stain->ray.direction, sizeof drop.direction);
-        if (!JOB_GIVEN(job, stain->shape.seed)) drop.stain.seed = params->seed + surf_mix(i);
-        if (!JOB_GIVEN(job, stain->shape.volume)) drop.stain.volume = usual.volume;
-        if (!JOB_GIVEN(job, stain->shape.leak_rate)) drop.stain.leak_rate = usual.leak_rate;
-        if (JOB_GIVEN(job, stain->impact)) drop.impact = stain->impact;
-        SURF_TRY(job_image(job, stain->mask, &drop.mask, err));
-        surf_status added = surf_schedule_add(schedule, canvas, &drop, &stain->spray, err);
-        SURF_TRY(JOB_AT(job, *stain, added, err));
-    }
-    return SURF_OK;
-}
-
-static bool mask_is_off_canvas(const surf_wet_drop *drop, const surf_wet_ground *ground) {
-    return drop->mask &&
-           (drop->at[0] >= (int32_t)ground->width || drop->at[1] >= (int32_t)ground->height ||
-            drop->at[0] <= -(int32_t)drop->mask->width ||
-            drop->at[1] <= -(int32_t)drop->mask->height);
-}
-
-/* A spray is expected to lose some drops over the edge, so only one that loses all is warned of. */
-surf_status wetsim_report_misses(job *job, const wetsim_params *params, const surf_wet *canvas,
-                                 const surf_schedule *schedule, surf_error *err) {
-    surf_context *ctx = job_context(job);
-    uint32_t *landed = SURF_NEW(job_arena(job), uint32_t, params->stain_count);
-    if (!landed) return surf_out_of_memory(err);
-    int64_t missed = 0;
-    for (size_t i = 0; i < schedule->played; i++) {
-        const surf_wet_drop *drop = &schedule->drops.items[i];
-        if (drop->missed || mask_is_off_canvas(drop, &canvas->ground))
-            missed++;
-        else
-            landed[drop->entry]++;
-    }
-    job_fact_int(job, "missed", missed);
-    for (size_t i = 0; i < params->stain_count; i++) {
-        const wetsim_stain *stain = &params->stains[i];
-        if (stain->tick >= canvas->tick)
-            surf_warn(ctx, "stain %zu is due at tick %u, after the last that runs; raise `ticks`",
-                      i + 1, stain->tick);
-        else if (landed[i] == 0 && JOB_GIVEN(job, stain->ray))
-            surf_warn(ctx,
-                      "the ray of stain %zu misses the model; check its `from` and "
-                      "`direction` against the bounds that `surftool info` prints",
-                      i + 1);
-        else if (landed[i] == 0 && params->model && canvas->method->holds_uv)
-            surf_warn(ctx, "stain %zu lies on no island of the model; move it, or use a `ray`",
-                      i + 1);
-        else if (landed[i] == 0)
-            surf_warn(ctx, "stain %zu lies wholly off the canvas", i + 1);
+        shapes[i] = stain->shape;
+        if (!JOB_GIVEN(job, stain->shape.seed)) shapes[i].seed = params->seed + surf_mix(i);
+        if (!JOB_GIVEN(job, stain->shape.volume)) shapes[i].volume = usual.volume;
+        if (!JOB_GIVEN(job, stain->shape.leak_rate)) shapes[i].leak_rate = usual.leak_rate;
+        if (!JOB_GIVEN(job, stain->shape.mist)) shapes[i].mist = usual.mist;
+        events[i] =
+            (surf_wet_event){sizeof *events,
+                             stain->tick,
+                             .stain = &shapes[i],
+                             .impact = JOB_GIVEN(job, stain->impact) ? &stain->impact : NULL,
+                             .at = {stain->at[0], stain->at[1]},
+                             .uv = {stain->uv[0], stain->uv[1]},
+                             .by_ray = JOB_GIVEN(job, stain->ray),
+                             .spray = stain->spray};
+        memcpy(events[i].from, stain->ray.from, sizeof events->from);
+        memcpy(events[i].direction, stain->ray.direction, sizeof events->direction);
+        SURF_TRY(job_image(job, stain->mask, &events[i].mask, err));
     }
     return SURF_OK;
 }

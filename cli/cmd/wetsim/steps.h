@@ -8,11 +8,9 @@ enum { WETSIM_FILM, WETSIM_CLASSIC }; /* the values of `method` */
 
 /* ---- stains.c */
 surf_status wetsim_check_stains(job *job, const wetsim_params *params, surf_error *err);
-surf_status wetsim_schedule(job *job, const wetsim_params *params, const surf_wet *canvas,
-                            surf_schedule *schedule, surf_error *err);
-/* Warns of the stains that left no mark. */
-surf_status wetsim_report_misses(job *job, const wetsim_params *params, const surf_wet *canvas,
-                                 const surf_schedule *schedule, surf_error *err);
+/* An event for each of `stains`, which lasts as long as the job. */
+surf_status wetsim_events(job *job, const wetsim_params *params, const surf_wet_event **out,
+                          surf_error *err);
 
 /* ---- frames.c */
 surf_status wetsim_check_frames(job *job, wetsim_params *params, surf_error *err);

@@ -67,7 +67,8 @@ static surf_vec3 light_surface(const render *r, const facet *f, const surf_previ
         .roughness = surface->roughness,
         .metallic = surface->metallic,
         .openness = surface->openness,
-        .key = 1};
+        .key = 1,
+        .windows = r->scene->windows};
     if (r->shadows) {
         surf_vec3 at = surf_blend3(model->positions + corner, weights.x, weights.y);
         smooth = surf_scale(smooth, side);
@@ -314,8 +315,8 @@ static surf_status make_panel(float aspect, surf_model **out, surf_error *err) {
     return surf_model_finish(*out, err);
 }
 
-surf_status surf_preview_flat(surf_context *ctx, const surf_material *material,
-                              const surf_view *view, surf_image **out, surf_error *err) {
+surf_status surf_preview_panel(surf_context *ctx, const surf_material *material, bool windows,
+                               const surf_view *view, surf_image **out, surf_error *err) {
     *out = NULL;
     shot s = {surf_view_default(), {0, 0, 1}, true};
     SURF_TRY(surf_view_adopt(view, &s.view, err));
@@ -334,10 +335,16 @@ surf_status surf_preview_flat(surf_context *ctx, const surf_material *material,
                          "camera.up is for a model; a flat material takes none");
     surf_model *panel = NULL;
     surf_status status = make_panel(aspect, &panel, err);
-    surf_preview_scene scene = {.model = panel, .materials = material, .material_count = 1};
+    surf_preview_scene scene = {
+        .model = panel, .materials = material, .material_count = 1, .windows = windows};
     if (status == SURF_OK) status = take_shot(ctx, &scene, &s, out, err);
     surf_model_destroy(panel);
     return status;
+}
+
+surf_status surf_preview_flat(surf_context *ctx, const surf_material *material,
+                              const surf_view *view, surf_image **out, surf_error *err) {
+    return surf_preview_panel(ctx, material, false, view, out, err);
 }
 
 surf_status surf_preview(surf_context *ctx, const surf_model *model, const surf_view *view,

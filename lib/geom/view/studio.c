@@ -89,6 +89,41 @@ static inline surf_vec3 room_reflection(const surf_studio_point *point, surf_vec
                       point->openness * (1 - 0.3F * roughness * roughness));
 }
 
+/* 1 within half a width of 0, with an edge as soft as `blur`. */
+static inline float band(float x, float half, float blur) {
+    return surf_smoothstep(half + blur, half - blur, fabsf(x)) * SURF_MIN(half / blur, 1.0F);
+}
+
+/* Rows of panes, with the sky brighter toward the top. Lengths are tangents of angles. */
+static inline float window(float x, float y, float width, float height, float blur) {
+    float frame = band(x, width, blur) * band(y, height, blur);
+    if (frame <= 0) return 0;
+    float bar = 0.045F * width;
+    float bars = (1 - band(x, bar, blur)) * (1 - band(fabsf(y) - height / 3, bar, blur));
+    return frame * bars * (0.75F + 0.35F * SURF_CLAMP(y / height, -1.0F, 1.0F));
+}
+
+/* One window is behind the camera, where what faces that sees it. Skylights serve a floor that is
+ * seen from above, and a row in the far wall one that is seen at a slant. */
+static float windows(surf_vec3 direction, float roughness) {
+    float blur = 0.004F + 1.6F * roughness * roughness, light = 0;
+    if (direction.z > 0.5F)
+        light += 3.6F * window(direction.x / direction.z + 0.11F, direction.y / direction.z - 0.1F,
+                               0.085F, 0.11F, blur);
+    if (direction.y > 0.3F) {
+        float across = direction.x / direction.y + 0.1F, ahead = direction.z / direction.y + 0.05F;
+        across -= 0.8F * roundf(SURF_CLAMP(across / 0.8F, -1.0F, 1.0F));
+        ahead -= 0.75F * roundf(SURF_CLAMP(ahead / 0.75F, -1.0F, 2.0F));
+        light += 3.2F * window(across, ahead, 0.17F, 0.22F, blur);
+    }
+    if (direction.z < -0.3F) {
+        float across = direction.x / direction.z - 0.08F;
+        across -= 0.5F * roundf(across / 0.5F);
+        light += 1.6F * window(across, -direction.y / direction.z - 0.55F, 0.13F, 0.26F, blur);
+    }
+    return light * surf_smoothstep(0.45F, 0.2F, roughness);
+}
+
 surf_vec3 surf_studio_shade(const surf_studio_point *point) {
     const surf_vec3 dielectric = {DIELECTRIC_REFLECTANCE, DIELECTRIC_REFLECTANCE,
                                   DIELECTRIC_REFLECTANCE};
@@ -115,6 +150,15 @@ surf_vec3 surf_studio_shade(const surf_studio_point *point) {
     surf_vec3 specular =
         surf_add(surf_mul(light_of(highlights * (1 - edge)), head_on), light_of(highlights * edge));
     specular = surf_add(specular, room_reflection(point, head_on, reflected, to_eye));
+    if (point->windows && point->roughness < 0.45F) {
+        float away = 1 - to_eye, grazing = away * away * away * away * away;
+        /* Metal mirrors the room well enough, and would burn out. */
+        surf_vec3 share =
+            surf_mix3(surf_mix3(dielectric, surf_scale(point->albedo, 0.1F), point->metallic),
+                      (surf_vec3){1, 1, 1}, grazing);
+        specular = surf_along(specular, surf_mul(share, (surf_vec3){0.9F, 0.97F, 1.1F}),
+                              open * windows(reflected, point->roughness));
+    }
     surf_vec3 diffuse =
         surf_along(light_of(shares * to_light), room(point->normal, 1, 0.08F), point->openness);
     float matt = (1 - point->metallic) * (1 - DIELECTRIC_REFLECTANCE);

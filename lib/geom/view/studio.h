@@ -11,6 +11,7 @@ typedef struct surf_studio_point {
     float roughness, metallic;
     float openness; /* the share of the room that is in sight */
     float key;      /* the share of the key light that is */
+    bool windows;   /* the room has some, which give a level pool something to reflect */
 } surf_studio_point;
 
 /* The unit direction toward the key light. */

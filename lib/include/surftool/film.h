@@ -16,6 +16,12 @@ typedef enum surf_liquid_kind {
     SURF_LIQUID_RUST_WATER = 6
 } surf_liquid_kind;
 
+typedef enum surf_film_look {
+    SURF_FILM_USUAL_LOOK = 0, /* photo for an asset, and drawn for a canvas */
+    SURF_FILM_DRAWN = 1,
+    SURF_FILM_PHOTO = 2
+} surf_film_look;
+
 /* Each value starts negative, which leaves it to the kind of liquid. surftool-wetsim(1) describes
  * them under the same names. Lengths are in metres. */
 typedef struct surf_liquid {
@@ -44,6 +50,12 @@ typedef struct surf_film_params {
     uint32_t wrap;       /* not 0: a flat canvas tiles */
     uint32_t padding;    /* texels around a model's islands */
     uint32_t reserved;
+    uint32_t look;        /* a surf_film_look; the rest is for SURF_FILM_PHOTO */
+    float unevenness;     /* metres by which a floor sags; negative chooses */
+    uint32_t leak_cycles; /* how often each leak has run and dried; 0 leaves it to the liquid */
+    float wicking;        /* the share of a stain that the pores draw sideways */
+    float weave[3];       /* the warp: x and y in the picture, or on a model in its own space */
+    uint32_t reserved2;
 } surf_film_params;
 
 SURF_API void surf_film_params_init(surf_film_params *params, size_t size);

@@ -75,6 +75,7 @@ typedef struct surf_stain {
     float volume;        /* how much it holds, against the usual for its size; 1 */
     float leak_rate;     /* how fast it is fed, against the usual; 1 */
     uint32_t leak_ticks; /* how long it is fed; 0 */
+    float mist;          /* photo look: how much fine spray a splash has; 1 */
 } surf_stain;
 
 SURF_API void surf_stain_init(surf_stain *stain, size_t size);

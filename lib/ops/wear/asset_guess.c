@@ -26,36 +26,13 @@ static const struct {
     {SURF_WEAR_METAL, SURF_CHOICES("metal", "steel", "iron", "chrome", "alumin", "tin", "zinc")},
 };
 
-static bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-/* Words begin after any sign or digit, and at a capital in camel case. One may go on with a plural
- * or an adjective's ending, but "Panel" is no pane. */
-static bool has_word(const char *name, const char *word) {
-    for (const char *at = name; *at; at++) {
-        bool begins = at == name || !(is_lower(at[-1]) || is_upper(at[-1])) ||
-                      (is_lower(at[-1]) && is_upper(*at));
-        if (!begins || !surf_starts_with(at, word)) continue;
-        const char *rest = at + strlen(word);
-        if (!is_lower(*rest) || (*rest == 's' && !is_lower(rest[1])) || strlen(word) > 4)
-            return true;
-        if (surf_starts_with(rest, "en") || surf_starts_with(rest, "y")) return true;
-    }
-    return false;
-}
-
 surf_wear_material surf_wear_guess_material(const surf_material *material, float metal_share) {
     surf_wear_material by_values = metal_share > MOSTLY   ? SURF_WEAR_METAL
                                    : metal_share > PARTLY ? SURF_WEAR_PAINTED_METAL
                                                           : SURF_WEAR_GENERIC;
     for (size_t i = 0; i < SURF_COUNT(names); i++)
         for (const char *const *word = names[i].words; *word; word++) {
-            if (!has_word(material->name, *word)) continue;
+            if (!surf_has_word(material->name, *word)) continue;
             /* An opaque "window" is its frame. */
             if (names[i].material == SURF_WEAR_GLASS && material->alpha_mode == SURF_ALPHA_OPAQUE &&
                 material->transmission == 0 && word != names[i].words)

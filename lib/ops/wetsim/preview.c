@@ -1,5 +1,6 @@
 /* A canvas under the studio's lights. */
 #include "geom/view/preview.h"
+#include "ops/wetsim/film/liquids.h"
 #include "ops/wetsim/model.h"
 
 surf_status surf_wet_preview(surf_wet *canvas, const surf_wet_target *targets, size_t count,
@@ -14,10 +15,13 @@ surf_status surf_wet_preview(surf_wet *canvas, const surf_wet_target *targets, s
     }
     surf_material material = surf_preview_plain_material();
     surf_material_use_set(&material, &set, 0);
-    if (!ground->model) return surf_preview_flat(canvas->ctx, &material, view, out, err);
+    bool windows = surf_is_photo(canvas);
+    if (!ground->model) return surf_preview_panel(canvas->ctx, &material, windows, view, out, err);
     surf_view whole;
     SURF_TRY(surf_view_adopt(view, &whole, err));
-    surf_preview_scene scene = {
-        .model = ground->model->model, .materials = &material, .material_count = 1};
+    surf_preview_scene scene = {.model = ground->model->model,
+                                .materials = &material,
+                                .material_count = 1,
+                                .windows = windows};
     return surf_preview_model(canvas->ctx, &scene, &whole, out, err);
 }

@@ -27,6 +27,8 @@ const surf_option surf_stain_feed_options[] = {
      .help = "Keeps feeding the stain for this many ticks."},
     {"leak_rate", SURF_VALUE(surf_stain, leak_rate), .init = 1, .min = 0.01, .max = 100,
      .help = "How fast a leak is fed, against the usual."},
+    {"mist", SURF_VALUE(surf_stain, mist), .init = 1, .max = 4,
+     .help = "Photo look: how much fine spray a splash has."},
     {0},
 };
 

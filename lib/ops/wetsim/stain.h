@@ -8,7 +8,7 @@
 
 /* The keys major, minor, spines, satellites, direction and seed. */
 extern const surf_option surf_stain_options[];
-/* The keys volume, leak_rate and leak_ticks, which are fields of surf_stain too. */
+/* The keys volume, leak_rate, leak_ticks and mist, which are fields of surf_stain too. */
 extern const surf_option surf_stain_feed_options[];
 /* An angle of 0 stands for the ray's own, or else 90. */
 extern const surf_option surf_impact_options[];

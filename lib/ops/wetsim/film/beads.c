@@ -219,7 +219,7 @@ static void stride(film *f, film_bead *bead, int64_t load, int32_t speed) {
     bead->strides++;
     bead->idle = 0;
     if (bead->gone)
-        f->ledger.run_off += (uint64_t)load;
+        surf_film_shed(f, bead->cell, load);
     else
         set_down(f, bead, load);
 }

@@ -4,19 +4,17 @@
 #include "ops/wetsim/film/cut.h"
 #include "ops/wetsim/film/patterns.h"
 
-#define BROAD 2.6F /* a radius from which a shape feeds a full halo */
-
 /* The two nearest shapes of different groups. */
 typedef struct nearest {
     float first, second;
     const film_shape *first_shape, *second_shape;
     float out;     /* the distance outside, which counts for more from a small drop */
-    float breadth; /* the radius of the broadest shape here, up to BROAD */
+    float breadth; /* the radius of the broadest shape here, up to FILM_BROAD */
 } nearest;
 
 static void consider(nearest *n, const film_shape *shape, float inset) {
-    float radius = SURF_MIN(film_shape_radius(shape), BROAD);
-    n->out = SURF_MIN(n->out, SURF_MAX(-inset, 0.0F) * BROAD / radius);
+    float radius = SURF_MIN(film_shape_radius(shape), FILM_BROAD);
+    n->out = SURF_MIN(n->out, SURF_MAX(-inset, 0.0F) * FILM_BROAD / radius);
     n->breadth = SURF_MAX(n->breadth, radius + 3 * SURF_MIN(inset, 0.0F));
     bool other = n->first_shape && n->first_shape->group != shape->group;
     if (inset > n->first) {
@@ -43,23 +41,6 @@ static float joined(const nearest *n, float snag) {
     return inset + overlap * overlap / (4 * fillet);
 }
 
-/* What the layers of liquid at a point share. */
-typedef struct place {
-    const film *film;
-    const surf_liquid *liquid;
-    surf_vec3 position, normal;
-    float spacing;
-    float swell, blotch, clot, grit; /* noise in -1..1, from coarse to fine */
-    float hollow;                    /* how far the ground lies below its mean level */
-    float thirst;
-    float cling; /* the liquid's usual clinging depth */
-} place;
-
-typedef struct layer {
-    float inset, out, breadth, wet, dried, soaked, age;
-    film_point gravity;
-} layer;
-
 static float noise_at(const film *f, uint32_t which, film_point at, float wavelength) {
     uint32_t seed = surf_mix(f->params.seed) + 16 + which;
     return (float)surf_film_noise(&f->grid, seed, at, (int32_t)(wavelength * FILM_ONE)) / FILM_ONE;
@@ -72,7 +53,7 @@ static float bell(float x) {
 }
 
 /* How far a point is split open, 0..1. Plates curl up toward their cracks, by *curl. */
-static float cracking(const place *p, const layer *l, float dryness, float *curl) {
+static float cracking(const film_place *p, const film_layer *l, float dryness, float *curl) {
     float strain = p->liquid->cracks * surf_smoothstep(0.8F, 1, dryness) *
                    surf_smoothstep(0.09F, 0.28F, l->dried * (1 + 0.35F * p->blotch)) *
                    surf_smoothstep(0.1F, 0.9F, l->inset);
@@ -90,7 +71,7 @@ static float cracking(const place *p, const layer *l, float dryness, float *curl
 }
 
 /* Damp ground outside the outline: liquid that wicks into pores, and the halo of humid air. */
-static film_coat damp_ground(const place *p, const layer *l, float dryness) {
+static film_coat damp_ground(const film_place *p, const film_layer *l, float dryness) {
     film_coat coat = FILM_BARE;
     float depth = l->wet + l->dried + l->soaked, out = l->out;
     float supply = surf_saturate(depth * 7) * (0.75F + 0.17F * p->blotch + 0.08F * p->clot);
@@ -124,7 +105,7 @@ typedef struct section {
 
 /* Solids drift to wherever the edge of the wet rests: the rim, and then each line that it retreats
  * to. */
-static float rings(const place *p, const layer *l, float inset, float dryness) {
+static float rings(const film_place *p, const film_layer *l, float inset, float dryness) {
     float depth = l->wet + l->dried,
           width = 0.34F + 0.2F * p->blotch + 0.5F * SURF_MIN(depth, 0.3F);
     float rim = bell(inset / width) * (1.5F + 0.9F * p->blotch) + 0.45F * bell(inset / 2.2F);
@@ -138,7 +119,7 @@ static float rings(const place *p, const layer *l, float inset, float dryness) {
 }
 
 /* A bubble is thin within and thick at its foot. It stands up while wet, and bursts as it dries. */
-static void add_bubble(const place *p, const layer *l, section *s) {
+static void add_bubble(const film_place *p, const film_layer *l, section *s) {
     float room = surf_smoothstep(1, 2.5F, l->inset), lumps = p->liquid->lumps;
     /* Watery liquid holds no bubbles. */
     if (room * lumps == 0 || p->liquid->solids < 0.1F) return;
@@ -155,7 +136,7 @@ static void add_bubble(const place *p, const layer *l, section *s) {
 
 /* The share of its depth by which draining streaks a watery film. A thick one sags, by *sag.
  */
-static float draining(const place *p, const layer *l, float *sag) {
+static float draining(const film_place *p, const film_layer *l, float *sag) {
     const film *f = p->film;
     float slope = surf_length(surf_cross(film_to_cells(l->gravity), p->normal)) *
                   surf_saturate(p->liquid->fluidity * 4);
@@ -176,12 +157,12 @@ static float draining(const place *p, const layer *l, float *sag) {
            FILM_ONE;
 }
 
-static section cut_through(const place *p, const layer *l, float dryness) {
+static section cut_through(const film_place *p, const film_layer *l, float dryness) {
     const surf_liquid *liquid = p->liquid;
     float depth = l->wet + l->dried, curl;
     section s = {.inset = SURF_MAX(l->inset, p->spacing * 0.25F)};
     /* A meniscus is an arc, as wide as the liquid is deep enough to hold up, if there is room. */
-    float width = SURF_MIN(1 + 3.6F * depth, BROAD),
+    float width = SURF_MIN(1 + 3.6F * depth, FILM_BROAD),
           narrow = SURF_CLAMP(l->breadth / width, 0.05F, 1.0F);
     float rise = surf_saturate(s.inset / (width * narrow));
     s.dome = rise * (2 - rise) * narrow;
@@ -223,7 +204,7 @@ static section cut_through(const place *p, const layer *l, float dryness) {
 }
 
 /* The liquid itself, as if it covered the whole sample. */
-static film_coat liquid_coat(const place *p, const layer *l, float dryness) {
+static film_coat liquid_coat(const film_place *p, const film_layer *l, float dryness) {
     const surf_liquid *liquid = p->liquid;
     section s = cut_through(p, l, dryness);
     float aged = 0.4F * surf_saturate(l->age / (float)p->film->rules.dry_ticks);
@@ -257,7 +238,7 @@ static film_coat liquid_coat(const place *p, const layer *l, float dryness) {
     return coat;
 }
 
-static film_coat layer_coat(const place *p, const layer *l) {
+film_coat surf_film_layer_coat(const film_place *p, const film_layer *l) {
     /* A deep bead stays fresh until little of it is left. */
     float skin = 2.5F * p->cling;
     float dryness =
@@ -274,10 +255,10 @@ static film_coat layer_coat(const place *p, const layer *l) {
                        coat.level * cover,
                        coat.height * cover,
                        coat.amount * cover,
-                       coat.age * cover};
+                       .age = coat.age * cover};
 }
 
-static film_coat stack(const film_coat *under, const film_coat *over) {
+film_coat surf_film_stack(const film_coat *under, const film_coat *over) {
     float open = 1 - over->cover, clear = 1 - over->veil;
     return (film_coat){{surf_mul(under->light.through, over->light.through),
                         surf_add(surf_mul(under->light.own, over->light.through), over->light.own),
@@ -287,33 +268,34 @@ static film_coat stack(const film_coat *under, const film_coat *over) {
                        over->veil + under->veil * clear,
                        over->roughness + under->roughness * clear,
                        surf_lerp(under->level, 1, over->level),
-                       under->height + over->height,
+                       under->height * (1 - over->still) + over->height,
                        under->amount + over->amount,
-                       over->age + under->age * open};
+                       over->age + under->age * open,
+                       SURF_MAX(under->still, over->still),
+                       SURF_MAX(under->flood, over->flood)};
 }
 
-static place describe_place(const film *f, const film_sample *sample, const film_fields *fields) {
+film_place surf_film_place(const film *f, const film_sample *sample) {
     film_point at = film_from_cells(sample->probe.position);
-    place p = {f,
-               &f->params.values,
-               sample->probe.position,
-               sample->probe.normal,
-               sample->spacing,
-               noise_at(f, 3, at, 12.7F),
-               noise_at(f, 0, at, 5.3F),
-               noise_at(f, 1, at, 1.7F),
-               noise_at(f, 2, at, 0.62F),
-               .thirst = fields->of[FILM_THIRST],
-               .cling = (float)f->rules.cling / FILM_CELL_DEPTH};
-    if (f->grid.height_map)
-        p.hollow =
-            fields->of[FILM_GROUND] - surf_film_read_map(&f->grid, f->grid.height_map, sample->uv) *
-                                          (float)f->grid.relief / FILM_CELL_DEPTH;
-    return p;
+    return (film_place){f,
+                        &f->params.values,
+                        sample->probe.position,
+                        sample->probe.normal,
+                        sample->spacing,
+                        noise_at(f, 3, at, 12.7F),
+                        noise_at(f, 0, at, 5.3F),
+                        noise_at(f, 1, at, 1.7F),
+                        noise_at(f, 2, at, 0.62F),
+                        .cling = (float)f->rules.cling / FILM_CELL_DEPTH};
 }
 
-bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sample,
-                    film_coat *coat) {
+static film_layer outlined_by(const nearest *n, float snag) {
+    return (film_layer){joined(n, snag), n->out, n->breadth, .gravity = n->first_shape->gravity,
+                        .born = n->first_shape->born};
+}
+
+bool surf_film_layers(film_reader *reader, const film_cell *cell, film_sample *sample,
+                      film_layers *out) {
     const film *f = reader->view->film;
     /* Shapes up to this time outline buried crust. */
     uint32_t burial = (uint32_t)reader->view->burials[cell->slot];
@@ -328,22 +310,42 @@ bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sam
     if (SURF_MAX(near[0].first, near[1].first) < furthest) return false;
     film_fields fields = surf_film_read_fields(reader, cell, sample->probe.position);
     const float *of = fields.of;
-    place p = describe_place(f, sample, &fields);
+    film_place *p = &out->place;
+    *p = surf_film_place(f, sample);
+    p->thirst = of[FILM_THIRST];
+    if (f->grid.height_map)
+        p->hollow = of[FILM_GROUND] - surf_film_read_map(&f->grid, f->grid.height_map, sample->uv) *
+                                          (float)f->grid.relief / FILM_CELL_DEPTH;
     /* A rim catches on the grain of the ground, and reaches into its hollows. */
-    float snag = (0.06F + 0.11F * p.liquid->lumps + 0.2F * p.thirst) * (p.clot + 0.5F * p.grit) +
-                 SURF_CLAMP(p.hollow * 2, -0.35F, 0.35F);
-    *coat = FILM_BARE;
-    if (near[1].first >= furthest && of[FILM_WEIGHT] > 0)
-        *coat = layer_coat(&p, &(layer){joined(&near[1], snag), near[1].out, near[1].breadth,
-                                        of[FILM_WET], of[FILM_DRIED],
-                                        near[0].first > 0 ? 0 : of[FILM_SOAKED], of[FILM_AGE],
-                                        near[1].first_shape->gravity});
-    if (near[0].first >= furthest && of[FILM_BURIED_WEIGHT] > 0) {
-        film_coat under =
-            layer_coat(&p, &(layer){joined(&near[0], snag), near[0].out, near[0].breadth, 0,
-                                    of[FILM_BURIED], of[FILM_BURIED_SOAKED],
-                                    (float)f->rules.dry_ticks, near[0].first_shape->gravity});
-        *coat = stack(&under, coat);
+    float snag =
+        (0.06F + 0.11F * p->liquid->lumps + 0.2F * p->thirst) * (p->clot + 0.5F * p->grit) +
+        SURF_CLAMP(p->hollow * 2, -0.35F, 0.35F);
+    out->has_fresh = near[1].first >= furthest && of[FILM_WEIGHT] > 0;
+    if (out->has_fresh) {
+        out->fresh = outlined_by(&near[1], snag);
+        out->fresh.wet = of[FILM_WET];
+        out->fresh.dried = of[FILM_DRIED];
+        out->fresh.soaked = near[0].first > 0 ? 0 : of[FILM_SOAKED];
+        out->fresh.age = of[FILM_AGE];
+    }
+    out->has_buried = near[0].first >= furthest && of[FILM_BURIED_WEIGHT] > 0;
+    if (out->has_buried) {
+        out->buried = outlined_by(&near[0], snag);
+        out->buried.dried = of[FILM_BURIED];
+        out->buried.soaked = of[FILM_BURIED_SOAKED];
+        out->buried.age = (float)f->rules.dry_ticks;
+    }
+    return true;
+}
+
+bool surf_film_coat(film_reader *reader, const film_cell *cell, film_sample *sample,
+                    film_coat *coat) {
+    film_layers layers;
+    if (!surf_film_layers(reader, cell, sample, &layers)) return false;
+    *coat = layers.has_fresh ? surf_film_layer_coat(&layers.place, &layers.fresh) : FILM_BARE;
+    if (layers.has_buried) {
+        film_coat under = surf_film_layer_coat(&layers.place, &layers.buried);
+        *coat = surf_film_stack(&under, coat);
     }
     return true;
 }

@@ -28,6 +28,7 @@ typedef struct piece {
     surf_vec3 centre, normal, facing;
     surf_vec2 uv; /* of its largest part, since a seam may run through it */
     float uv_width;
+    uint32_t material;
     float gate[FILM_SIDES], pull[FILM_SIDES];
 } piece;
 
@@ -140,6 +141,7 @@ static void measure(const cutter *c, const polygon *part, const int32_t place[3]
         to->largest = area;
         to->uv = surf_blend2(&model->uvs[0][corners], u, v);
         to->uv_width = c->uv_width;
+        to->material = model->material_of[c->triangle];
     }
     measure_sides(c, part, place, to);
 }
@@ -227,15 +229,9 @@ static void cut_flat(const film_grid *grid, surf_vec3 origin, piece *pieces) {
         surf_vec3 centre = {(float)(i % FILM_BRICK) + 0.5F, (float)row + 0.5F, 0.5F};
         surf_vec2 uv = {(origin.x + centre.x) / width, (origin.y + centre.y) / height};
         if (uv.x > 1 || uv.y > 1) continue;
-        pieces[i] = (piece){1,
-                            1,
-                            centre,
-                            {0, 0, 1},
-                            {0, 0, 1},
-                            uv,
-                            1 / width,
-                            {1, 1, 1, 1},
-                            {-gravity.x, gravity.x, -gravity.y, gravity.y}};
+        pieces[i] = (piece){
+            1,  1,         centre, {0, 0, 1},    {0, 0, 1},
+            uv, 1 / width, 0,      {1, 1, 1, 1}, {-gravity.x, gravity.x, -gravity.y, gravity.y}};
     }
 }
 
@@ -254,7 +250,10 @@ static void describe(const film_grid *grid, const piece *from, surf_vec3 origin,
     cell->normal = film_from_cells(surf_unit(from->normal));
     for (int axis = 0; axis < 3; axis++)
         cell->facing[axis] = to_share(surf_axis(from->facing, axis) / from->area);
-    cell->porosity = to_share(grid->porosity ? mean_of_map(grid, grid->porosity, from) : 1);
+    cell->material = from->material;
+    cell->porosity = to_share(grid->porosity    ? mean_of_map(grid, grid->porosity, from)
+                              : grid->materials ? grid->materials[from->material].porosity
+                                                : grid->plain_porosity);
     if (grid->height_map)
         cell->ground =
             surf_floor_to_int(mean_of_map(grid, grid->height_map, from) * (float)grid->relief);

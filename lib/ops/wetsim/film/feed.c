@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "geom/asset/model.h"
 #include "geom/ray/bvh.h"
-#include "ops/wetsim/film/film.h"
+#include "ops/wetsim/photo/photo.h"
 
 #define CROWDED (FILM_ONE * 3 / 4) /* the share of wet ground at which raindrops run together */
 #define GUSH_VOLUME 500000         /* that leaks steadily, on average, between two gushes */
@@ -25,7 +25,7 @@ static void feed_leaks(film *f) {
     for (size_t i = 0; i < f->leaks.count; i++) {
         film_leak leak = f->leaks.items[i];
         for (size_t k = 0; k < leak.count; k++) surf_film_pour(f, leak.cells[k], leak.rate);
-        gush(f, &leak);
+        if (!leak.steady) gush(f, &leak);
         film_spend(&f->grid, 4 + leak.count);
         if (--leak.ticks_left) f->leaks.items[kept++] = leak;
     }
@@ -100,6 +100,10 @@ static void rain_drop(film *f, uint32_t drop) {
     if (grid->model && !land_on_model(f, drop, &at)) return;
     film_cell *cell = surf_film_cell_at(grid, at);
     if (!cell) return;
+    if (f->photo) {
+        surf_photo_rain_run(f->photo, cell, drop);
+        return;
+    }
     join_drops(f, cell, drop);
     float size = roll(drop, 7), radius = 0.3F + size * (0.5F + 1.2F * size * size * size);
     surf_vec3 above =

@@ -3,7 +3,7 @@
 #include "geom/uv/texel_map.h"
 #include "ops/wetsim/film/liquids.h"
 #include "ops/wetsim/film/sheet.h"
-#include "ops/wetsim/film/splat.h"
+#include "ops/wetsim/photo/photo.h"
 
 #include <stdlib.h>
 
@@ -12,9 +12,14 @@
 #define FULL_THIRST 500e-6F /* metres */
 #define WIDEST_HALO 4.5F    /* cells */
 
+/* Whether the grid has nothing to step. */
+static bool is_idle(const film *f) {
+    return !f->open.count && !f->leaks.count && f->rain_ticks_run >= f->params.rain_ticks;
+}
+
 static bool is_dry(const surf_wet *canvas) {
     const film *f = (const film *)canvas;
-    return !f->open.count && !f->leaks.count && f->rain_ticks_run >= f->params.rain_ticks;
+    return is_idle(f) && (!f->photo || f->clock >= f->photo->dry_at);
 }
 
 static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
@@ -22,7 +27,13 @@ static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
     SURF_TRY(surf_film_lay_out(f, err));
     surf_wet_touch(canvas);
     for (uint32_t i = 0; i < count && !is_dry(canvas) && f->grid.status == SURF_OK; i++) {
+        if (is_idle(f)) {
+            /* What the photo look solves for follows from the clock. */
+            f->clock += SURF_MIN(count - i, f->photo->dry_at - f->clock);
+            break;
+        }
         surf_film_feed(f);
+        if (f->photo) surf_photo_drip(f->photo);
         if (f->clock % RIM_TICKS == 0) surf_film_break_rims(f);
         if (f->clock % BEAD_TICKS == 0) surf_film_move_beads(f);
         surf_film_flow(f);
@@ -36,7 +47,7 @@ static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
 /* Each cell is hashed by itself and the hashes are added, so that their order is no part of it. */
 static uint64_t digest(const surf_wet *canvas) {
     const film *f = (const film *)canvas;
-    uint64_t sum = SURF_FNV_START;
+    uint64_t sum = f->photo ? surf_photo_digest(f->photo) : SURF_FNV_START;
     for (size_t i = 0; i < f->outlined.count; i++) {
         const film_cell *cell = f->outlined.items[i];
         if (!cell->opened) continue;
@@ -60,13 +71,16 @@ static double area(const surf_wet *canvas) {
     const film *f = (const film *)canvas;
     int64_t sum = 0;
     for (size_t i = 0; i < f->outlined.count; i++) sum += f->outlined.items[i]->covered;
-    return (double)sum / FILM_ONE * f->grid.cell_size * f->grid.cell_size;
+    double cells = (double)sum / FILM_ONE;
+    if (f->photo) cells = SURF_MIN(cells + surf_photo_area(f->photo), (double)f->grid.area);
+    return cells * f->grid.cell_size * f->grid.cell_size;
 }
 
 static void destroy(surf_wet *canvas) {
     film *f = (film *)canvas;
     film_cells *lists[] = {&f->open, &f->awake, &f->outlined, &f->patch, &f->chosen, &f->moved};
     for (size_t i = 0; i < SURF_COUNT(lists); i++) free(lists[i]->items);
+    surf_photo_destroy(f->photo);
     free(f->beads.items);
     free(f->leaks.items);
     surf_texel_map_destroy(f->texels);
@@ -126,6 +140,7 @@ static surf_status begin(film *f, surf_context *ctx, const surf_wet_ground *grou
         (film_grid){.model = ground->model,
                     .height_map = f->params.height_map ? f->params.height_map : ground->height_map,
                     .porosity = f->params.porosity,
+                    .plain_porosity = 1,
                     .wrap = f->params.wrap};
     f->clock = 1;
     /* So that a patch is never empty, even when memory has run out. */
@@ -134,6 +149,7 @@ static surf_status begin(film *f, surf_context *ctx, const surf_wet_ground *grou
     f->margin = 2.3F + SURF_MAX(f->halo, f->params.values.absorbency * FILM_WICKING);
     f->optics = surf_film_alloc(&f->grid, 1, sizeof *f->optics);
     if (f->optics) surf_film_optics_init(f->optics, &f->params.values);
+    if (f->params.look == SURF_FILM_PHOTO) surf_photo_create(f, params);
     return surf_film_status(f, err);
 }
 
@@ -150,6 +166,14 @@ surf_status surf_wet_create_film(surf_context *ctx, const surf_wet_ground *groun
     return status;
 }
 
+bool surf_is_film(const surf_wet *canvas) {
+    return canvas->method == &method;
+}
+
+bool surf_is_photo(const surf_wet *canvas) {
+    return surf_is_film(canvas) && ((const film *)canvas)->photo;
+}
+
 float surf_film_cell_size(const surf_wet *canvas) {
     return ((const film *)canvas)->grid.cell_size;
 }
@@ -158,8 +182,10 @@ surf_film_ledger surf_wet_ledger(const surf_wet *canvas) {
     if (canvas->method != &method) return (surf_film_ledger){0};
     const film *f = (const film *)canvas;
     surf_film_ledger ledger = f->ledger;
+    uint64_t standing = f->photo ? surf_photo_book(f->photo, &ledger) : 0;
     ledger.present = ledger.evaporated / FILM_ONE * (uint64_t)f->rules.solids;
     ledger.evaporated -= ledger.present;
+    ledger.present += standing;
     for (size_t i = 0; i < f->open.count; i++) ledger.present += (uint64_t)f->open.items[i]->wet;
     return ledger;
 }

@@ -9,10 +9,11 @@
 #include "image/padding.h"
 #include "ops/wetsim/film/shape.h"
 
-#define FILM_MAX_DEPTH (1 << 24) /* that pouring or drying can bring a cell to */
-#define FILM_DRYING_TICKS 16     /* between drying passes */
-#define FILM_WETTING 0.55F       /* a cell opens when its centre is this near to a shape */
-#define FILM_WICKING 2.4F        /* the cells by which liquid bleeds into the thirstiest ground */
+#define FILM_MAX_DEPTH (1 << 24)  /* that pouring or drying can bring a cell to */
+#define FILM_DRYING_TICKS 16      /* between drying passes */
+#define FILM_WETTING 0.55F        /* a cell opens when its centre is this near to a shape */
+#define FILM_WICKING 2.4F         /* the cells by which liquid bleeds into the thirstiest ground */
+#define FILM_LEVEL (FILM_ONE / 6) /* the steepest slope on which liquid pools */
 #define FILM_TAIL 4
 
 /* The head of a rivulet. It holds no liquid of its own, but carries along what lies under it. */
@@ -36,6 +37,7 @@ typedef struct film_leak {
     size_t count;
     int32_t rate; /* for each cell and tick */
     uint32_t ticks_left;
+    bool steady; /* it never gushes */
 } film_leak;
 
 /* The liquid's values in the grid's units. */
@@ -66,9 +68,11 @@ typedef struct film {
     double *rain_areas;      /* running totals over a model's triangles */
     surf_film_ledger ledger; /* without `present`, and with all that has dried as evaporated */
 
-    struct surf_texel_map *texels; /* of a model, once it has been drawn */
+    const uint8_t *chosen_triangles; /* those that the pictures show; NULL for all */
+    struct surf_texel_map *texels;   /* of a model, once it has been drawn */
     surf_padding padding;
     struct film_optics *optics;
+    struct photo *photo; /* NULL in the drawn look */
 } film;
 
 static inline int32_t film_free_depth(const film_cell *cell) {
@@ -110,6 +114,8 @@ void surf_film_open(film *f, film_cell *cell);
 void surf_film_wet_stroke(film *f, film_cell *from, const film_shape *stroke);
 /* The share of the ground within `radius` that is wet, and the way out of that. */
 int32_t surf_film_wet_share(film *f, film_cell *cell, int32_t radius, film_point *outward);
+/* Books liquid that leaves the surface at a cell. */
+void surf_film_shed(film *f, const film_cell *cell, int64_t depth);
 /* Brings new liquid to a cell. */
 void surf_film_pour(film *f, film_cell *cell, int32_t depth);
 

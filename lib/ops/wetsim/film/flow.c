@@ -46,7 +46,7 @@ __attribute__((always_inline)) static inline void spill(film *f, film_cell *cell
         if ((passed > 0) > next->awake) film_wake(f, next);
     }
     cell->gain -= spent;
-    f->ledger.run_off += (uint64_t)lost;
+    if (lost) surf_film_shed(f, cell, lost);
 }
 
 /* Adds each listed cell's gain to its liquid. One that has nothing to pass on sleeps. */

@@ -97,6 +97,38 @@ film_cell *surf_film_cell_at(film_grid *grid, surf_vec3 position) {
                                        surf_floor_to_int(position.z)});
 }
 
+const film_cell *surf_film_look_up(film_finder *finder, int32_t x, int32_t y, int32_t z) {
+    const film_grid *grid = finder->grid;
+    int32_t place[3] = {x, y, z}, *known = finder->brick_place;
+    if (!surf_film_admit(grid, place)) return NULL;
+    x = place[0] / FILM_BRICK;
+    y = place[1] / FILM_BRICK;
+    z = place[2] / FILM_BRICK;
+    if (!finder->has_brick || known[0] != x || known[1] != y || known[2] != z) {
+        finder->brick = surf_film_find_brick(grid, x, y, z);
+        finder->has_brick = true;
+        known[0] = x;
+        known[1] = y;
+        known[2] = z;
+    }
+    return film_brick_cell(finder->brick, place);
+}
+
+const film_cell *surf_film_find_cell(film_finder *finder, surf_vec3 position, bool *astray) {
+    int32_t x = surf_floor_to_int(position.x), y = surf_floor_to_int(position.y);
+    int32_t z = surf_floor_to_int(position.z);
+    const film_cell *cell = surf_film_look_up(finder, x, y, z);
+    *astray = !cell && finder->brick;
+    /* Rounding, or a sample past its triangle's edge, can leave a point just off the surface. */
+    for (int side = 0; side < FILM_SIDES && *astray; side++) {
+        int32_t step = side % 2 ? 1 : -1;
+        cell = surf_film_look_up(finder, x + step * (side / 2 == 0), y + step * (side / 2 == 1),
+                                 z + step * (side / 2 == 2));
+        *astray = !cell;
+    }
+    return cell;
+}
+
 void surf_film_link(film_grid *grid, film_cell *cell) {
     if (cell->linked) return;
     cell->linked = true;

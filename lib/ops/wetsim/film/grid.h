@@ -12,8 +12,9 @@
 #include "ops/wetsim/film/point.h"
 #include "ops/wetsim/model.h"
 
-#define FILM_BRICK 8 /* cells along a brick's side */
-#define FILM_SIDES 6 /* -x, +x, -y, +y, -z, +z */
+#define FILM_BRICK 8   /* cells along a brick's side */
+#define FILM_SIDES 6   /* -x, +x, -y, +y, -z, +z */
+#define FILM_BLOCKS 64 /* each way, in a coarse map of the lattice */
 #define FILM_MAX_CELLS 4000000
 #define FILM_MAX_BYTES (UINT64_C(2) << 30) /* of cells, shapes and outlines */
 /* A step is about one look at one cell, and takes tens of nanoseconds at most. */
@@ -72,6 +73,11 @@ typedef struct film_cell {
     const struct film_outline *outlines;
     float inset;   /* how far within the wet outline the centre is */
     uint32_t slot; /* in the film's list of outlined cells */
+
+    /* For the photo look. */
+    struct photo_entry *entries; /* the fields that reach it */
+    uint32_t site;               /* in the region that was made last */
+    uint32_t material;           /* of a model */
 } film_cell;
 
 typedef struct film_brick {
@@ -86,7 +92,10 @@ typedef SURF_ARRAY(film_cell *) film_cells;
 typedef struct film_grid {
     const surf_wet_model *model; /* NULL for a flat canvas */
     const surf_image *height_map, *porosity;
-    int32_t relief; /* the depth of the height map's whole range */
+    const surf_wet_choice
+        *materials;       /* of an asset, or NULL; they give porosity in place of a map */
+    float plain_porosity; /* without either */
+    int32_t relief;       /* the depth of the height map's whole range */
     int32_t span[3];
     bool wrap;
     float cell_size;  /* metres */
@@ -134,6 +143,20 @@ void surf_film_near(film_grid *grid, surf_vec3 centre, float radius,
 /* Changes gravity for the cells that there are, and those to come. */
 void surf_film_tilt(film_grid *grid, film_point gravity);
 
+/* One thread's place among the cells that have been made. Starts as {grid}. */
+typedef struct film_finder {
+    const film_grid *grid;
+    const film_brick *brick;
+    int32_t brick_place[3];
+    bool has_brick;
+} film_finder;
+
+/* The cell of a cube, or NULL. */
+const film_cell *surf_film_look_up(film_finder *finder, int32_t x, int32_t y, int32_t z);
+/* The cell at a point, or NULL. *astray is set if the point is off a surface that has cells near.
+ */
+const film_cell *surf_film_find_cell(film_finder *finder, surf_vec3 position, bool *astray);
+
 /* Noise in -FILM_ONE..FILM_ONE that tiles with the grid. The wavelength is a length. */
 int32_t surf_film_noise(const film_grid *grid, uint32_t seed, film_point at, int32_t wavelength);
 /* The same, drawn out along `down`, which has unit length. */
@@ -149,6 +172,14 @@ static inline size_t film_cube_index(const int32_t place[3]) {
 static inline film_cell *film_brick_cell(const film_brick *brick, const int32_t place[3]) {
     uint16_t index = brick && brick->count ? brick->index[film_cube_index(place)] : 0;
     return index ? &brick->cells[index - 1] : NULL;
+}
+
+/* A block is 2^shift cells a side. */
+static inline int film_block_shift(const film_grid *grid) {
+    int shift = 0;
+    for (int axis = 0; axis < 3; axis++)
+        while (grid->span[axis] >> shift >= FILM_BLOCKS) shift++;
+    return shift;
 }
 
 /* The shortest way from one point to another. */

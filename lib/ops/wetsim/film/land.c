@@ -5,8 +5,6 @@
 #include <string.h>
 
 #define BRICK_RADIUS 7.0F
-/* A usual leak brings this depth in a tick for each cell of its width. */
-#define LEAK_DEPTH 500
 
 typedef struct landing {
     film *film;
@@ -127,7 +125,8 @@ static void land_everywhere(landing *l) {
 
 static void start_leak(film *f, const surf_stain *stain) {
     film_leak leak = {.count = f->chosen.count, .ticks_left = stain->leak_ticks};
-    leak.rate = surf_floor_to_int(ceilf(LEAK_DEPTH * stain->leak_rate / sqrtf((float)leak.count)));
+    leak.rate =
+        surf_floor_to_int(ceilf(FILM_LEAK_DEPTH * stain->leak_rate / sqrtf((float)leak.count)));
     /* One that is sure to pass the limit is refused now, and not minutes later. */
     uint64_t steps = (uint64_t)leak.count * leak.ticks_left;
     if (steps > FILM_MAX_STEPS) film_spend(&f->grid, steps);

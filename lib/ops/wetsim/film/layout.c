@@ -1,6 +1,6 @@
 /* Fits the grid to the canvas or the model, and gravity to the grid. */
 #include "geom/asset/model.h"
-#include "ops/wetsim/film/film.h"
+#include "ops/wetsim/photo/photo.h"
 #include "ops/wetsim/schedule.h"
 
 #include <string.h>
@@ -71,6 +71,10 @@ static surf_status lay_out_model(film *f, surf_error *err) {
 static surf_status plan_rain(film *f, surf_error *err) {
     double area = (double)f->grid.area * f->grid.cell_size * f->grid.cell_size;
     f->drops_each_tick = f->params.rain * area / TICKS_PER_SECOND;
+    if (f->photo) {
+        surf_photo_plan_rain(f->photo);
+        return SURF_OK;
+    }
     double drops = f->drops_each_tick * f->params.rain_ticks;
     if (drops <= SURF_MAX_DROPS) return SURF_OK;
     return surf_fail(
@@ -94,13 +98,14 @@ static film_point grid_gravity(const film *f) {
 surf_status surf_film_lay_out(film *f, surf_error *err) {
     film_grid *grid = &f->grid;
     if (!f->canvas.on_schedule && grid->status == SURF_OK) grid->steps = 0;
+    film_point gravity = grid_gravity(f);
     if (!f->laid_out) {
         SURF_TRY(grid->model ? lay_out_model(f, err) : lay_out_flat(f, err));
-        SURF_TRY(plan_rain(f, err));
         grid->relief = (int32_t)(f->params.height_depth / FILM_USUAL_CELL * FILM_CELL_DEPTH);
+        grid->gravity = gravity;
+        SURF_TRY(plan_rain(f, err));
         f->laid_out = true;
     }
-    film_point gravity = grid_gravity(f);
     if (memcmp(&gravity, &grid->gravity, sizeof gravity) != 0) surf_film_tilt(grid, gravity);
     return surf_film_status(f, err);
 }

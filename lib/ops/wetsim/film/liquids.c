@@ -126,6 +126,14 @@ const surf_option surf_film_options[] = {
     {0},
 };
 
+const surf_option surf_film_photo_options[] = {
+    {FIELD(unevenness), .init = -1, .init_text = "0.002 with `rain`, and else 0", .max = 0.1,
+     .help = "Photo look: the metres by which a floor usually sags, so that puddles form."},
+    {FIELD(leak_cycles), .init_text = "160 for `rust_water`, and else 1", .min = 1, .max = 2000,
+     .help = "Photo look: how often each leak has run and dried."},
+    {0},
+};
+
 static const surf_option all_options[] = {
     {SURF_TAG(surf_film_params)},
     {FIELD(seed), .max = UINT32_MAX},
@@ -133,7 +141,11 @@ static const surf_option all_options[] = {
      .inits = SURF_INITS(0, 1)},
     {"world_gravity", SURF_TUPLE(surf_film_params, world_gravity), .min = -1e6, .max = 1e6,
      .inits = SURF_INITS(0, -1, 0)},
+    {FIELD(look), .max = SURF_FILM_PHOTO},
+    {FIELD(wicking), .max = 1},
+    {"weave", SURF_TUPLE(surf_film_params, weave), .min = -1e6, .max = 1e6},
     {.type = SURF_OPT_SPLICE, .fields = surf_film_options},
+    {.type = SURF_OPT_SPLICE, .fields = surf_film_photo_options},
     {0},
 };
 
@@ -161,10 +173,15 @@ static void recolor(surf_liquid *row, surf_color color) {
     row->dry_tint = shade_like(color, row->dry_tint, row->color);
 }
 
+surf_status surf_film_params_copy(const surf_film_params *params, surf_film_params *full,
+                                  surf_error *err) {
+    *full = (surf_film_params){0};
+    return surf_params_adopt(all_options, params, full, sizeof *full, err);
+}
+
 surf_status surf_film_params_adopt(const surf_film_params *params, surf_film_params *full,
                                    surf_error *err) {
-    *full = (surf_film_params){0};
-    SURF_TRY(surf_params_adopt(all_options, params, full, sizeof *full, err));
+    SURF_TRY(surf_film_params_copy(params, full, err));
     surf_liquid row = liquids[full->liquid];
     if (full->values.color.r >= 0) recolor(&row, full->values.color);
     if (full->porosity) row.absorbency = 0.6F;
@@ -174,5 +191,7 @@ surf_status surf_film_params_adopt(const surf_film_params *params, surf_film_par
             memcpy(value, (char *)&row + option->offset, option->item_size);
     }
     if (full->rain == 0) full->rain_ticks = 0;
+    if (full->unevenness < 0) full->unevenness = full->rain > 0 ? 0.002F : 0;
+    if (!full->leak_cycles) full->leak_cycles = full->liquid == SURF_LIQUID_RUST_WATER ? 160 : 1;
     return SURF_OK;
 }

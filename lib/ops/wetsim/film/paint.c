@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "geom/asset/model.h"
 #include "ops/wetsim/film/cut.h"
-#include "ops/wetsim/film/splat.h"
+#include "ops/wetsim/photo/photo.h"
 
 #include <stdlib.h>
 
@@ -75,17 +75,16 @@ static surf_vec3 along_surface(surf_vec3 way, surf_vec3 normal) {
     return surf_along(way, normal, -surf_dot(way, normal));
 }
 
-/* `travel` may be zero, or point into the surface; the seed then chooses. */
-static film_frame frame_at(const site *at, surf_vec3 travel, uint32_t seed) {
-    surf_vec3 x = along_surface(surf_unit(travel), at->normal);
+film_frame surf_film_frame(surf_vec3 origin, surf_vec3 normal, surf_vec3 travel, uint32_t seed) {
+    surf_vec3 x = along_surface(surf_unit(travel), normal);
     for (uint32_t i = 0; surf_length(x) < 0.02F && i < 64; i++) {
         surf_vec3 any = {surf_hash_unit(surf_hash2(seed, i, 0)) - 0.5F,
                          surf_hash_unit(surf_hash2(seed, i, 1)) - 0.5F,
                          surf_hash_unit(surf_hash2(seed, i, 2)) - 0.5F};
-        x = along_surface(any, at->normal);
+        x = along_surface(any, normal);
     }
     x = surf_unit(x);
-    return (film_frame){at->origin, x, surf_cross(at->normal, x), at->normal};
+    return (film_frame){origin, x, surf_cross(normal, x), normal};
 }
 
 /* Refuses, before any cell is made, what the grid could not hold. Lengths are in cells. */
@@ -126,8 +125,12 @@ surf_status surf_film_paint(surf_wet *canvas, const surf_wet_spot *spot, const s
     surf_vec3 travel = surf_along(surf_scale(surf_unit(at.axes[0]), stain->direction[0]),
                                   surf_unit(at.axes[1]), stain->direction[1]);
     if (spot->by_ray && surf_length(travel) == 0) travel = spot->travel;
-    film_splat splat = {.frame = frame_at(&at, travel, stain->seed), .stain = *stain};
-    surf_film_shape_splat(f, &splat);
+    film_splat splat = {.frame = surf_film_frame(at.origin, at.normal, travel, stain->seed),
+                        .stain = *stain};
+    if (f->photo)
+        surf_photo_land(f->photo, &splat);
+    else
+        surf_film_shape_splat(f, &splat);
     return finish(f, &splat, err);
 }
 
@@ -142,7 +145,8 @@ surf_status surf_film_stamp(surf_wet *canvas, const surf_image *mask, int32_t le
     surf_vec3 across = surf_scale(at.axes[0], 1 / width), down = surf_scale(at.axes[1], 1 / height);
     SURF_TRY(check_size(f, surf_length(across) * (float)mask->width,
                         surf_length(down) * (float)mask->height, err));
-    film_splat splat = {.frame = frame_at(&at, across, 0), .stain = {.volume = 1}};
+    film_splat splat = {.frame = surf_film_frame(at.origin, at.normal, across, 0),
+                        .stain = {.volume = 1}};
     SURF_TRY(surf_film_shape_mask(f, mask, across, down, &splat, err));
     return finish(f, &splat, err);
 }

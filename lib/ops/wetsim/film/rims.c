@@ -2,15 +2,14 @@
  * and on level ground by creeping. Of the cells near each other that could, only the one with the
  * greatest urge does. */
 
-#include "ops/wetsim/film/film.h"
+#include "ops/wetsim/photo/photo.h"
 
-#define LEVEL (FILM_ONE / 6) /* the steepest slope on which liquid pools */
 #define CREEP_SPACING (FILM_ONE * 5 / 2)
 #define CREEP 2.0F     /* how far past its last cell a pool reaches at a time */
 #define REST_TICKS 400 /* before a second bead can start beside a first */
 
 static bool is_level(const film *f, const film_cell *cell) {
-    return film_length(film_downhill(&f->grid, cell)) < LEVEL;
+    return film_length(film_downhill(&f->grid, cell)) < FILM_LEVEL;
 }
 
 static int32_t spacing(const film *f, const film_cell *cell) {
@@ -89,7 +88,10 @@ static void hold(film *f, film_cell *cell, int32_t radius, uint32_t ticks) {
 static void give_way(film *f, film_cell *cell) {
     if (is_level(f, cell)) {
         hold(f, cell, CREEP_SPACING, 8);
-        creep(f, cell);
+        if (f->photo)
+            surf_photo_pond(f->photo, cell);
+        else
+            creep(f, cell);
         return;
     }
     /* Uneven spacing keeps the runs from looking like a comb. */
@@ -105,7 +107,7 @@ void surf_film_break_rims(film *f) {
         film_cell *cell = f->awake.items[i];
         if (cell->wet * 2 < cell->pin || cell->fluidity < f->rules.fluidity / 4) continue;
         if (cell->wet > cell->pin && hangs(f, cell)) {
-            f->ledger.run_off += (uint64_t)(cell->wet - cell->pin);
+            surf_film_shed(f, cell, cell->wet - cell->pin);
             cell->wet = cell->pin;
         }
         cell->urge = SURF_MAX(urge_of(f, cell), 0);

@@ -10,6 +10,7 @@
 /* A texel takes samples this close, in cells, so that a small picture is a large one scaled down.
  */
 #define SAMPLE_SPACING 0.7F
+#define FINEST_SPACING 0.02F
 #define MOST_FLAT_SAMPLES 32 /* each way */
 #define MOST_MODEL_SAMPLES 8
 #define FULL_AMOUNT 0.5F /* a millimetre */
@@ -61,6 +62,22 @@ static void add_coat(film_coat *sum, const film_coat *coat) {
     sum->height += coat->height;
     sum->amount += coat->amount;
     sum->age += coat->age;
+    sum->still += coat->still;
+    sum->flood += coat->flood;
+}
+
+static film_coat weakened(film_coat c, float share) {
+    return (film_coat){film_mix_light(FILM_BARE.light, c.light, share),
+                       c.cover * share,
+                       c.damp * share,
+                       c.veil * share,
+                       c.roughness * share,
+                       c.level * share,
+                       c.height * share,
+                       c.amount * share,
+                       c.age * share,
+                       c.still * share,
+                       c.flood * share};
 }
 
 /* `sum` is that of the `coated` samples among `count`. */
@@ -71,7 +88,9 @@ static film_texel pack(const film_coat *sum, int coated, int count) {
                         .veil = surf_unit_to_u16(sum->veil * share),
                         .roughness = surf_unit_to_u16(sum->roughness * share),
                         .level = surf_unit_to_u16(sum->level * share),
-                        .height = surf_unit_to_u16(sum->height * share / FILM_TALLEST)};
+                        .height = surf_unit_to_u16(sum->height * share / FILM_TALLEST),
+                        .still = surf_unit_to_u16(sum->still * share),
+                        .flood = surf_unit_to_u16(sum->flood * share / FILM_DEEPEST)};
     for (int i = 0; i < 3; i++) {
         texel.stopped[i] =
             surf_unit_to_u16(((float)coated - surf_axis(sum->light.through, i)) * share);
@@ -90,33 +109,45 @@ static bool is_near(const film_view *view, const film_footing *footing, float te
     return surf_film_is_near(view, footing->position, surf_scale(reach, texels));
 }
 
-/* False if the texel is bare. */
-static bool shade_texel(film_reader *reader, const film_footing *footing, surf_vec2 uv,
+bool surf_film_shade_sample(photo_reader *reader, film_sample *sample, bool *astray,
+                            film_coat *coat) {
+    const film_cell *cell =
+        surf_film_find_cell(&reader->film.finder, sample->probe.position, astray);
+    if (reader->film.view->film->photo)
+        return !*astray && surf_photo_coat(reader, cell, sample, coat);
+    return cell && cell->outlines && surf_film_coat(&reader->film, cell, sample, coat);
+}
+
+/* False if the texel is bare. `middle` is a sample at its centre. */
+static bool shade_texel(photo_reader *reader, const film_footing *footing, film_sample middle,
                         film_texel *texel) {
-    const film *f = reader->view->film;
-    float most = f->grid.model ? MOST_MODEL_SAMPLES : MOST_FLAT_SAMPLES, spacing = 0.02F;
+    const film *f = reader->film.view->film;
+    float most = f->grid.model ? MOST_MODEL_SAMPLES : MOST_FLAT_SAMPLES;
     int counts[2], coated = 0, count = 0;
     for (int i = 0; i < 2; i++) {
         float length = surf_length(footing->steps[i]);
         counts[i] = (int)SURF_MIN(length / SAMPLE_SPACING + 1, most);
-        spacing = SURF_MAX(spacing, SURF_MIN(length / (float)counts[i], SAMPLE_SPACING));
+        middle.spacing =
+            SURF_MAX(middle.spacing, SURF_MIN(length / (float)counts[i], SAMPLE_SPACING));
     }
     film_coat sum = {0}, coat;
+    float strength =
+        f->grid.materials
+            ? f->grid.materials[f->grid.model->model->material_of[footing->triangle]].amount
+            : 1;
     for (int row = 0; row < counts[1]; row++)
         for (int column = 0; column < counts[0]; column++) {
             float x = ((float)column + 0.5F) / (float)counts[0] - 0.5F;
             float y = ((float)row + 0.5F) / (float)counts[1] - 0.5F;
-            surf_vec3 at = surf_along(surf_along(footing->position, footing->steps[0], x),
-                                      footing->steps[1], y);
-            bool astray;
-            const film_cell *cell = surf_film_find_cell(reader, at, &astray);
+            film_sample sample = middle;
+            sample.probe.position = surf_along(surf_along(footing->position, footing->steps[0], x),
+                                               footing->steps[1], y);
+            sample.uv.x += x / (float)f->canvas.ground.width;
+            sample.uv.y += y / (float)f->canvas.ground.height;
+            bool astray, wet = surf_film_shade_sample(reader, &sample, &astray, &coat);
             count += !astray;
-            if (!cell || !cell->outlines) continue;
-            film_sample sample = {{.position = at, .normal = footing->normal},
-                                  {uv.x + x / (float)f->canvas.ground.width,
-                                   uv.y + y / (float)f->canvas.ground.height},
-                                  spacing};
-            if (!surf_film_coat(reader, cell, &sample, &coat)) continue;
+            if (!wet) continue;
+            if (strength < 1) coat = weakened(coat, strength);
             add_coat(&sum, &coat);
             coated++;
         }
@@ -124,21 +155,34 @@ static bool shade_texel(film_reader *reader, const film_footing *footing, surf_v
     return coated;
 }
 
+static film_sample sample_texel(const film *f, const film_footing *footing, uint32_t x,
+                                uint32_t y) {
+    float width = (float)f->canvas.ground.width, height = (float)f->canvas.ground.height;
+    film_sample sample = {{.position = footing->position, .normal = footing->normal},
+                          {((float)x + 0.5F) / width, ((float)y + 0.5F) / height},
+                          .spacing = FINEST_SPACING};
+    if (!f->photo) return sample;
+    sample.porosity = surf_photo_porosity(f->photo, footing->triangle, x, y);
+    if (f->grid.height_map)
+        sample.uv_per_cell = (surf_vec2){1 / (surf_length(footing->steps[0]) * width + 1),
+                                         1 / (surf_length(footing->steps[1]) * height + 1)};
+    return sample;
+}
+
 static surf_status shade_tile(void *user, surf_chunk chunk, surf_error *err) {
     const shading *s = user;
-    const surf_wet_ground *ground = &s->sheet->film->canvas.ground;
+    const film *f = s->sheet->film;
+    const surf_wet_ground *ground = &f->canvas.ground;
     uint32_t index = s->tiles[chunk.index];
     uint32_t left = index % s->sheet->columns * FILM_TILE,
              top = index / s->sheet->columns * FILM_TILE;
     film_texel **tile = &s->sheet->tiles[index], texel;
-    film_reader reader = {.view = &s->view};
+    photo_reader reader = surf_photo_reader(&s->view);
     film_footing footing = {.triangle = UINT32_MAX};
     for (uint32_t y = top; y < SURF_MIN(top + FILM_TILE, ground->height); y++)
         for (uint32_t x = left; x < SURF_MIN(left + FILM_TILE, ground->width); x++) {
-            surf_vec2 uv = {((float)x + 0.5F) / (float)ground->width,
-                            ((float)y + 0.5F) / (float)ground->height};
-            if (!surf_film_footing(s->sheet->film, x, y, &footing) ||
-                !is_near(&s->view, &footing, 0.5F) || !shade_texel(&reader, &footing, uv, &texel))
+            if (!surf_film_footing(f, x, y, &footing) || !is_near(&s->view, &footing, 0.5F) ||
+                !shade_texel(&reader, &footing, sample_texel(f, &footing, x, y), &texel))
                 continue;
             if (!*tile) *tile = calloc((size_t)FILM_TILE * FILM_TILE, sizeof texel);
             if (!*tile) return surf_out_of_memory(err);
@@ -157,10 +201,12 @@ static bool tile_is_near(const film_view *view, uint32_t column, uint32_t row) {
 }
 
 static surf_status map_texels(film *f, surf_error *err) {
-    surf_texel_params params = {.width = f->canvas.ground.width, .height = f->canvas.ground.height};
+    surf_texel_params params = {.width = f->canvas.ground.width,
+                                .height = f->canvas.ground.height,
+                                .chosen = f->chosen_triangles};
     SURF_TRY(surf_texel_map_create(f->canvas.ctx, f->grid.model->model, &params, &f->texels, err));
     uint64_t twice = f->texels->overlapping_texels + f->texels->shared_texels;
-    if (twice * 100 > f->texels->inside_texels)
+    if (!f->chosen_triangles && twice * 100 > f->texels->inside_texels)
         surf_warn(f->canvas.ctx,
                   "the model's UVs overlap on %.0f%% of its texels, which show the liquid of their "
                   "first triangle only; give it UVs that do not overlap",
@@ -194,6 +240,7 @@ static surf_status shade_tiles(shading *s, surf_wet_rect rect, surf_error *err) 
 surf_status surf_film_sheet_make(film *f, surf_wet_rect rect, film_sheet *sheet, surf_error *err) {
     *sheet = (film_sheet){f, (uint32_t)surf_ceil_div(f->canvas.ground.width, FILM_TILE),
                           (uint32_t)surf_ceil_div(f->canvas.ground.height, FILM_TILE), NULL};
+    if (f->photo) surf_photo_settle(f->photo);
     SURF_TRY(surf_film_status(f, err));
     SURF_TRY(check_cost(f, err));
     if (f->grid.model && !f->texels) SURF_TRY(map_texels(f, err));
@@ -201,7 +248,7 @@ surf_status surf_film_sheet_make(film *f, surf_wet_rect rect, film_sheet *sheet,
     sheet->tiles = calloc(count, sizeof(film_texel *));
     shading s = {sheet, .tiles = calloc(count, sizeof(uint32_t))};
     surf_status status = sheet->tiles && s.tiles ? SURF_OK : surf_out_of_memory(err);
-    if (status == SURF_OK && f->outlined.count) status = shade_tiles(&s, rect, err);
+    if (status == SURF_OK && (f->outlined.count || f->photo)) status = shade_tiles(&s, rect, err);
     free(s.tiles);
     surf_film_view_free(&s.view);
     if (status != SURF_OK) surf_film_sheet_free(sheet);

@@ -2,15 +2,16 @@
 #ifndef SURF_OPS_WETSIM_FILM_SHEET_H
 #define SURF_OPS_WETSIM_FILM_SHEET_H
 
-#include "ops/wetsim/film/coat.h"
+#include "ops/wetsim/photo/shade.h"
 
 #define FILM_TILE 32
-#define FILM_TALLEST 4.0F /* the height of 65535, in cells */
+#define FILM_TALLEST 4.0F  /* the height of 65535, in cells */
+#define FILM_DEEPEST 32.0F /* likewise, of a flood */
 
 /* A film_coat in 16 bits. Zeros are bare ground. */
 typedef struct film_texel {
     uint16_t stopped[3], own[3]; /* the light that does not come through, and the liquid's own */
-    uint16_t hidden, damp, veil, roughness, level, height;
+    uint16_t hidden, damp, veil, roughness, level, height, still, flood;
     uint16_t age; /* in ticks */
     uint8_t amount;
 } film_texel;
@@ -34,6 +35,10 @@ typedef struct film_footing {
 
 /* False for a texel that shows no part of the model. */
 bool surf_film_footing(const film *f, uint32_t x, uint32_t y, film_footing *footing);
+
+/* False if the point is bare. *astray is set if it lies off the surface. */
+bool surf_film_shade_sample(photo_reader *reader, film_sample *sample, bool *astray,
+                            film_coat *coat);
 
 surf_status surf_film_draw(surf_wet *canvas, surf_image *const layers[SURF_WET_LAYERS],
                            surf_error *err);

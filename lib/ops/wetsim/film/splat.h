@@ -4,6 +4,9 @@
 
 #include "ops/wetsim/film/film.h"
 
+/* A usual leak brings this depth in a tick for each cell of its width. */
+#define FILM_LEAK_DEPTH 500
+
 typedef struct film_part {
     film_shape shape;
     float depth; /* against the liquid's usual one */
@@ -17,6 +20,8 @@ typedef struct film_splat {
     surf_stain stain;
 } film_splat;
 
+/* A frame about a point. `travel` may be zero, or point into the surface; the seed then chooses. */
+film_frame surf_film_frame(surf_vec3 origin, surf_vec3 normal, surf_vec3 travel, uint32_t seed);
 /* Adds the parts of splat->stain, which travels along x. */
 void surf_film_shape_splat(film *f, film_splat *splat);
 /* How deep the body of a stain lands at a point of its frame, against its usual depth. */

@@ -1,8 +1,9 @@
 #include "ops/wetsim/film/view.h"
 
+#include "ops/wetsim/photo/photo.h"
+
 #include <stdlib.h>
 
-#define BLOCKS 64      /* each way */
 #define BURIAL_REACH 3 /* cells around fresh liquid in which older shapes count as buried */
 #define FADE 0.02F     /* the weight of a borrowed field, against its lender's */
 
@@ -64,11 +65,11 @@ static void lend(const film_view *view, bool *has, int first, int end) {
 
 static void map_blocks(film_view *view) {
     const film *f = view->film;
-    for (int axis = 0; axis < 3; axis++)
-        while (f->grid.span[axis] >> view->shift >= BLOCKS) view->shift++;
+    view->shift = film_block_shift(&f->grid);
+    if (f->photo) surf_photo_map_blocks(f->photo, view->blocks);
     for (size_t i = 0; i < f->outlined.count; i++) {
         const uint16_t *place = f->outlined.items[i]->place;
-        view->blocks[(place[2] >> view->shift) * BLOCKS + (place[1] >> view->shift)] |=
+        view->blocks[(place[2] >> view->shift) * FILM_BLOCKS + (place[1] >> view->shift)] |=
             (uint64_t)1 << (place[0] >> view->shift);
     }
 }
@@ -81,10 +82,10 @@ bool surf_film_is_near(const film_view *view, surf_vec3 position, surf_vec3 reac
         first[axis] = (int32_t)SURF_CLAMP(at - far, 0.0F, end) >> view->shift;
         last[axis] = (int32_t)SURF_CLAMP(at + far, 0.0F, end) >> view->shift;
     }
-    uint64_t row = UINT64_MAX << first[0] & UINT64_MAX >> (BLOCKS - 1 - last[0]);
+    uint64_t row = UINT64_MAX << first[0] & UINT64_MAX >> (FILM_BLOCKS - 1 - last[0]);
     for (int32_t z = first[2]; z <= last[2]; z++)
         for (int32_t y = first[1]; y <= last[1]; y++)
-            if (view->blocks[z * BLOCKS + y] & row) return true;
+            if (view->blocks[z * FILM_BLOCKS + y] & row) return true;
     return false;
 }
 
@@ -92,7 +93,7 @@ surf_status surf_film_view_make(const film *f, film_view *view, surf_error *err)
     size_t count = f->outlined.count;
     *view =
         (film_view){f, calloc(count + 1, sizeof(film_fields)), calloc(count + 1, sizeof(uint64_t)),
-                    calloc((size_t)BLOCKS * BLOCKS, sizeof(uint64_t)), 0};
+                    calloc((size_t)FILM_BLOCKS * FILM_BLOCKS, sizeof(uint64_t)), 0};
     uint64_t *scratch = calloc(count + 1, sizeof *scratch);
     if (!view->fields || !view->burials || !view->blocks || !scratch) {
         free(scratch);
@@ -126,44 +127,13 @@ void surf_film_view_free(film_view *view) {
     *view = (film_view){0};
 }
 
-static const film_cell *look_up(film_reader *reader, int32_t x, int32_t y, int32_t z) {
-    const film_grid *grid = &reader->view->film->grid;
-    int32_t place[3] = {x, y, z}, *known = reader->brick_place;
-    if (!surf_film_admit(grid, place)) return NULL;
-    x = place[0] / FILM_BRICK;
-    y = place[1] / FILM_BRICK;
-    z = place[2] / FILM_BRICK;
-    if (!reader->has_brick || known[0] != x || known[1] != y || known[2] != z) {
-        reader->brick = surf_film_find_brick(grid, x, y, z);
-        reader->has_brick = true;
-        known[0] = x;
-        known[1] = y;
-        known[2] = z;
-    }
-    return film_brick_cell(reader->brick, place);
-}
-
-const film_cell *surf_film_find_cell(film_reader *reader, surf_vec3 position, bool *astray) {
-    int32_t x = surf_floor_to_int(position.x), y = surf_floor_to_int(position.y);
-    int32_t z = surf_floor_to_int(position.z);
-    const film_cell *cell = look_up(reader, x, y, z);
-    *astray = !cell && reader->brick;
-    /* Rounding, or a sample past its triangle's edge, can leave a point just off the surface. */
-    for (int side = 0; side < FILM_SIDES && *astray; side++) {
-        int32_t step = side % 2 ? 1 : -1;
-        cell = look_up(reader, x + step * (side / 2 == 0), y + step * (side / 2 == 1),
-                       z + step * (side / 2 == 2));
-        *astray = !cell;
-    }
-    return cell;
-}
-
 static void gather(film_reader *reader, const film_cell *cell) {
     bool flat = !reader->view->film->grid.model;
     reader->cell = cell;
     for (int32_t i = flat ? 9 : 0; i < (flat ? 18 : 27); i++) {
-        const film_cell *near = look_up(reader, cell->place[0] + i % 3 - 1,
-                                        cell->place[1] + i / 3 % 3 - 1, cell->place[2] + i / 9 - 1);
+        const film_cell *near =
+            surf_film_look_up(&reader->finder, cell->place[0] + i % 3 - 1,
+                              cell->place[1] + i / 3 % 3 - 1, cell->place[2] + i / 9 - 1);
         reader->around[i] = near && near->outlines ? &reader->view->fields[near->slot] : NULL;
     }
 }

@@ -40,19 +40,14 @@ void surf_film_view_free(film_view *view);
 /* False only if no liquid comes within `reach` of a point, along any axis. */
 bool surf_film_is_near(const film_view *view, surf_vec3 position, surf_vec3 reach);
 
-/* One thread's place in a view, which makes nearby points cheap. Starts as {view}. */
+/* One thread's place in a view, which makes nearby points cheap. Starts as {view, {grid}}. */
 typedef struct film_reader {
     const film_view *view;
-    const film_brick *brick;
-    int32_t brick_place[3];
-    bool has_brick;
+    film_finder finder;
     const film_cell *cell;
     const film_fields *around[27];
 } film_reader;
 
-/* The cell at a point, or NULL. *astray is set if the point is off a surface that has cells near.
- */
-const film_cell *surf_film_find_cell(film_reader *reader, surf_vec3 position, bool *astray);
 /* The fields at a point in or beside `cell`, each divided by its weight. */
 film_fields surf_film_read_fields(film_reader *reader, const film_cell *cell, surf_vec3 position);
 

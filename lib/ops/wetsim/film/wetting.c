@@ -1,6 +1,6 @@
 /* How ground becomes wet. */
 #include "base/hash.h"
-#include "ops/wetsim/film/film.h"
+#include "ops/wetsim/photo/photo.h"
 
 /* No shading looks further into the liquid than this, in cells. */
 #define DEEP_INSIDE 8.0F
@@ -93,6 +93,11 @@ void surf_film_wet_stroke(film *f, film_cell *from, const film_shape *stroke) {
         f->patch.items[covered++] = cell;
     }
     f->patch.count = covered;
+}
+
+void surf_film_shed(film *f, const film_cell *cell, int64_t depth) {
+    f->ledger.run_off += (uint64_t)depth;
+    if (f->photo && f->grid.model) surf_photo_gather_drip(f->photo, cell, depth);
 }
 
 void surf_film_pour(film *f, film_cell *cell, int32_t depth) {

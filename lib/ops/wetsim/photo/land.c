@@ -1,0 +1,197 @@
+/* What a stain becomes. One with spines or satellites is a splash, and any other is poured. What is
+ * poured or left over makes a pool on a floor, and is ticked as film on a slope. */
+#include "geom/ray/bvh.h"
+#include "ops/wetsim/photo/region.h"
+#include "ops/wetsim/photo/splash.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SMALLEST_POOL 5.0F /* across; a smaller stain is a drop of film */
+#define CLINGING 0.66F     /* of its usual volume, which a splash keeps on a wall */
+#define FULLEST 1.5F       /* likewise, on a floor */
+#define RUN_LENGTH 46.0F   /* the usual one, in a splash's runs */
+#define MOST_RUNS 64
+#define OLD_TIDES 5
+
+film_cell *surf_photo_cell_under(photo *p, const film_frame *frame, surf_vec2 at) {
+    film_grid *grid = &p->film->grid;
+    surf_vec3 point = surf_along(surf_along(frame->origin, frame->x, at.x), frame->y, at.y);
+    if (!grid->model) return surf_film_cell_at(grid, point);
+    float lift = 1 + 0.5F * sqrtf(at.x * at.x + at.y * at.y);
+    point = surf_along(point, frame->normal, lift);
+    surf_ray ray = {surf_along(grid->corner, point, 1 / grid->per_unit),
+                    surf_scale(frame->normal, -1), 2.5F * lift / grid->per_unit};
+    surf_hit hit = surf_bvh_nearest(grid->model->bvh, ray, NULL);
+    if (hit.triangle == SURF_NO_HIT) return NULL;
+    return surf_film_cell_at(grid, surf_along(point, ray.direction, hit.distance * grid->per_unit));
+}
+
+void surf_photo_start_run(photo *p, film_cell *cell, int64_t volume, uint32_t ticks) {
+    film *f = p->film;
+    surf_vec3 at = film_to_cells(cell->centre), down = film_to_cells(film_downhill(&f->grid, cell));
+    float radius = SURF_MAX((float)f->rules.girth / FILM_ONE * 0.8F, 0.8F);
+    const film_shape *root =
+        surf_film_keep_shape(f, (film_shape){.from = surf_along(at, down, -2.5F * radius),
+                                             .to = at,
+                                             .from_radius = radius * 0.4F,
+                                             .to_radius = radius,
+                                             .group = film_cell_hash(cell, f->clock)});
+    if (!root) return;
+    surf_film_wet_stroke(f, cell, root);
+    film_leak leak = {surf_film_alloc(&f->grid, f->patch.count, sizeof(film_cell *)),
+                      f->patch.count, .ticks_left = ticks, .steady = true};
+    if (!leak.cells || !leak.count) return;
+    memcpy(leak.cells, f->patch.items, leak.count * sizeof(film_cell *));
+    int64_t each = SURF_MIN(volume / (int64_t)leak.count, FILM_MAX_DEPTH);
+    int32_t first = (int32_t)(ticks ? SURF_MIN(each, f->rules.bead_depth) : each);
+    bool running = cell->held > f->clock;
+    for (size_t i = 0; i < leak.count; i++) surf_film_pour(f, leak.cells[i], first);
+    if (!running && !photo_is_floor(f->grid.gravity, cell)) surf_film_start_bead(f, cell, false);
+    leak.rate = ticks ? (int32_t)((each - first) / ticks) : 0;
+    if (leak.rate && !SURF_PUSH(f->leaks, leak)) f->grid.status = SURF_E_MEMORY;
+}
+
+/* The best of a few points: where the sheet is thick, and low. */
+static surf_vec2 root_of_run(const photo_body *body, uint32_t id) {
+    const photo_splash *s = body->splash;
+    surf_vec3 down = film_to_cells(body->gravity);
+    surf_vec2 best = {0, 0}, low = {surf_dot(down, body->frame.x), surf_dot(down, body->frame.y)};
+    float most = 0;
+    for (uint32_t i = 0; i < 14 && s->torn > 0; i++) {
+        surf_vec2 at = surf_splash_fold(
+            &s->fan, (surf_vec2){photo_between(id, 2 * i, -0.8F, 0.8F) * s->fan.radius,
+                                 photo_between(id, 2 * i + 1, -0.8F, 0.8F) * s->fan.radius});
+        splash_point point;
+        if (!surf_splash_read(s, at, 1, &point) || point.inset < 0.8F) continue;
+        float worth =
+            sqrtf(point.depth) * photo_exp(1.2F * (at.x * low.x + at.y * low.y) / s->fan.radius);
+        if (worth > most) most = worth, best = at;
+    }
+    return best;
+}
+
+/* Shares a volume out, unevenly, among as many runs as it can feed. */
+static void drain(photo *p, const photo_body *body, float volume, uint32_t leak_ticks) {
+    const film_rules *rules = &p->film->rules;
+    float wets =
+        2.4F * (float)rules->girth / FILM_ONE * photo_cells(rules->cling); /* a cell's length */
+    float room = body->splash->fan.radius * 0.3F * FILM_ONE / (float)rules->girth * 1.25F;
+    float wanted = volume / (wets * RUN_LENGTH), shares[MOST_RUNS], total = 0;
+    uint32_t count = (uint32_t)SURF_CLAMP(SURF_MIN(wanted, 0.62F * room), 1.0F, MOST_RUNS);
+    for (uint32_t i = 0; i < count; i++)
+        total += shares[i] = photo_log_normal(body->seed, 300 + i, 0.7F);
+    for (uint32_t i = 0; i < count; i++) {
+        film_cell *cell = surf_photo_cell_under(p, &body->frame,
+                                                root_of_run(body, photo_id(body->seed, 400 + i)));
+        float own = volume * shares[i] / total;
+        uint32_t ticks = (uint32_t)SURF_MIN(1.5F * own / wets, 600.0F) + leak_ticks;
+        if (cell) surf_photo_start_run(p, cell, photo_units(own), ticks);
+    }
+}
+
+typedef struct landing {
+    photo *photo;
+    film_splat *splat;
+    film_cell *cell;        /* NULL off the canvas */
+    float footprint, usual; /* its area, and the volume that is usual for that */
+    float rate;             /* of its leak, in each tick */
+    float wicking;
+    bool floor;
+} landing;
+
+static void splash(const landing *l) {
+    const surf_stain *stain = &l->splat->stain;
+    float volume = l->usual * stain->volume, leaked = l->rate * (float)stain->leak_ticks;
+    float slope = l->cell && !l->floor
+                      ? SURF_MAX(photo_slope(l->photo->film->grid.gravity, l->cell), 0.3F)
+                      : 0;
+    slope *= surf_saturate(l->photo->film->params.values.fluidity * 4);
+    float kept =
+        SURF_MIN(volume, l->usual * surf_lerp(FULLEST, CLINGING, slope * (1 - l->wicking)));
+    /* Less than a bead cannot run. */
+    if (!l->cell || volume - kept < 5 * photo_cells(l->photo->film->rules.bead_depth))
+        kept = volume;
+    const photo_body *body = surf_photo_splash(l->photo, l->splat, photo_units(kept), l->wicking);
+    if (!body || !l->cell || volume - kept + leaked <= 0) return;
+    film_splat middle = {l->splat->frame, .stain = *stain};
+    middle.stain.major *= 0.3F;
+    middle.stain.minor *= 0.3F;
+    if (l->wicking > 0.5F)
+        surf_photo_wick(l->photo, &middle, l->cell, photo_units(volume - kept),
+                        photo_units(l->rate));
+    else if (l->floor)
+        surf_photo_spill(l->photo,
+                         surf_photo_pour(l->photo, &middle, l->cell, photo_units(volume - kept),
+                                         photo_units(l->rate)));
+    else
+        drain(l->photo, body, volume - kept + leaked, stain->leak_ticks);
+}
+
+/* Where a leak cannot run, each season has left a tide line within those of wetter ones. */
+static void old_tides(const landing *l) {
+    photo *p = l->photo;
+    film_splat tide = {l->splat->frame, .stain = l->splat->stain};
+    float cycles = (float)p->film->params.leak_cycles;
+    float volume = (l->usual * tide.stain.volume + l->rate * (float)tide.stain.leak_ticks) *
+                   sqrtf(sqrtf(cycles));
+    for (uint32_t i = 0; i < OLD_TIDES && (float)i + 1 < cycles; i++, volume *= 0.56F) {
+        tide.stain.seed = photo_id(l->splat->stain.seed, i);
+        float stray = 0.17F * sqrtf(volume / (p->pores + 0.02F) / SURF_PI_F);
+        film_cell *cell =
+            surf_photo_cell_under(p, &tide.frame,
+                                  (surf_vec2){stray * photo_normal(tide.stain.seed, 0),
+                                              stray * photo_normal(tide.stain.seed, 1)});
+        uint32_t dry_at = p->dry_at;
+        photo_body *body = cell ? surf_photo_wick(p, &tide, cell, photo_units(volume), 0) : NULL;
+        if (body) body->life = 0;
+        p->dry_at = dry_at;
+    }
+}
+
+static void pour(const landing *l) {
+    photo *p = l->photo;
+    surf_stain *stain = &l->splat->stain;
+    float volume = l->usual * stain->volume, free = 1 - l->wicking;
+    if (l->wicking > 0)
+        surf_photo_wick(p, l->splat, l->cell, photo_units(volume * l->wicking),
+                        photo_units(l->rate * l->wicking));
+    if (free == 0) return;
+    bool small = SURF_MAX(l->footprint, volume + l->rate * (float)stain->leak_ticks) <
+                 SMALLEST_POOL * SMALLEST_POOL * SURF_PI_F / 4;
+    if (l->floor && !small) {
+        surf_photo_spill(p, surf_photo_pour(p, l->splat, l->cell, photo_units(volume * free),
+                                            photo_units(l->rate * free)));
+        return;
+    }
+    stain->volume *= free;
+    stain->leak_rate *= free;
+    surf_film_shape_splat(p->film, l->splat);
+}
+
+void surf_photo_land(photo *p, film_splat *splat) {
+    film *f = p->film;
+    const surf_stain *stain = &splat->stain;
+    landing l = {p, splat, surf_film_cell_at(&f->grid, splat->frame.origin),
+                 .footprint = SURF_PI_F / 4 * stain->major * stain->minor /
+                              (f->grid.cell_size * f->grid.cell_size)};
+    l.usual = l.footprint * photo_cells(f->rules.stain_depth);
+    if (stain->leak_ticks)
+        l.rate =
+            photo_cells(FILM_LEAK_DEPTH) * stain->leak_rate * sqrtf(SURF_MAX(l.footprint, 1.0F));
+    l.wicking = l.cell && f->grid.materials ? f->grid.materials[l.cell->material].wicking
+                                            : f->params.wicking;
+    l.floor = l.cell && photo_is_floor(f->grid.gravity, l.cell);
+    if (l.cell && stain->leak_ticks && f->params.leak_cycles > 1) {
+        if (photo_slope(f->grid.gravity, l.cell) * FILM_ONE < FILM_LEVEL)
+            old_tides(&l);
+        else
+            surf_photo_old_leak(p, splat, l.cell);
+    }
+    if (stain->spines || stain->satellites)
+        splash(&l);
+    else if (l.cell)
+        pour(&l);
+    else
+        surf_film_shape_splat(f, splat);
+}
