@@ -90,21 +90,23 @@ Test(wet_stains, a_ray_paints_the_nearest_face_of_a_placed_model) {
 
 Test(wet_stains, a_spray_keeps_within_its_radius_sizes_and_ticks) {
     surf_wet *canvas = classic_canvas(ground_of_size(64, 64), NULL);
-    surf_wet_drop drop = {.tick = 7, .uv = {0.9F, 0.5F}, .stain = stain_of_size(0.1F)};
-    surf_spray spray = {.count = 300, .ticks = 30, .radius = 0.25F, .smallest = 0.2F};
-    surf_schedule schedule = {0};
-    MUST(surf_schedule_add(&schedule, canvas, &drop, &spray, &err));
-    cr_assert_eq(schedule.drops.count, 300);
+    surf_stain stain = stain_of_size(0.1F);
+    surf_wet_event event = {sizeof event, 7, .stain = &stain, .uv = {0.9F, 0.5F}};
+    event.spray = (surf_spray){.count = 300, .ticks = 30, .radius = 0.25F, .smallest = 0.2F};
+    surf_schedule *schedule;
+    MUST(surf_schedule_create(canvas, &schedule, &err));
+    MUST(surf_schedule_add(schedule, &event, &err));
+    cr_assert_eq(schedule->drops.count, 300);
     float furthest = 0;
-    for (const surf_wet_drop *d = schedule.drops.items; d < schedule.drops.items + 300; d++) {
+    for (const surf_wet_drop *d = schedule->drops.items; d < schedule->drops.items + 300; d++) {
         furthest = fmaxf(furthest, hypotf(d->uv[0] - 0.9F, d->uv[1] - 0.5F));
         cr_assert(d->stain.major > 0.0199F && d->stain.major <= 0.1F && d->tick - 7 < 30);
         cr_assert_eq(d->missed, d->uv[0] > 1, "drops beyond the border must not pile up on it");
     }
     cr_expect(furthest > 0.23F && furthest < 0.2501F);
-    MUST(surf_schedule_run_to(&schedule, canvas, 22, &err));
-    cr_expect_eq(schedule.played, 150);
-    surf_schedule_free(&schedule);
+    MUST(surf_schedule_run(schedule, 22, &err));
+    cr_expect_eq(schedule->played, 150);
+    surf_schedule_destroy(schedule);
     surf_wet_destroy(canvas);
 }
 
