@@ -111,15 +111,15 @@ static float windows(surf_vec3 direction, float roughness) {
         light += 3.6F * window(direction.x / direction.z + 0.11F, direction.y / direction.z - 0.1F,
                                0.085F, 0.11F, blur);
     if (direction.y > 0.3F) {
-        float across = direction.x / direction.y + 0.1F, ahead = direction.z / direction.y + 0.05F;
-        across -= 0.8F * roundf(SURF_CLAMP(across / 0.8F, -1.0F, 1.0F));
+        float aside = direction.x / direction.y + 0.1F, ahead = direction.z / direction.y + 0.05F;
+        aside -= 0.8F * roundf(SURF_CLAMP(aside / 0.8F, -1.0F, 1.0F));
         ahead -= 0.75F * roundf(SURF_CLAMP(ahead / 0.75F, -1.0F, 2.0F));
-        light += 3.2F * window(across, ahead, 0.17F, 0.22F, blur);
+        light += 3.2F * window(aside, ahead, 0.17F, 0.22F, blur);
     }
     if (direction.z < -0.3F) {
-        float across = direction.x / direction.z - 0.08F;
-        across -= 0.5F * roundf(across / 0.5F);
-        light += 1.6F * window(across, -direction.y / direction.z - 0.55F, 0.13F, 0.26F, blur);
+        float aside = direction.x / direction.z - 0.08F;
+        aside -= 0.5F * roundf(aside / 0.5F);
+        light += 1.6F * window(aside, -direction.y / direction.z - 0.55F, 0.13F, 0.26F, blur);
     }
     return light * surf_smoothstep(0.45F, 0.2F, roughness);
 }

@@ -135,7 +135,7 @@ static void old_tides(const landing *l) {
     float cycles = (float)p->film->params.leak_cycles;
     float volume = (l->usual * tide.stain.volume + l->rate * (float)tide.stain.leak_ticks) *
                    sqrtf(sqrtf(cycles));
-    for (uint32_t i = 0; i < OLD_TIDES && (float)i + 1 < cycles; i++, volume *= 0.56F) {
+    for (uint32_t i = 0; i < OLD_TIDES && i + 1 < p->film->params.leak_cycles; i++) {
         tide.stain.seed = photo_id(l->splat->stain.seed, i);
         float stray = 0.17F * sqrtf(volume / (p->pores + 0.02F) / SURF_PI_F);
         film_cell *cell =
@@ -146,6 +146,7 @@ static void old_tides(const landing *l) {
         photo_body *body = cell ? surf_photo_wick(p, &tide, cell, photo_units(volume), 0) : NULL;
         if (body) body->life = 0;
         p->dry_at = dry_at;
+        volume *= 0.56F;
     }
 }
 
@@ -183,7 +184,7 @@ void surf_photo_land(photo *p, film_splat *splat) {
                                             : f->params.wicking;
     l.floor = l.cell && photo_is_floor(f->grid.gravity, l.cell);
     if (l.cell && stain->leak_ticks && f->params.leak_cycles > 1) {
-        if (photo_slope(f->grid.gravity, l.cell) * FILM_ONE < FILM_LEVEL)
+        if (film_length(film_downhill(&f->grid, l.cell)) < FILM_LEVEL)
             old_tides(&l);
         else
             surf_photo_old_leak(p, splat, l.cell);
