@@ -128,7 +128,8 @@ Test(wet_stains, spines_and_satellites_cover_what_their_formulas_give) {
                             {3, 4},
                             1,
                             1,
-                            0};
+                            0,
+                            1};
         MUST(surf_wet_paint_uv(canvas, 0.5F, 0.5F, &stain, &err));
         cr_expect_float_eq(surf_wet_area(canvas) * 255 * 200 * 200, rows[i].sum, 0.01, "row %zu",
                            i);
