@@ -30,6 +30,7 @@
 #include "surftool/sink.h"
 #include "surftool/stains.h"
 #include "surftool/surfaces.h"
+#include "surftool/textures.h"
 #include "surftool/unwrap.h"
 #include "surftool/wear.h"
 #include "surftool/wet.h"

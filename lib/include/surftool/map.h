@@ -3,7 +3,6 @@
 #define SURFTOOL_MAP_H
 
 #include "light.h"
-#include "textures.h"
 
 SURF_BEGIN_DECLARATIONS
 
