@@ -8,7 +8,7 @@
 /* Wrapping may add this many pieces. All pieces together may cover this many samples, and their
  * widths and heights may add up to this many, since a sliver costs its length and not its area. */
 #define SURF_MAX_WRAPPED_PIECES (1U << 22)
-#define SURF_MAX_PIECE_SAMPLES 0x1p34
+#define SURF_MAX_PIECE_SAMPLES 0x1p37
 #define SURF_MAX_PIECE_LENGTH 0x1p30
 
 typedef struct surf_uv_piece {

@@ -11,12 +11,13 @@
 
 #define FIRST_FILL 0.84 /* the share of the page that masks are first thought to take */
 #define CLOSE_ENOUGH 1.004
-#define MAX_EFFORT 16000000U
+#define MAX_EFFORT 10000000U /* after which the search only closes in roughly */
+#define UTMOST_EFFORT 80000000U /* after which any scale that fits will do */
 /* Straight edges stay along rows and columns. A chart that fills less of its box than this, and
- * more of the page than this, may also lie at a slant. */
+ * more of the page than this, may also lie at a slant, if there are too few to fill its hollows. */
 #define BOXLIKE_FILL 0.8
 #define SLANTED_SHARE 0.004
-enum { SLANTS = 4, QUARTER_TURNS = 4, MAX_TRIALS = 24, MAX_NEEDED_TRIALS = 7 };
+enum { FEW_CHARTS = 128, SLANTS = 4, QUARTER_TURNS = 4, MAX_TRIALS = 24, MAX_NEEDED_TRIALS = 7 };
 /* Among very many charts, a small one starts where the last of its size found room. */
 enum { MANY_CHARTS = 2000, SIZE_CLASSES = 48 };
 
@@ -63,7 +64,7 @@ static bool place_chart(packing *p, uint32_t index, double scale) {
     double score = INFINITY;
     int32_t x = 0, y = 0;
     scale *= chart->scale;
-    bool ragged = chart->area < BOXLIKE_FILL * chart->size.x * chart->size.y &&
+    bool ragged = p->count <= FEW_CHARTS && chart->area < BOXLIKE_FILL * chart->size.x * chart->size.y &&
                   chart->area * scale * scale > SLANTED_SHARE * p->page.width * p->page.height;
     for (int turn = 0; turn < QUARTER_TURNS * (ragged ? SLANTS : 1); turn++) {
         int slant = turn / QUARTER_TURNS;
@@ -120,6 +121,18 @@ static double scale_to_fill(const packing *p, double share) {
     return SURF_MIN(most, 2 * room / (rim + sqrt(rim * rim + 4 * area * room)));
 }
 
+/* After a failure among very many charts, the share that found room tells the next scale. */
+static double scale_for_all(const packing *p, double scale) {
+    double placed = 0, all = 0;
+    for (size_t i = 0; i < p->count; i++) {
+        const surf_uv_chart *chart = &p->charts[p->order[i]];
+        double own = scale * chart->scale;
+        all += chart->area * own * own + ((chart->size.x + chart->size.y) * own + p->gap) * p->gap;
+        if (i < p->placed) placed = all;
+    }
+    return scale * SURF_MAX(placed / all, 0.25);
+}
+
 static surf_status refuse(const packing *p, surf_error *err) {
     return surf_fail(err, SURF_E_LIMIT,
                      "%zu charts do not fit %u x %u texels with %d between "
@@ -144,6 +157,7 @@ static surf_status search(packing *p, surf_uv_place *best, double *fits, surf_er
         if (*fits >= most || (*fits > 0 && trial >= MAX_TRIALS)) return SURF_OK;
         if (*fits > 0 && spent && (fails <= *fits * 1.03 || trial >= MAX_NEEDED_TRIALS))
             return SURF_OK;
+        if (*fits > 0 && p->page.effort > UTMOST_EFFORT) return SURF_OK;
         if (*fits == 0 && step > 1e6) return refuse(p, err);
         if (close) {
             scale = *fits * (1.002 + 0.015 * (surf_mix(trial) >> 8) / (1 << 24));
@@ -152,6 +166,7 @@ static surf_status search(packing *p, surf_uv_place *best, double *fits, surf_er
             step = 1.01;
         } else {
             scale = *fits > 0 ? *fits * step : fails / step;
+            if (*fits == 0 && p->resume) scale = SURF_MIN(scale, scale_for_all(p, fails));
             step *= step;
         }
         scale = SURF_MIN(scale, most);
