@@ -197,3 +197,34 @@ Test(texel_map, the_layout_shows_each_fault_in_its_colour) {
     cr_expect(at[8][8][2] > at[4][24][2] + 40, "edges are outlined");
     cr_expect_lt(at[58][58][0], 40);
 }
+
+/* Enough for the map to start passing over texels, against the rule applied to each one. */
+Test(texel_map, piled_islands_still_go_to_the_first_and_are_counted) {
+    enum { COUNT = 120 };
+    island islands[COUNT];
+    uint32_t seed = 5;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        float left = (float)(test_random(&seed) % 16) / 32, top = (float)(test_random(&seed) % 16) / 32;
+        islands[i] = (island){left, top, left + 0.5F, top + 0.5F, test_random(&seed) % 3};
+    }
+    make_model(islands, COUNT);
+    make_map((surf_texel_params){.supersample = 2}, 1);
+    for (uint32_t i = 0; i < 32 * 32; i++) {
+        uint32_t x = i % 32, y = i / 32, first = 99, uses[3] = {0};
+        float u = ((float)x + 0.5F) / 32, v = ((float)y + 0.5F) / 32;
+        for (uint32_t k = COUNT; k-- > 0;) {
+            island s = islands[k];
+            if (u < s.left || u > s.right || v < s.top || v > s.bottom) continue;
+            first = k;
+            uses[s.material]++;
+        }
+        uint32_t all = uses[0] + uses[1] + uses[2];
+        bool twice = uses[0] > 1 || uses[1] > 1 || uses[2] > 1;
+        if (!all) continue;
+        cr_assert_eq(island_at(x, y), first);
+        cr_assert_eq(map->cover[i], twice ? SURF_TEXEL_OVERLAPPED : all > 1 ? SURF_TEXEL_SHARED : SURF_TEXEL_INSIDE);
+        surf_texel samples[SURF_MAX_TEXEL_SAMPLES];
+        cr_assert_eq(surf_texel_samples(map, x, y, samples), 4);
+        for (int s = 0; s < 4; s++) cr_assert_eq(samples[s].triangle / 2, first);
+    }
+}
