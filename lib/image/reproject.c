@@ -8,9 +8,12 @@
 #define MAGNIFIED_STEP 0.25F
 #define SHARPENED_STEP 0.6F
 #define SHRUNK_STEP 1.15F
-/* A texel is averaged from four quarters, each this share of its side. Their overlap rounds off a
- * box filter, which would let fine stripes through as broad ones. */
-#define QUARTER_SIDE 0.75F
+/* A texel is averaged from overlapping parts that are square in the old picture, two along its
+ * shorter side. Along a longer one they lie under a tent of this width, since a box filter would
+ * let fine stripes through as broad ones. */
+#define PART_OVERLAP 1.5F
+#define TENT_WIDTH 1.6F
+enum { MAX_PARTS = 20 };
 enum { ROWS_PER_CHUNK = 32 };
 
 surf_reprojector surf_reprojector_of(const surf_texture *texture, bool encoded,
@@ -62,12 +65,18 @@ surf_status surf_reprojector_prepare(surf_context *ctx, surf_reprojector *reproj
     return reprojector->arena.failed ? surf_out_of_memory(err) : SURF_OK;
 }
 
-static float step_of(const surf_reprojector *r, const surf_footprint *f) {
+/* Across and down. */
+static surf_vec2 steps_of(const surf_reprojector *r, const surf_footprint *f) {
     float width = (float)r->texture.image->width, height = (float)r->texture.image->height;
     surf_vec4 steps = {f->across.x * width, f->across.y * height, f->down.x * width,
                        f->down.y * height};
     steps *= steps;
-    return sqrtf(SURF_MAX(steps[0] + steps[1], steps[2] + steps[3]));
+    return (surf_vec2){sqrtf(steps[0] + steps[1]), sqrtf(steps[2] + steps[3])};
+}
+
+static float step_of(const surf_reprojector *r, const surf_footprint *f) {
+    surf_vec2 steps = steps_of(r, f);
+    return SURF_MAX(steps.x, steps.y);
 }
 
 bool surf_reprojector_shrinks(const surf_reprojector *reprojector,
@@ -75,8 +84,25 @@ bool surf_reprojector_shrinks(const surf_reprojector *reprojector,
     return step_of(reprojector, footprint) > SHRUNK_STEP;
 }
 
-static surf_vec2 quarter_of(const surf_footprint *f, int quarter) {
-    float s = quarter % 2 ? 0.25F : -0.25F, t = quarter / 2 ? 0.25F : -0.25F;
+/* Along one side of a texel. Lengths are shares of that side. */
+typedef struct parts {
+    int count;
+    float size, places[MAX_PARTS], weights[MAX_PARTS];
+} parts;
+
+static void divide(float step, float spacing, parts *out) {
+    float width = step > 2.3F * spacing ? TENT_WIDTH : 1, sum = 0;
+    out->count = (int)SURF_CLAMP(width * step / spacing + 0.7F, 1.0F, (float)MAX_PARTS);
+    out->size = PART_OVERLAP * width / (float)out->count;
+    for (int i = 0; i < out->count; i++) {
+        float place = ((float)i + 0.5F) / (float)out->count - 0.5F;
+        out->places[i] = place * width;
+        sum += out->weights[i] = 0.5F - fabsf(place);
+    }
+    for (int i = 0; i < out->count; i++) out->weights[i] /= sum;
+}
+
+static surf_vec2 point_of(const surf_footprint *f, float s, float t) {
     return (surf_vec2){f->uv.x + f->across.x * s + f->down.x * t,
                        f->uv.y + f->across.y * s + f->down.y * t};
 }
@@ -101,23 +127,30 @@ static surf_vec4 read_shrunk(const surf_reprojector *r, const surf_footprint *f)
                             mipmap->level_count,
                             {r->texture.wrap[0], r->texture.wrap[1]},
                             0};
-    surf_footprint part = {.across = {f->across.x * QUARTER_SIDE, f->across.y * QUARTER_SIDE},
-                           .down = {f->down.x * QUARTER_SIDE, f->down.y * QUARTER_SIDE}};
+    surf_vec2 steps = steps_of(r, f);
+    float spacing = SURF_MAX(SURF_MIN(steps.x, steps.y), SHRUNK_STEP) / 2;
+    parts columns, rows;
+    divide(steps.x, spacing, &columns);
+    divide(steps.y, spacing, &rows);
+    surf_footprint part = {.across = {f->across.x * columns.size, f->across.y * columns.size},
+                           .down = {f->down.x * rows.size, f->down.y * rows.size}};
     surf_vec4 sum = {0};
-    for (int quarter = 0; quarter < 4; quarter++) {
-        surf_taps taps;
-        part.uv = quarter_of(f, quarter);
-        surf_taps_find(&sampler, &part, &taps);
-        sum += weighed(r, surf_taps_read(&taps, mipmap));
-    }
-    return sum / 4;
+    for (int j = 0; j < rows.count; j++)
+        for (int i = 0; i < columns.count; i++) {
+            surf_taps taps;
+            part.uv = point_of(f, columns.places[i], rows.places[j]);
+            surf_taps_find(&sampler, &part, &taps);
+            sum +=
+                weighed(r, surf_taps_read(&taps, mipmap)) * (columns.weights[i] * rows.weights[j]);
+        }
+    return sum;
 }
 
 static surf_vec4 read_squares(const surf_reprojector *r, const surf_footprint *f) {
     int32_t width = (int32_t)r->texture.image->width, height = (int32_t)r->texture.image->height;
     surf_vec4 sum = {0};
     for (int quarter = 0; quarter < 4; quarter++) {
-        surf_vec2 uv = quarter_of(f, quarter);
+        surf_vec2 uv = point_of(f, quarter % 2 ? 0.25F : -0.25F, quarter / 2 ? 0.25F : -0.25F);
         int32_t x = surf_floor_to_int((double)uv.x * width);
         int32_t y = surf_floor_to_int((double)uv.y * height);
         sum += weighed(r, linear_texel(r, surf_wrap_texel(x, width, r->texture.wrap[0]),

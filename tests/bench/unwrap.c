@@ -29,11 +29,16 @@ static void real_models(void) {
     json_t *figures = path ? json_load_file(path, 0, NULL) : NULL;
     for (size_t i = 0; figures && i < sizeof models / sizeof *models; i++) {
         const json_t *peer = json_object_get(figures, models[i].path);
-        bench_cost cost = bench_command(3, "surftool mesh \"$BENCH_DATA/%s\" --unwrap always --size 1024 -j 1 -o out.gltf --json >facts.json 2>/dev/null", models[i].path);
-        bench_at_most(models[i].path, cost.cpu, "s", json_number_value(json_object_get(peer, "seconds_with_search")) / 2);
+        bench_cost cost = bench_command(3,
+                                        "surftool mesh \"$BENCH_DATA/%s\" --unwrap always --size "
+                                        "1024 -j 1 -o out.gltf --json >facts.json 2>/dev/null",
+                                        models[i].path);
+        bench_at_most(models[i].path, cost.cpu, "s",
+                      json_number_value(json_object_get(peer, "seconds_with_search")) / 2);
         bench_at_least("  coverage", fact("coverage"), "", models[i].coverage);
         bench_at_most("  stretch", fact("stretch"), "", 1.03);
-        bench_at_most("  charts", fact("charts"), "", 1.5 * json_number_value(json_object_get(peer, "charts")));
+        bench_at_most("  charts", fact("charts"), "",
+                      1.5 * json_number_value(json_object_get(peer, "charts")));
     }
     json_decref(figures);
 }
@@ -47,7 +52,8 @@ static bench_cost ring(int rings) {
         int row = i / around;
         double u = 6.283185307 * (i % around) / around, v = 6.283185307 * row / rings;
         double r = 0.4 + 0.08 * sin(5 * u) * cos(3 * v) + 0.02 * sin(23 * u + 11 * v);
-        fprintf(file, "v %.6f %.6f %.6f\n", (1 + r * cos(v)) * cos(u), r * sin(v), -(1 + r * cos(v)) * sin(u));
+        fprintf(file, "v %.6f %.6f %.6f\n", (1 + r * cos(v)) * cos(u), r * sin(v),
+                -(1 + r * cos(v)) * sin(u));
     }
     fputs("s 1\n", file);
     for (int i = 0; i < around * rings; i++) {

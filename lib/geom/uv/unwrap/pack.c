@@ -11,7 +11,7 @@
 
 #define FIRST_FILL 0.84 /* the share of the page that masks are first thought to take */
 #define CLOSE_ENOUGH 1.004
-#define MAX_EFFORT 10000000U /* after which the search only closes in roughly */
+#define MAX_EFFORT 10000000U    /* after which the search only closes in roughly */
 #define UTMOST_EFFORT 80000000U /* after which any scale that fits will do */
 /* Straight edges stay along rows and columns. A chart that fills less of its box than this, and
  * more of the page than this, may also lie at a slant, if there are too few to fill its hollows. */
@@ -64,7 +64,8 @@ static bool place_chart(packing *p, uint32_t index, double scale) {
     double score = INFINITY;
     int32_t x = 0, y = 0;
     scale *= chart->scale;
-    bool ragged = p->count <= FEW_CHARTS && chart->area < BOXLIKE_FILL * chart->size.x * chart->size.y &&
+    bool ragged = p->count <= FEW_CHARTS &&
+                  chart->area < BOXLIKE_FILL * chart->size.x * chart->size.y &&
                   chart->area * scale * scale > SLANTED_SHARE * p->page.width * p->page.height;
     for (int turn = 0; turn < QUARTER_TURNS * (ragged ? SLANTS : 1); turn++) {
         int slant = turn / QUARTER_TURNS;

@@ -7,16 +7,23 @@ static const char *with_box(const char *text, float x, float y, float z, float h
     for (int i = 0; i < 8; i++)
         text = surf_arena_printf(test_arena(), "%sv %g %g %g\n", text, x + (i & 1 ? half : -half),
                                  y + (i & 2 ? half : -half), z + (i & 4 ? half : -half));
-    return surf_arena_printf(test_arena(), "%sf -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\n"
-                             "f -8 -4 -2 -6\nf -7 -5 -1 -3\n", text);
+    return surf_arena_printf(test_arena(),
+                             "%sf -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\n"
+                             "f -8 -4 -2 -6\nf -7 -5 -1 -3\n",
+                             text);
 }
 
-/* A cube, and a larger, blue one on which a red stud, 0.2 wide, stands up to 0.2 above the first. */
+/* A cube, and a larger, blue one on which a red stud, 0.2 wide, stands up to 0.2 above the first.
+ */
 static void write_cubes(void) {
     test_write_text("low.obj", "%s", with_box("", 0, 0, 0, 0.5F));
-    test_write_text("high.mtl", "newmtl blue\nKd 0 0 1\nPr 0.2\nPm 1\nnewmtl red\nKd 1 0 0\nPr 0.2\nPm 1\nKe 0 3 0\n");
+    test_write_text(
+        "high.mtl",
+        "newmtl blue\nKd 0 0 1\nPr 0.2\nPm 1\nnewmtl red\nKd 1 0 0\nPr 0.2\nPm 1\nKe 0 3 0\n");
     const char *body = with_box("mtllib high.mtl\nusemtl blue\n", 0, 0, 0, 0.52F);
-    test_write_text("high.obj", "%s", with_box(surf_arena_printf(test_arena(), "%susemtl red\n", body), 0.2F, 0.6F, 0.2F, 0.1F));
+    test_write_text(
+        "high.obj", "%s",
+        with_box(surf_arena_printf(test_arena(), "%susemtl red\n", body), 0.2F, 0.6F, 0.2F, 0.1F));
 }
 
 /* Of the covered texels. */
@@ -33,17 +40,21 @@ static double share_with(const char *path, int channel) {
     return found / all;
 }
 
-#define BAKE "surftool mesh low.obj --high high.obj --unwrap always --size 192 --output.coverage c.png "
+#define BAKE                                                                                       \
+    "surftool mesh low.obj --high high.obj --unwrap always --size 192 --output.coverage c.png "
 
 Test(mesh_asset, adaptive_rays_find_a_tall_stud_at_its_true_size) {
     write_cubes();
-    test_run run = test_shell_ok(BAKE "--projection adaptive --strict --json --output '{albedo: a.png, emissive: e.png, metallic_roughness: m.png, model: game.gltf}'");
+    test_run run =
+        test_shell_ok(BAKE "--projection adaptive --strict --json --output '{albedo: a.png, "
+                           "emissive: e.png, metallic_roughness: m.png, model: game.gltf}'");
     cr_expect_float_eq(share_with("a.png", 0), 0.04 / 6, 0.0012);
     cr_expect_float_eq(share_with("e.png", 1), 0.04 / 6, 0.0012);
     cr_expect(share_with("m.png", 2) == 1 && share_with("m.png", 1) == 0);
     cr_expect(strstr(run.out, "emissive_strength"));
     const char *written = (const char *)test_read("game.gltf").data;
-    cr_expect(strstr(written, "baseColorTexture") && strstr(written, "emissiveTexture") && strstr(written, "emissiveStrength"));
+    cr_expect(strstr(written, "baseColorTexture") && strstr(written, "emissiveTexture") &&
+              strstr(written, "emissiveStrength"));
     cr_expect_not(strstr(written, "normalTexture") || strstr(written, "occlusionTexture"));
 }
 
@@ -70,15 +81,19 @@ Test(mesh_asset, other_projections_warn_of_what_they_cannot_reach) {
 
 Test(mesh_asset, unwrapping_alone_writes_a_model_with_sound_uvs) {
     write_cubes();
-    cr_expect(strstr(test_shell_ok("surftool mesh low.obj --unwrap always --size 64 --json").out, "\"stretch\""));
+    cr_expect(strstr(test_shell_ok("surftool mesh low.obj --unwrap always --size 64 --json").out,
+                     "\"stretch\""));
     cr_expect(test_exists("low_unwrapped.glb") && !test_exists("low_ao.png"));
     test_shell_ok("surftool mesh low_unwrapped.glb --size 64 --samples 1 --strict");
 }
 
 Test(mesh_asset, each_texture_set_has_its_own_maps) {
-    test_shell_ok("surftool mesh " CRATE " --size 32 --samples 2 --output '{model: a.glb, ao: \"ao/<set>.png\"}'");
-    cr_expect(test_exists("ao/iron.png") && strcmp(test_shell_ok("ls ao | wc -l | tr -d ' '").out, "1\n") != 0);
-    test_shell_refuses("<set>", "surftool mesh " CRATE " --size 32 --output '{model: b.glb, ao: ao.png}'");
+    test_shell_ok("surftool mesh " CRATE
+                  " --size 32 --samples 2 --output '{model: a.glb, ao: \"ao/<set>.png\"}'");
+    cr_expect(test_exists("ao/iron.png") &&
+              strcmp(test_shell_ok("ls ao | wc -l | tr -d ' '").out, "1\n") != 0);
+    test_shell_refuses("<set>",
+                       "surftool mesh " CRATE " --size 32 --output '{model: b.glb, ao: ao.png}'");
 }
 
 Test(mesh_asset, impossible_jobs_are_refused) {

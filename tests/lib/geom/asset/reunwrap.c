@@ -14,7 +14,8 @@ static surf_model *shown(const surf_asset *asset) {
 }
 
 static void reunwrap(surf_asset *asset, uint32_t side) {
-    surf_reunwrap_params params = {.width = side, .height = side, .for_painting = true, .tangents = true};
+    surf_reunwrap_params params = {
+        .width = side, .height = side, .for_painting = true, .tangents = true};
     MUST(surf_reunwrap(test_context(2, true), asset, &params, NULL, &err));
 }
 
@@ -28,7 +29,9 @@ static surf_texture stripes(surf_asset *asset, uint32_t side, const uint8_t colo
 
 #define EACH_POINT(model)                                                                          \
     for (uint32_t seed = 1, n = 0, t = 0; n < 200; n++, t = n % (uint32_t)(model)->triangle_count) \
-        for (float u = 0.05F + 0.4F * test_random_unit(&seed), v = 0.05F + 0.4F * test_random_unit(&seed), once = 1; once > 0; once = 0) /* NOLINT(cert-flp30-c) */
+        for (float u = 0.05F + 0.4F * test_random_unit(&seed),                                     \
+                   v = 0.05F + 0.4F * test_random_unit(&seed), once = 1;                           \
+             once > 0; once = 0) /* NOLINT(cert-flp30-c) */
 
 Test(reunwrap, pictures_factors_and_vertex_colours_look_the_same) {
     surf_asset *asset = test_asset();
@@ -36,17 +39,20 @@ Test(reunwrap, pictures_factors_and_vertex_colours_look_the_same) {
     for (uint32_t i = 0; i < 2; i++) {
         test_add_wall(asset, "wall", i ? 0.9F : 0.1F, i ? 0.1F : 0.9F);
         surf_material *material = surf_asset_material(asset, i);
-        material->textures[SURF_TEXTURE_BASE_COLOR] = material->textures[SURF_TEXTURE_ROUGHNESS] = ramp;
+        material->textures[SURF_TEXTURE_BASE_COLOR] = material->textures[SURF_TEXTURE_ROUGHNESS] =
+            ramp;
         material->textures[SURF_TEXTURE_ROUGHNESS].channel = 2 * i;
         material->base_color.g = i ? 0.5F : 1;
     }
-    surf_asset_primitive(asset, 1)->colors = (surf_color[]){{1, 0.2F, 1, 1}, {0.3F, 1, 1, 1}, {1, 1, 0.5F, 1}, {1, 1, 1, 1}};
+    surf_asset_primitive(asset, 1)->colors =
+        (surf_color[]){{1, 0.2F, 1, 1}, {0.3F, 1, 1, 1}, {1, 1, 0.5F, 1}, {1, 1, 1, 1}};
     const surf_model *before = shown(asset);
     reunwrap(asset, 128);
     const surf_model *after = shown(asset);
     cr_expect(!after->colors && asset->pictures.count == 3);
     EACH_POINT(after) {
-        surf_color a = surf_model_base_color_at(before, t, u, v), b = surf_model_base_color_at(after, t, u, v);
+        surf_color a = surf_model_base_color_at(before, t, u, v),
+                   b = surf_model_base_color_at(after, t, u, v);
         cr_assert_lt(fabsf(a.r - b.r) + fabsf(a.g - b.g) + fabsf(a.b - b.b), 0.025F);
         a = surf_model_texture_at(before, SURF_TEXTURE_ROUGHNESS, t, u, v);
         b = surf_model_texture_at(after, SURF_TEXTURE_ROUGHNESS, t, u, v);
@@ -62,7 +68,8 @@ Test(reunwrap, fine_stripes_become_their_mean_in_linear_light_without_moire) {
             stripes(asset, 64, (const uint8_t[2][4]){{0, 0, 0, 255}, {255, 255, 255, 255}});
         reunwrap(asset, side);
         const surf_model *after = shown(asset);
-        EACH_POINT(after) cr_assert_float_eq(surf_model_base_color_at(after, t, u, v).g, 0.5F, 0.05F, "at %u", side);
+        EACH_POINT(after)
+        cr_assert_float_eq(surf_model_base_color_at(after, t, u, v).g, 0.5F, 0.05F, "at %u", side);
     }
 }
 
@@ -71,7 +78,8 @@ Test(reunwrap, the_colour_of_holes_does_not_bleed) {
     test_add_wall(asset, "leaves", 0, 1);
     surf_material *material = surf_asset_material(asset, 0);
     material->alpha_mode = SURF_ALPHA_BLEND;
-    material->textures[SURF_TEXTURE_BASE_COLOR] = stripes(asset, 128, (const uint8_t[2][4]){{255, 0, 0, 0}, {0, 255, 0, 255}});
+    material->textures[SURF_TEXTURE_BASE_COLOR] =
+        stripes(asset, 128, (const uint8_t[2][4]){{255, 0, 0, 0}, {0, 255, 0, 255}});
     reunwrap(asset, 32);
     const surf_model *after = shown(asset);
     EACH_POINT(after) {
@@ -83,7 +91,8 @@ Test(reunwrap, the_colour_of_holes_does_not_bleed) {
 /* The map leans towards rising u, which on the mirrored wall is -x. */
 Test(reunwrap, normals_point_the_same_way_in_the_new_frames) {
     surf_asset *asset = test_asset();
-    surf_texture leaning = stripes(asset, 8, (const uint8_t[2][4]){{204, 166, 222, 255}, {204, 166, 222, 255}});
+    surf_texture leaning =
+        stripes(asset, 8, (const uint8_t[2][4]){{204, 166, 222, 255}, {204, 166, 222, 255}});
     for (uint32_t i = 0; i < 2; i++) {
         test_add_wall(asset, "wall", (float)i, (float)(1 - i));
         surf_asset_material(asset, i)->textures[SURF_TEXTURE_NORMAL] = leaning;
@@ -96,7 +105,8 @@ Test(reunwrap, normals_point_the_same_way_in_the_new_frames) {
     EACH_POINT(after) {
         surf_color c = surf_model_texture_at(after, SURF_TEXTURE_NORMAL, t, u, v);
         surf_tangent_frame frame = surf_tangent_frame_at(after, tangents, t, u, v);
-        surf_vec3 world = surf_tangent_to_world(&frame, (surf_vec3){2 * c.r - 1, 2 * c.g - 1, 2 * c.b - 1});
+        surf_vec3 world =
+            surf_tangent_to_world(&frame, (surf_vec3){2 * c.r - 1, 2 * c.g - 1, 2 * c.b - 1});
         float sign = t < 2 ? 1.0F : -1.0F;
         cr_assert_gt(surf_dot(world, (surf_vec3){0.6F * sign, 0.302F * sign, 0.741F}), 0.999F);
     }
@@ -111,7 +121,8 @@ Test(reunwrap, variants_extra_textures_and_unshown_primitives_follow) {
     surf_asset_primitive(asset, 0)->variant_count = 1;
     surf_material *red = surf_asset_material(asset, 0), *blue = surf_asset_material(asset, 1);
     red->textures[0] = stripes(asset, 4, (const uint8_t[2][4]){{255, 0, 0, 255}, {255, 0, 0, 255}});
-    blue->textures[0] = stripes(asset, 4, (const uint8_t[2][4]){{0, 0, 255, 255}, {0, 0, 255, 255}});
+    blue->textures[0] =
+        stripes(asset, 4, (const uint8_t[2][4]){{0, 0, 255, 255}, {0, 0, 255, 255}});
     blue->extra_textures = &(surf_extra_texture){"coat", .texture = red->textures[0]};
     blue->extra_texture_count = 1;
     surf_reunwrap_params params = {(bool[]){true, false}, .width = 32, .height = 32};
@@ -140,7 +151,8 @@ static bool is_unwrapped(float left, float right, bool twice) {
     MUST(surf_run_begin(&run, test_context(1, true), NULL, &err));
     MUST(surf_asset_sets(asset, &run.arena, &sets, &err));
     surf_reunwrap_params params = {.width = 16, .height = 16, .for_painting = true};
-    MUST(surf_run_end(&run, surf_reunwrap_sets(&run, asset, &sets, SURF_UNWRAP_AUTO, &params, &err)));
+    MUST(surf_run_end(&run,
+                      surf_reunwrap_sets(&run, asset, &sets, SURF_UNWRAP_AUTO, &params, &err)));
     return surf_asset_primitive(asset, 0)->changed;
 }
 
@@ -148,5 +160,6 @@ Test(reunwrap, auto_takes_tiling_mirrored_and_palette_uvs_and_leaves_sound_ones)
     cr_expect(!is_unwrapped(0, 1, false) && !is_unwrapped(3.2F, 3.5F, false));
     cr_expect(!is_unwrapped(0, 1.1F, false), "under a fifth is shared");
     cr_expect(is_unwrapped(0, 1.2F, false), "a third is shared");
-    cr_expect(is_unwrapped(0, 50, false) && is_unwrapped(0, 1, true) && is_unwrapped(0.5F, 0.5F, false));
+    cr_expect(is_unwrapped(0, 50, false) && is_unwrapped(0, 1, true) &&
+              is_unwrapped(0.5F, 0.5F, false));
 }

@@ -204,7 +204,8 @@ Test(texel_map, piled_islands_still_go_to_the_first_and_are_counted) {
     island islands[COUNT];
     uint32_t seed = 5;
     for (uint32_t i = 0; i < COUNT; i++) {
-        float left = (float)(test_random(&seed) % 16) / 32, top = (float)(test_random(&seed) % 16) / 32;
+        float left = (float)(test_random(&seed) % 16) / 32,
+              top = (float)(test_random(&seed) % 16) / 32;
         islands[i] = (island){left, top, left + 0.5F, top + 0.5F, test_random(&seed) % 3};
     }
     make_model(islands, COUNT);
@@ -222,7 +223,9 @@ Test(texel_map, piled_islands_still_go_to_the_first_and_are_counted) {
         bool twice = uses[0] > 1 || uses[1] > 1 || uses[2] > 1;
         if (!all) continue;
         cr_assert_eq(island_at(x, y), first);
-        cr_assert_eq(map->cover[i], twice ? SURF_TEXEL_OVERLAPPED : all > 1 ? SURF_TEXEL_SHARED : SURF_TEXEL_INSIDE);
+        cr_assert_eq(map->cover[i], twice     ? SURF_TEXEL_OVERLAPPED
+                                    : all > 1 ? SURF_TEXEL_SHARED
+                                              : SURF_TEXEL_INSIDE);
         surf_texel samples[SURF_MAX_TEXEL_SAMPLES];
         cr_assert_eq(surf_texel_samples(map, x, y, samples), 4);
         for (int s = 0; s < 4; s++) cr_assert_eq(samples[s].triangle / 2, first);

@@ -97,7 +97,8 @@ static surf_unwrap_facts sound_layout(surf_model *model, surf_pack_params pack) 
     surf_texel_params params = {pack.width, pack.height, .centers_only = true};
     MUST(surf_texel_map_create(ctx, model, &params, &map, &err));
     cr_expect_eq(map->overlapping_texels, 0);
-    cr_expect_float_eq(l.facts.coverage, (double)map->inside_texels / pack.width / pack.height, 1e-9);
+    cr_expect_float_eq(l.facts.coverage, (double)map->inside_texels / pack.width / pack.height,
+                       1e-9);
     cr_expect(l.facts.stretch > 0.999 && l.facts.stretch < 1.03, "stretch %g", l.facts.stretch);
     check_gaps(&l, map, pack.gap);
     surf_texel_map_destroy(map);
@@ -115,8 +116,9 @@ Test(unwrap, a_square_fills_the_picture_and_a_tube_rolls_out_whole) {
 }
 
 Test(unwrap, a_box_is_cut_on_its_edges) {
-    surf_model *box = test_obj("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n"
-                               "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
+    surf_model *box =
+        test_obj("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n"
+                 "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
     surf_unwrap_facts facts = sound_layout(box, (surf_pack_params){192, 128, 2, 0});
     cr_expect(facts.charts == 6 && facts.coverage > 0.9, "coverage %g", facts.coverage);
 }
@@ -142,7 +144,8 @@ Test(unwrap, a_doubled_sheet_is_two_charts) {
     const surf_model *one = sheet(6, 6, flat);
     surf_model *both = blank(2 * one->triangle_count);
     for (size_t i = 0; i < 3 * one->triangle_count; i++)
-        both->positions[i / 3 * 6 + i % 3] = both->positions[i / 3 * 6 + 5 - i % 3] = one->positions[i];
+        both->positions[i / 3 * 6 + i % 3] = both->positions[i / 3 * 6 + 5 - i % 3] =
+            one->positions[i];
     cr_expect_eq(sound_layout(finished(both), (surf_pack_params){128, 64, 2, 0}).charts, 2);
 }
 
@@ -150,7 +153,8 @@ Test(unwrap, thousands_of_parts_fit_or_are_refused) {
     surf_model *model = blank(3000);
     uint32_t seed = 7;
     for (size_t i = 0; i < 9000; i++)
-        model->positions[i] = (surf_vec3){test_random_unit(&seed), test_random_unit(&seed), test_random_unit(&seed)};
+        model->positions[i] =
+            (surf_vec3){test_random_unit(&seed), test_random_unit(&seed), test_random_unit(&seed)};
     cr_expect_eq(sound_layout(finished(model), (surf_pack_params){300, 300, 2, 0}).charts, 3000);
     surf_unwrap_params params;
     surf_unwrap_params_init(&params, sizeof params);
@@ -162,7 +166,8 @@ Test(unwrap, a_set_scale_places_what_fits_and_only_chosen_triangles_are_cut) {
     surf_model *model = sheet(2, 1, flat);
     surf_uv_charts cut;
     surf_context *ctx = test_context(1, true);
-    MUST(surf_uv_cut(ctx, model, &(surf_cut_params){(uint8_t[]){1, 1, 0, 0}, .longest = 9}, &cut, &err));
+    MUST(surf_uv_cut(ctx, model, &(surf_cut_params){(uint8_t[]){1, 1, 0, 0}, .longest = 9}, &cut,
+                     &err));
     cr_assert(cut.count == 1 && cut.chart_of[2] == SURF_NO_CHART);
     surf_uv_chart copies[10];
     surf_uv_place places[10];
@@ -207,7 +212,9 @@ Test(unwrap, the_solver_undoes_a_multiplication) {
         ends[2 * count++ + 1] = b;
     }
     surf_cholesky factor;
-    cr_assert(surf_cholesky_factor(test_arena(), &(surf_sparse){SIZE, count, diagonal, values, ends, places}, &factor));
+    cr_assert(surf_cholesky_factor(
+        test_arena(), &(surf_sparse){SIZE, count, diagonal, values, ends, places}, &factor));
     surf_cholesky_solve(&factor, sides);
-    for (size_t i = 0; i < SIZE; i++) cr_assert_lt(surf_length2(surf_sub2(sides[i], truth[i])), 1e-12);
+    for (size_t i = 0; i < SIZE; i++)
+        cr_assert_lt(surf_length2(surf_sub2(sides[i], truth[i])), 1e-12);
 }
