@@ -61,7 +61,7 @@ static void race(const char *what, const char *ours, const char *theirs, int the
     double own = bench_command(5, "surftool diff %s; test $? = 1", ours).wall;
     bench_report(what, own * 1e3, "ms");
     if (!has_odiff()) return;
-    double peer = bench_command(5, "%s; test $? = %d", theirs, their_status).wall;
+    double peer = bench_command(5, "%s 2>&1; test $? = %d", theirs, their_status).wall;
     bench_report("  odiff", peer * 1e3, "ms");
     bench_at_least("  its time over ours", peer / own, "times", 1);
 }
