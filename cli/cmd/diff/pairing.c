@@ -32,7 +32,8 @@ static surf_status add_folder(const walk *w, bool is_golden, const char *place, 
     diff *d = w->diff;
     const char *root = is_golden ? d->goldens : d->actuals;
     folder_listing listing;
-    SURF_TRY(folder_list(path_join(d->arena, root, place), d->arena, &listing, err));
+    const char *folder = path_join(d->arena, root, place);
+    SURF_TRY(*folder ? folder_list(folder, d->arena, &listing, err) : surf_out_of_memory(err));
     for (const folder_entry *e = listing.entries; e < listing.entries + listing.count; e++) {
         bool is_folder = e->kind == FILE_FOLDER;
         if (e->name[0] == '.' || (is_folder ? e->is_link : !picture_codec_for(e->name))) continue;
