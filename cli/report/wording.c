@@ -195,10 +195,18 @@ const char *wording_description(surf_arena *arena, const key_entry *entry) {
     return text + (*text == ' ');
 }
 
+/* Up to the first of `stops` that ends a word, with a capital and without backticks. */
+static void put_opening(surf_buffer *out, const char *at, const char *stops) {
+    if (*at >= 'a' && *at <= 'z') surf_put_u8(out, (uint8_t)(*at++ - 'a' + 'A'));
+    for (; *at && !(strchr(stops, *at) && (at[1] == ' ' || !at[1])); at++)
+        if (*at != '`') surf_put(out, at, 1);
+}
+
 const char *wording_brief(surf_arena *arena, const key_entry *entry) {
     const surf_option *option = entry->option;
     surf_buffer out = {0};
-    surf_put_text(&out, wording_summary(arena, option->help));
+    /* Help that begins with one choice goes on to the others. */
+    put_opening(&out, option->help, *option->help == '`' ? "." : ".;");
     if (option_is_choice(option)) {
         for (size_t i = 0; option->choices[i]; i++)
             surf_put_format(&out, "%s%s", i ? " | " : " (", option->choices[i]);
@@ -221,9 +229,6 @@ const char *wording_flag(surf_arena *arena, const usage_flag *flag) {
 
 const char *wording_summary(surf_arena *arena, const char *help) {
     surf_buffer out = {0};
-    const char *at = help ? help : "";
-    if (*at >= 'a' && *at <= 'z') surf_put_u8(&out, (uint8_t)(*at++ - 'a' + 'A'));
-    for (; *at && !(strchr(".;", *at) && (at[1] == ' ' || !at[1])); at++)
-        if (*at != '`') surf_put(&out, at, 1);
+    put_opening(&out, help ? help : "", ".;");
     return keep(arena, &out);
 }

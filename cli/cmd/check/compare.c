@@ -2,6 +2,7 @@
 #include "cmd/check/check.h"
 #include "codec/picture/picture.h"
 #include "report/difference.h"
+#include "sys/guard.h"
 
 #include <inttypes.h>
 
@@ -50,6 +51,7 @@ static surf_status explain(const check *c, mismatch *m, const batch_output *outp
     m->actual = m->decoded ? m->decoded : output->image;
     if (!line) return SURF_OK;
     const char *path = golden_copy_path(&m->arena, output->job->recipe, output->name);
+    if (path) SURF_TRY(guard_input(path, file_look(path), err));
     SURF_TRY(golden_copy_read(&m->arena, path, &m->copy, err));
     if (!m->copy.file.data ||
         (output->content ? m->copy.content : m->copy.digest) != line->digest) {

@@ -17,5 +17,6 @@ const job_operation lightbake_operation = {
     .summary = "Bake light into the surfaces of Quake and Half-Life maps, and of any model",
     .examples = examples,
     .modes = modes,
-    .usual_keys = SURF_CHOICES("palette", "wads", "light", "texturing", "lights", "size", "samples",
-                               "bounces", "supersample", "dirt", "range")};
+    .usual_keys =
+        SURF_CHOICES("palette", "wads", "light", "texturing", "lights", "size", "texels_per_meter",
+                     "samples", "bounces", "supersample", "dirt", "range")};

@@ -12,5 +12,5 @@ const job_operation mesh_operation = {
             "surftool mesh prop.glb --output.layout uvs.png --output.preview view.png",
             "surftool mesh sprites.yaml", NULL},
     .modes = (const job_mode *const[]){&mesh_draw_mode, &mesh_bake_mode, NULL},
-    .usual_keys = SURF_CHOICES("high", "size", "samples", "supersample", "padding", "ao_distance",
-                               "green", "uv_set", "draws")};
+    .usual_keys = SURF_CHOICES("high", "unwrap", "size", "samples", "supersample", "padding",
+                               "ao_distance", "green", "uv_set", "draws")};

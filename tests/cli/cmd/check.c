@@ -198,6 +198,14 @@ Test(check_command, junit_tells_of_whatever_goes_wrong) {
     test_shell_ok("! surftool check art --junit art/in.png && cmp art/in.png art/other.png");
 }
 
+Test(check_command, no_report_replaces_a_golden) {
+    make_goldens();
+    paint("art/other.png", 5);
+    test_shell_refuses("replace", "surftool check art --junit art/golden/set.fnv");
+    test_shell_refuses("replace", "surftool check art --junit art/golden/sub/c.png");
+    test_shell_ok("surftool digest --check art/golden/set.fnv");
+}
+
 Test(check_command, goldens_with_crlf_pass_and_an_update_leaves_them) {
     make_goldens();
     test_shell_ok(

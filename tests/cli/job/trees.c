@@ -171,3 +171,16 @@ Test(job_trees, the_index_finds_what_a_search_of_every_template_finds) {
     cr_expect(hits > 100 && hits < 500);
     path_index_free(&index);
 }
+
+Test(job_trees, the_files_beside_a_gltf_belong_to_its_job) {
+    test_write_text("art/a.obj",
+                    "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n");
+    write_jobs(
+        "r.yaml",
+        "- wear: {model: 'art/*.obj', look: drawn, size: 16, output: {model: '<stem>.gltf'}}");
+    test_shell_ok("cp art/a.obj art/b.obj; surftool build r.yaml -o out && cp -R out whole && "
+                  "surftool build r.yaml -o out --prune --only b.bin > lines && ! grep ' a' lines "
+                  "&& diff -r out whole");
+    test_shell_ok("rm art/b.obj; surftool build r.yaml -o out --prune && surftool build r.yaml -o "
+                  "one && diff -r out one");
+}
