@@ -75,8 +75,8 @@ surf_status job_emit_image(job *job, const char *port, surf_place place, const s
     if (!output || job->only_lists) return SURF_OK;
     const batch_settings *settings = &job->batch->settings;
     picture_work work = {job, picture_codec_for(output->name), image, .result.place = place,
-                         .encoding = {output->encoding, settings->compression != 0,
-                                      .measure = settings->json || job->uses_cache}};
+                         .encoding = {output->encoding, .small = settings->compression != 0}};
+    work.encoding.params.measure = settings->json || job->uses_cache;
     resolve_grey(&work.encoding.params);
     surf_image *made = NULL;
     surf_status status = work.codec->digests_pixels ? encode_with_pixel_digest(&work, &made, err)

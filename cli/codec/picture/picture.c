@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
+#include "codec/picture/gpu.h"
 #include "codec/picture/png.h"
 #include "codec/picture/readers.h"
 #include "format/exr.h"
@@ -95,6 +96,10 @@ static const picture_codec codecs[] = {
      surf_hdr_read, encode_hdr, .holds_light = true},
     {"EXR", "image/x-exr", SURF_CHOICES(".exr"), sniff_exr, openexr_texels, openexr_decode,
      encode_exr, .holds_light = true},
+    {"DDS", "image/vnd-ms.dds", SURF_CHOICES(".dds"), dds_sniff, gpu_texels, gpu_decode, dds_encode,
+     .holds_light = true},
+    {"KTX2", "image/ktx2", SURF_CHOICES(".ktx2"), ktx2_sniff, gpu_texels, gpu_decode, ktx2_encode,
+     .holds_light = true},
     {"TGA", "image/x-tga", SURF_CHOICES(".tga"), surf_tga_sniff, surf_tga_texels, surf_tga_read,
      .encode = encode_tga},
 };

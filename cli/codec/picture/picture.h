@@ -20,7 +20,6 @@ enum { PICTURE_CLIPPED = 1, PICTURE_PART_BLOCKS = 2, PICTURE_ALPHA_LOST = 4 };
 typedef struct picture_encoding {
     surf_encode_params params; /* every kind goes by the role, and GPU files by the rest too */
     bool small;                /* spend time on the file's size */
-    bool measure;              /* work out `psnr` */
     /* Results: */
     unsigned remarks;
     float psnr; /* of a block format's largest level, in dB, and otherwise 0 */

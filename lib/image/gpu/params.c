@@ -19,6 +19,13 @@ const surf_option surf_encode_options[] = {
     {0},
 };
 
+const surf_option surf_encode_all_options[] = {
+    {.type = SURF_OPT_SPLICE, .fields = surf_encode_options},
+    {"role", SURF_VALUE(surf_encode_params, role), .choices = surf_role_names},
+    {"measure", SURF_VALUE(surf_encode_params, measure), .max = UINT32_MAX},
+    {0},
+};
+
 void surf_encode_params_init(surf_encode_params *params, size_t size) {
-    SURF_PARAMS_INIT(surf_encode_options, surf_encode_params, params, size);
+    SURF_PARAMS_INIT(surf_encode_all_options, surf_encode_params, params, size);
 }

@@ -6,7 +6,7 @@
 
 /* In the order of surf_role, and of surf_gpu_format. */
 extern const char *const surf_role_names[], *const surf_gpu_format_names[];
-/* All of surf_encode_params but its role, which in a job is each output's own. */
-extern const surf_option surf_encode_options[];
+/* Those that a job sets; and with them the fields that the runner fills in. */
+extern const surf_option surf_encode_options[], surf_encode_all_options[];
 
 #endif
