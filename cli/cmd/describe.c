@@ -1,7 +1,9 @@
 #include "cmd/describe.h"
 
 #include "base/text.h"
+#include "format/gpu_file.h"
 #include "format/pak.h"
+#include "image/gpu/params.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -30,11 +32,21 @@ static void describe_indices(job *job, const surf_image *image) {
     job_fact_int(job, "entries_used", count);
 }
 
+static void describe_file(job *job, surf_bytes file) {
+    job_fact_text(job, "file_type", picture_codec_of(file)->title);
+    surf_gpu_picture blocks;
+    if (surf_gpu_file_read(file, &blocks, NULL) != SURF_OK) return;
+    job_fact_text(job, "encoding", surf_gpu_format_names[blocks.format]);
+    job_fact_text(job, "curve", blocks.srgb ? "sRGB" : "linear");
+    job_fact_int(job, "levels", blocks.level_count);
+}
+
 surf_status describe_picture(job *job, const job_input *input, surf_error *err) {
     static const char *const formats[] = {"indexed", "grey", "grey", "colour", "colour", "light"};
     const surf_image *image;
     SURF_TRY(job_any_image(job, input, &image, err));
     job_fact_text(job, "kind", "picture");
+    describe_file(job, job_bytes(input));
     job_fact_int(job, "width", image->width);
     job_fact_int(job, "height", image->height);
     job_fact_text(job, "format", formats[image->format]);

@@ -139,6 +139,14 @@ void surf_image_write16(surf_image *image, uint32_t x, uint32_t y, size_t count,
     }
 }
 
+/* Two texels at a time. */
+static bool bytes_are_opaque(const uint8_t *rgba, size_t count) {
+    uint64_t all = UINT64_MAX, pair;
+    for (size_t x = 0; x + 1 < count; x += 2, all &= pair) memcpy(&pair, rgba + 4 * x, sizeof pair);
+    const uint8_t *both = (const uint8_t *)&all;
+    return (both[3] & both[7] & rgba[4 * count - 1]) == UINT8_MAX;
+}
+
 static bool row_is_opaque(const surf_image *image, uint32_t y) {
     const uint8_t *bytes = surf_image_row(image, y);
     const uint16_t *words = surf_image_row(image, y);
@@ -151,9 +159,7 @@ static bool row_is_opaque(const surf_image *image, uint32_t y) {
         break;
     case SURF_GREY8:
     case SURF_GREY16: break;
-    case SURF_RGBA8:
-        for (size_t x = 0; x < width; x++) all &= bytes[4 * x + 3] == UINT8_MAX;
-        break;
+    case SURF_RGBA8: return bytes_are_opaque(bytes, width);
     case SURF_RGBA16:
         for (size_t x = 0; x < width; x++) all &= words[4 * x + 3] == UINT16_MAX;
         break;

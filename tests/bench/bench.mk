@@ -1,5 +1,5 @@
 # Benchmarks. The peers that they run beside are no dependency of surftool itself.
-BENCH_PACKAGES += libembree-dev libosmesa6-dev time
+BENCH_PACKAGES += astcenc libembree-dev libosmesa6-dev time
 BENCH_DATA ?= ../shared/data
 BENCHES := $(addprefix $(BUILD)/bench/,$(or $(ONLY), \
     $(filter-out bench,$(basename $(notdir $(wildcard tests/bench/*.c))))))

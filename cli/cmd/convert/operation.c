@@ -20,8 +20,8 @@ surf_status convert_check_palette(job *job, const surf_convert_params *params,
                   surf_snap_check(NULL, params->reserved, params->reserved_count, err), err);
 }
 
-static const job_mode *const modes[] = {&convert_wad_mode, &convert_set_mode, &convert_picture_mode,
-                                        NULL};
+static const job_mode *const modes[] = {&convert_model_mode, &convert_wad_mode, &convert_set_mode,
+                                        &convert_picture_mode, NULL};
 
 const job_operation convert_operation = {
     .name = "convert",

@@ -31,8 +31,8 @@ static const surf_option options[] = {
 
 static const job_port ports[] = {
     {"albedo", "The worn picture.", .placeholders = WEAR_EACH_TAKE, .suffix = "worn"},
-    {"mask", "White wherever wear has been.", .placeholders = WEAR_EACH_TAKE},
-    {"seams", "White on the seams that were found.", .placeholders = 0},
+    {"mask", "White wherever wear has been.", .placeholders = WEAR_EACH_TAKE, .role = PICTURE_GREY},
+    {"seams", "White on the seams that were found.", .role = PICTURE_GREY},
     {"preview", "New beside worn, each tiled 3 x 3.", .placeholders = JOB_FRAME},
     {0},
 };

@@ -34,7 +34,9 @@ static const surf_option options[] = {
 };
 
 static const job_port ports[] = {
-    {.name = "map", .help = "8-bit grey, a texel for each square: 255 if it is worn, else 0."},
+    {.name = "map",
+     .help = "8-bit grey, a texel for each square: 255 if it is worn, else 0.",
+     .role = PICTURE_GREY},
     {.name = "preview", .help = "The plan from above, with a new or worn picture on each square."},
     {0},
 };

@@ -145,6 +145,8 @@ static surf_status refuse_unknown(surf_bytes file, const picture_codec *named, s
                          "this is a Git LFS pointer, not a picture; run `git lfs pull`");
     if (!file.size)
         return surf_fail(err, SURF_E_FORMAT, "the file is empty; save or copy the picture again");
+    if (named == picture_default_codec)
+        return surf_fail(err, SURF_E_FORMAT, "this is not a PNG file; convert it to PNG");
     if (named)
         return surf_fail(err, SURF_E_FORMAT,
                          "the %s header is damaged or cut short; save or copy the picture again",
@@ -161,7 +163,6 @@ surf_status picture_decode_any(surf_bytes file, const char *path, surf_image **o
     if (named == picture_default_codec && codec && codec != named)
         return surf_fail(err, SURF_E_FORMAT, "this is a %s file, not a PNG; end its name in %s",
                          codec->title, codec->endings[0]);
-    if (named == picture_default_codec) codec = named;
     if (!codec) return refuse_unknown(file, named, err);
     if (codec->decode) return codec->decode(file, out, err);
     return surf_fail(err, SURF_E_FORMAT,

@@ -19,18 +19,6 @@ uint64_t png_texels(surf_bytes file) {
 }
 
 static surf_status refuse_other_kind(surf_bytes file, surf_error *err) {
-    static const struct {
-        const char *magic, *name;
-    } others[] = {{"\xff\xd8\xff", "JPEG"}, {"GIF8", "GIF"},       {"BM", "BMP"},
-                  {"RIFF", "WebP"},         {"II*", "TIFF"},       {"MM", "TIFF"},
-                  {"DDS ", "DDS"},          {"8BPS", "Photoshop"}, {"v/1\x01", "OpenEXR"},
-                  {"\xabKTX", "KTX"}};
-    for (size_t i = 0; i < SURF_COUNT(others); i++)
-        if (surf_bytes_begin(file, others[i].magic, strlen(others[i].magic)))
-            return DAMAGED(err, "this is a %s file, not a PNG; convert it to PNG", others[i].name);
-    if (surf_bytes_begin(file, "version https://git-lfs", 23))
-        return DAMAGED(err, "this is a Git LFS pointer, not a PNG; run `git lfs pull`");
-    if (!file.size) return DAMAGED(err, "the file is empty" SAVE_AGAIN);
     if (surf_bytes_begin(file, PNG_MAGIC, 4))
         return DAMAGED(err, "the PNG signature is damaged, as by a copy in text mode" SAVE_AGAIN);
     return DAMAGED(err, "this is not a PNG file; convert it to PNG");

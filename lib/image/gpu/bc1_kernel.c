@@ -2,13 +2,10 @@
 #include "image/gpu/line_fit.h"
 
 /* By quality: with four colours, and with three. The fourth of those is a hole, never black. */
-#ifndef TUNE
-static const
-#endif
-    line_effort efforts[3][2] = {
-        {{1, 2, false}, {0, 2, false}},
-        {{7, 2, false}, {1, 2, false}},
-        {{12, 3, false}, {5, 3, false}},
+static const line_effort efforts[3][2] = {
+    {{1, 2, false}, {0, 2, false}},
+    {{6, 2, false}, {2, 2, false}},
+    {{8, 3, false}, {8, 2, false}},
 };
 
 LINE_SEARCHER(search_whole, LINE_BC1, 3, false, false)

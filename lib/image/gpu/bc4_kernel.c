@@ -16,13 +16,10 @@ typedef struct preset {
     uint8_t fineness; /* the grid has this many points to the texels' range, where that is wide */
 } preset;
 
-#ifndef TUNE
-static const
-#endif
-    preset bc4_presets[3] = {
-        {{1, 1}, {0, 0}, 0, 32},
-        {{3, 3}, {1, 2}, 1, 32},
-        {{8, 7}, {4, 6}, 2, 64},
+static const preset presets[3] = {
+    {{1, 1}, {0, 0}, 0, 32},
+    {{3, 3}, {1, 2}, 1, 32},
+    {{8, 7}, {4, 6}, 2, 64},
 };
 
 typedef struct ramp {
@@ -125,6 +122,6 @@ void KERNEL(surf_bc4_encode)(const surf_block_batch *batch, surf_quality quality
     for (int first = 0; first < SURF_BATCH; first += LANES) {
         channel c;
         load_channel(batch->texels, first, 8 * number, 255, c.values);
-        encode(&c, &bc4_presets[quality], number == ALPHA, batch->out + first, offset);
+        encode(&c, &presets[quality], number == ALPHA, batch->out + first, offset);
     }
 }

@@ -60,7 +60,7 @@ static i32v mode_with_room(const choice *c, int subsets, int bits) {
         if (m->subsets != subsets || m->bits != bits) continue;
         i32v room = i32v_splat(-1);
         for (int k = 0; m->differences && k < 3; k++)
-            room &= widest[k] < 1 << (m->other_bits[k] - 1);
+            room &= widest[k] < i32v_splat(1 << (m->other_bits[k] - 1));
         found = i32v_select(room, i32v_splat(number), found);
     }
     return found;

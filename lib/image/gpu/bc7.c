@@ -126,12 +126,17 @@ void surf_bc7_decode(const uint8_t block[16], uint32_t texels[16]) {
     surf_bits_take_weights(&bits, &partition, m->index, weights[0]);
     if (m->second_index) surf_bits_take_weights(&bits, &partition, m->second_index, weights[1]);
     const uint8_t *colors = weights[selector], *alphas = weights[m->second_index && !selector];
+    /* With a channel in each 16 bits, one multiplication blends them all. */
+    const uint64_t ones = 0x0001000100010001;
+    uint64_t spread[6];
+    for (int e = 0; e < 2 * m->subsets; e++)
+        spread[e] = ends[e][0] | (uint64_t)ends[e][1] << 32 | ends[e][2] << 16;
     for (int i = 0; i < 16; i++) {
         size_t first = 2 * (size_t)surf_subset_of(&partition, i);
-        for (int c = 0; c < 4; c++)
-            texels[i] |=
-                surf_blend64(ends[first][c], ends[first + 1][c], c < 3 ? colors[i] : alphas[i])
-                << 8 * c;
-        texels[i] = rotated(texels[i], rotation);
+        uint64_t rgb =
+            spread[first] * (64U - colors[i]) + spread[first + 1] * colors[i] + 32 * ones;
+        rgb = rgb >> 6 & 255 * ones;
+        uint32_t alpha = surf_blend64(ends[first][3], ends[first + 1][3], alphas[i]);
+        texels[i] = rotated((uint32_t)(rgb | rgb >> 24) | alpha << 24, rotation);
     }
 }

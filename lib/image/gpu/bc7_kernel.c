@@ -12,16 +12,13 @@ typedef struct preset {
     line_effort whole, split, rotated;
 } preset;
 
-/* By quality: for opaque blocks, and for the rest. */
-#ifndef TUNE
-static const
-#endif
-    preset presets[3][2] = {
-        {{.whole = {1, 2, false}}, {.whole = {1, 2, false}, .rotated = {1, 1, false}}},
-        {{{[1] = 1, [3] = 1}, {1, 1}, {1, 2, true}, {1, 2, false}, {1, 2, false}},
-         {{[7] = 1}, {1, 1}, {1, 2, true}, {1, 2, false}, {1, 2, false}}},
-        {{{1, 4, 1, 4}, {3, 3}, {5, 2, true}, {1, 2, true}, {1, 2, true}},
-         {{[7] = 4}, {3, 3}, {5, 2, true}, {3, 2, true}, {3, 2, true}}},
+/* By quality: for opaque blocks, and for the rest. Mode 2 gained next to nothing on any picture. */
+static const preset presets[3][2] = {
+    {{.whole = {1, 1, true}}, {.whole = {1, 1, true}, .rotated = {1, 1, false}}},
+    {{{[1] = 1, [3] = 1}, {1, 1}, {4, 1, true}, {2, 1, true}, {1, 1, true}},
+     {{[7] = 1}, {1, 1}, {3, 1, true}, {1, 1, true}, {2, 1, true}}},
+    {{{[0] = 3, [1] = 2, [3] = 4}, {1, 1}, {8, 1, true}, {4, 1, true}, {2, 1, true}},
+     {{[7] = 3}, {2, 2}, {8, 1, true}, {3, 1, true}, {5, 1, true}}},
 };
 
 LINE_SEARCHER(search_one, LINE_BC7, 1, false, false)
@@ -123,7 +120,7 @@ static void try_partitions(encoder *e, const moment_table *table, int subsets, c
     else if (subsets == 2)
         rank_partitions((line_shape){.channels = 3}, table, 2, rankings, 2);
     else
-        rank_partitions((line_shape){.channels = 3}, table, 3, rankings, 2);
+        rank_partitions((line_shape){.channels = 3}, table, 3, rankings, 1);
     for (int i = 0; i < count; i++)
         for (int place = 0; place < rankings[i].count; place++)
             try_partition(e, modes[i], ranking_at(&rankings[i], place));
@@ -197,7 +194,7 @@ static void search(encoder *e, surf_quality quality, surf_block_alpha alpha) {
     if (e->opaque) {
         tabulate_moments((line_shape){.channels = 3}, &e->texels, &table);
         try_partitions(e, &table, 2, (int[]){1, 3}, 2);
-        try_partitions(e, &table, 3, (int[]){0, 2}, 2);
+        try_partitions(e, &table, 3, (int[]){0}, 1);
     } else {
         try_apart(e, NULL, 4, 1);
         tabulate_moments((line_shape){.channels = 4}, &e->texels, &table);

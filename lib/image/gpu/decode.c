@@ -66,30 +66,34 @@ static void decode_block(const surf_gpu_picture *picture, const uint8_t *block,
     for (int i = 0; i < 16; i++) texels[i] = with_rising_part(texels[i]);
 }
 
-/* The rows of blocks from `first` on, as many as `to` has room for. */
+/* One block's texels, as a picture of `format` stores them. */
+static void decode_as(const surf_gpu_picture *picture, const uint8_t *block, surf_format format,
+                      uint8_t *to) {
+    uint32_t texels[16] = {0};
+    uint16_t halves[16][3];
+    if (format == SURF_RGBA32F) {
+        surf_bc6h_decode(block, halves);
+        for (size_t i = 0; i < 64; i++)
+            memcpy(to + 4 * i, &(float){i % 4 < 3 ? surf_float_of_half(halves[i / 4][i % 4]) : 1},
+                   4);
+        return;
+    }
+    decode_block(picture, block, texels);
+    for (size_t i = 0; format == SURF_GREY8 && i < 16; i++) to[i] = (uint8_t)texels[i];
+    for (size_t i = 0; format == SURF_RGBA8 && i < 16; i += 2)
+        surf_store_le64(to + 4 * i, texels[i] | (uint64_t)texels[i + 1] << 32);
+}
+
+/* The rows of blocks from this one on, as many as `to` has room for. */
 static void decode_rows(const surf_gpu_picture *picture, const uint8_t *block, surf_image *to) {
-    size_t size = surf_format_size(to->format);
+    size_t size = surf_format_size(to->format), unit = surf_gpu_unit_size(picture->format);
     for (uint32_t top = 0; top < to->height; top += 4) {
-        for (uint32_t left = 0; left < to->width; left += 4) {
-            uint32_t texels[16] = {0};
-            uint16_t halves[16][3];
-            float floats[16][4];
-            uint8_t bytes[16 * 4];
-            if (to->format == SURF_RGBA32F) {
-                surf_bc6h_decode(block, halves);
-                for (int i = 0; i < 64; i++)
-                    floats[i / 4][i % 4] = i % 4 < 3 ? surf_float_of_half(halves[i / 4][i % 4]) : 1;
-            } else {
-                decode_block(picture, block, texels);
-                for (size_t i = 0; i < 16; i++)
-                    for (size_t c = 0; c < size; c++)
-                        bytes[i * size + c] = (uint8_t)(texels[i] >> 8 * c);
-            }
-            const uint8_t *from = to->format == SURF_RGBA32F ? (const uint8_t *)floats : bytes;
+        for (uint32_t left = 0; left < to->width; left += 4, block += unit) {
+            uint8_t texels[16 * sizeof(float[4])];
+            decode_as(picture, block, to->format, texels);
             for (size_t y = 0; y < SURF_MIN(4U, to->height - top); y++)
-                memcpy((uint8_t *)surf_image_row(to, top + y) + left * size, from + 4 * y * size,
+                memcpy((uint8_t *)surf_image_row(to, top + y) + left * size, texels + 4 * y * size,
                        SURF_MIN(4U, to->width - left) * size);
-            block += surf_gpu_unit_size(picture->format);
         }
     }
 }

@@ -121,7 +121,8 @@ surf_status surf_encode(surf_context *ctx, const surf_image *image, const surf_e
                   {.format = picture->format,
                    .quality = params.quality,
                    .opaque = opaque,
-                   .normalizes = params.role == SURF_ROLE_NORMAL && picture->format == SURF_GPU_BC5,
+                   .normalizes = params.normalize && params.role == SURF_ROLE_NORMAL &&
+                                 picture->format == SURF_GPU_BC5,
                    .threshold = surf_alpha_threshold(cutoff, 255)},
                   picture->format == SURF_GPU_BC6H ? SURF_RGBA32F : SURF_RGBA8,
                   params.measure};

@@ -11,14 +11,11 @@
 #else
 #define KERNEL_INLINE static inline
 #endif
-#define EACH_CHANNEL(c, shape) for (int c = 0; c < (shape).channels; c++)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `c` is a name that this declares.
+#define EACH_CHANNEL(c, shape) _Pragma("GCC unroll 4") for (int c = 0; c < (shape).channels; c++)
 
 /* Floats beside this are whole numbers, so adding it and taking it away rounds, on every CPU. */
 #define ROUNDER 12582912.0F
-
-KERNEL_INLINE float f32_max(float a, float b) {
-    return a > b ? a : b;
-}
 
 KERNEL_INLINE f32v f32v_round(f32v v) {
     return (v + ROUNDER) - ROUNDER;

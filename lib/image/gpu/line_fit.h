@@ -35,7 +35,7 @@ typedef struct line_format {
 } line_format;
 
 typedef struct line_effort {
-    uint8_t starts; /* of line_starts */
+    uint8_t starts; /* of line_starts: up to 8 for BC1 and for sixteen indices, else 5 */
     uint8_t rounds; /* from each */
     bool both;      /* try the indices on both sides of a texel, since rounding may favour either */
 } line_effort;
@@ -46,10 +46,31 @@ typedef struct line_fit {
     f32v error;      /* the sum of squares */
 } line_fit;
 
-/* How far each end starts inside the outermost texel, in steps of the index. */
-static const float line_starts[][2] = {
-    {0, 0},     {-0.6F, 0.2F}, {0.2F, -0.6F}, {0.45F, 0.45F}, {-0.6F, -0.6F}, {-1.2F, 0},
-    {0, -1.2F}, {0.6F, 0},     {0, 0.6F},     {-1.2F, -1.2F}, {0.8F, -0.6F},  {-0.6F, 0.8F}};
+/* Where the ends start, from the outermost texels: inward in steps of the index, and outward in
+ * steps of an end. Lloyd's algorithm stops at the first minimum that it meets, so more starts gain
+ * more than more rounds do. */
+typedef struct line_inset {
+    float low, high, slack;
+} line_inset;
+
+/* Each was found by a random search on photographs, as the one that adds most to those before it.
+ */
+static inline const line_inset *line_starts(line_family family, int steps) {
+    static const line_inset bc1[] = {{0.2F, 0.25F, 0.15F},   {0.5F, -1, 0.25F},
+                                     {-0.65F, 0.4F, 0},      {0.55F, 0.2F, 0.5F},
+                                     {-0.3F, 0.1F, -0.6F},   {1.15F, -0.75F, -0.05F},
+                                     {-0.5F, -0.35F, 0.25F}, {-1.5F, 1.1F, 0.05F}};
+    static const line_inset sixteen[] = {{0.3F, 0.3F, 0.1F},      {-0.75F, 0.25F, 0.25F},
+                                         {-0.05F, -2.2F, -0.05F}, {0.2F, -0.95F, -0.25F},
+                                         {-1.85F, -0.7F, 0.5F},   {-0.25F, 0.3F, -0.15F},
+                                         {-0.55F, -0.8F, 0},      {-2.1F, 0.3F, 0.05F}};
+    static const line_inset fewer[] = {{0.2F, 0.2F, 0.2F},
+                                       {0.45F, -1, 0.2F},
+                                       {-1.1F, 0.3F, 0.25F},
+                                       {-1.1F, -0.95F, 0.4F},
+                                       {-0.3F, 0, -0.35F}};
+    return family == LINE_BC1 ? bc1 : steps == 15 ? sixteen : fewer;
+}
 
 /* The texels about their mean. */
 typedef struct line_cloud {
@@ -104,8 +125,9 @@ KERNEL_INLINE void line_axis(line_shape shape, const line_cloud *cloud, f32v axi
 }
 
 /* Each texel's place along the axis, from 0 to 1. Where all are alike it is a little under a half,
- * since a point between two ends is finer than an end. */
-KERNEL_INLINE void line_places(line_shape shape, const line_cloud *cloud, f32v places[16]) {
+ * since a point between two ends is finer than an end. Returns the line's extent in its widest
+ * channel. */
+KERNEL_INLINE f32v line_places(line_shape shape, const line_cloud *cloud, f32v places[16]) {
     f32v axis[4] = {f32v_splat(1)}, low = {0}, high = {0};
     if (shape.channels > 1) line_axis(shape, cloud, axis);
     for (int i = 0; i < 16; i++) {
@@ -119,6 +141,12 @@ KERNEL_INLINE void line_places(line_shape shape, const line_cloud *cloud, f32v p
     f32v scale = 1 / f32v_select(flat, f32v_splat(1), high - low);
     low = f32v_select(flat, f32v_splat(-0.4F), low);
     for (int i = 0; i < 16; i++) places[i] = (places[i] - low) * scale;
+    f32v widest = {0}, length = f32v_splat(0x1p-40F);
+    EACH_CHANNEL (c, shape) {
+        widest = f32v_max(f32v_abs(axis[c]), widest);
+        length += axis[c] * axis[c];
+    }
+    return f32v_select(flat, (f32v){0}, (high - low) * widest / length);
 }
 
 KERNEL_INLINE f32v line_weight(line_shape shape, f32v index, float per_step) {
@@ -134,11 +162,14 @@ KERNEL_INLINE void line_add(line_shape shape, const line_texels *texels, const l
     EACH_CHANNEL (c, shape) sums->w_offset[c] += weight * cloud->offsets[c][i];
 }
 
+/* `end_step` is the distance between the values that an end can have, as a share of the line. */
 KERNEL_INLINE line_sums line_start(line_shape shape, const line_texels *texels,
                                    const line_cloud *cloud, const f32v places[16], float steps,
-                                   const float inset[2]) {
-    float span = steps / f32_max(steps - inset[0] - inset[1], 0.5F), per_step = 1 / steps;
-    float scale = steps * span, offset = inset[0] * span;
+                                   f32v end_step, const line_inset *inset) {
+    float per_step = 1 / steps;
+    f32v low = inset->low * per_step - inset->slack * end_step;
+    f32v high = inset->high * per_step - inset->slack * end_step;
+    f32v scale = steps / f32v_max(1 - low - high, f32v_splat(0.25F)), offset = low * scale;
     line_sums sums = {0};
     for (int i = 0; i < 16; i++) {
         f32v index = f32v_round_within(places[i] * scale - offset, steps);
@@ -324,15 +355,17 @@ KERNEL_INLINE void line_search(line_shape shape, const line_texels *texels, line
     f32v places[16];
     float steps = format.steps;
     line_centre(shape, texels, &cloud);
-    line_places(shape, &cloud, places);
+    f32v extent = line_places(shape, &cloud, places);
     EACH_CHANNEL (c, shape)
         for (int p = 0; p < 2; p++)
             grids[c][p] = line_grid_of(shape, format.bits[c], format.p_bits != P_NONE, (float)p);
+    f32v end_step = grids[0][0].step / f32v_max(extent, f32v_splat(grids[0][0].step));
     line_fit best = {.error = f32v_splat(INFINITY)}, fit = best;
     if (shape.strict && shape.channels == 1)
         line_try_extremes(shape, texels, &cloud, &grids[0][0], steps, &best);
     for (int start = 0; start < effort.starts; start++) {
-        line_sums sums = line_start(shape, texels, &cloud, places, steps, line_starts[start]);
+        line_sums sums = line_start(shape, texels, &cloud, places, steps, end_step,
+                                    line_starts(shape.family, format.steps) + start);
         for (int round = 0; round < effort.rounds; round++) {
             line_bowl bowl = line_solve(shape, &cloud, &sums);
             line_round(shape, &bowl, format.p_bits, grids, fit.ends);

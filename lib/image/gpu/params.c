@@ -16,6 +16,9 @@ const surf_option surf_encode_options[] = {
      .help = "Add every smaller level, down to 1 x 1."},
     {"alpha_cutoff", SURF_VALUE(surf_encode_params, alpha_cutoff), .max = 1, .init_text = "none",
      .help = "Every mip keeps the share of texels whose alpha reaches this."},
+    {"normalize", SURF_VALUE(surf_encode_params, normalize), .flags = SURF_SWITCH, .max = 1,
+     .help = "Make the normals of the largest level unit before BC5 drops their blue. Those of "
+             "mips always are."},
     {0},
 };
 

@@ -31,7 +31,8 @@ typedef struct surf_encode_params {
     uint32_t mips;    /* not 0 (the default): every level down to 1 x 1 */
     /* Above 0: every mip keeps the share of texels whose alpha reaches it, and BC1 cuts there. */
     float alpha_cutoff;
-    uint32_t measure; /* not 0: work out the PSNR, which takes a decoding */
+    uint32_t normalize; /* not 0: the largest level of a BC5 normal map is made unit too */
+    uint32_t measure;   /* not 0: work out the PSNR, which takes a decoding */
 } surf_encode_params;
 
 SURF_API void surf_encode_params_init(surf_encode_params *params, size_t size);

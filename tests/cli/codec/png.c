@@ -1,5 +1,6 @@
 /* libpng is the independent side here: it writes what we read, and reads what we write. */
 #include "codec/picture/png.h"
+#include "codec/picture/picture.h"
 #include "support/support.h"
 
 #include <libdeflate.h>
@@ -146,8 +147,9 @@ Test(png_codec, damage_is_refused_and_bytes_after_the_end_are_not) {
     MUST_FAIL(png_decode(file, &back, &err), "tRNS chunk");
     ((uint8_t *)image->pixels)[0] = 4;
     MUST_FAIL(png_decode(encoded(image, PNG_FAST, 1, true), &back, &err), "has index 4");
-    MUST_FAIL(png_decode((surf_bytes){(const uint8_t *)"\xff\xd8\xff\xe0", 4}, &back, &err),
-              "JPEG");
+    MUST_FAIL(
+        picture_decode((surf_bytes){(const uint8_t *)"\xff\xd8\xff\xe0", 4}, "a.png", &back, &err),
+        "JPEG");
 }
 
 Test(png_codec, a_small_file_cannot_claim_a_huge_picture) {
