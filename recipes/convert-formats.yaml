@@ -24,7 +24,7 @@ jobs:
   - convert: {input: convert/sprites.tga, encode: bc3, output: convert/sprites_bc3.dds}
   - convert: {input: convert/sprites.tga, encode: bc1, output: convert/sprites_bc1.ktx2}
   - name: light                            # linear floats, through both kinds of file, into BC6H
-    convert: {input: convert/albedo.dds, output: convert/light.hdr}
+    convert: {input: ../fixtures/blocks_albedo.png, size: 32, output: convert/light.hdr}
   - convert: {input: convert/light.hdr, size: [48, 24], output: convert/light.exr}
   - convert: {input: convert/light.exr, output: convert/light.dds}
   - name: photographs                      # JPEG and WebP give the same pixels everywhere too

@@ -40,7 +40,7 @@ void KERNEL(surf_bc1_encode)(const surf_block_batch *batch, surf_quality quality
             load_channel(batch->texels, first, 8 * c, 255, channels[c]);
         for (int i = 0; i < 16; i++) {
             i32v hole = (i32v)(u32v_load(&batch->texels[i][first]) >> 24) < (int32_t)threshold;
-            holes |= hole & 1 << i;
+            holes |= hole & i32v_splat(1 << i);
             solid[i] = f32v_from_int(hole + 1);
         }
         line_texels texels = {{channels[0], channels[1], channels[2]}, .members = solid};
