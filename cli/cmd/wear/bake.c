@@ -2,6 +2,7 @@
 
 #include "image/pbr.h"
 #include "ops/wear/drawn/palette.h"
+#include "ops/wear/look.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,7 @@ const surf_option wear_set_options[] = {
 };
 
 #define MAP(name)                                                                                  \
-#name, "The worn `" #name "` map, if the input has one.",                                      \
+#name, "The worn `" #name "` map: by default, if the input has one.",                          \
         .placeholders = WEAR_EACH_TAKE, .by_default = true, .suffix = "worn_" #name
 #define EFFECT(name)                                                                               \
 #name "_mask", "How far `" #name "` covers each texel.", .placeholders = WEAR_EACH_TAKE
@@ -53,14 +54,17 @@ const job_port wear_set_outputs[] = {
 surf_status wear_check_set(job *job, const wear_set_keys *keys, surf_error *err) {
     const job_input *const *maps = keys->input.maps;
     for (surf_pbr_map map = 0; map < SURF_PBR_MAPS; map++) {
-        if (maps[map]) continue;
+        if (maps[map] || (wear_is_photo(&keys->wear) && job_names(job, surf_pbr_name(map))))
+            continue;
         if (job_names(job, surf_pbr_name(map)))
-            return JOB_REFUSE(job, keys->input, err,
-                              "the output `%s` needs a map to wear; give `input.%s`",
-                              surf_pbr_name(map), surf_pbr_name(map));
+            return JOB_REFUSE(
+                job, keys->input, err,
+                "the output `%s` needs a map to wear; give `input.%s`, or `look: photo`",
+                surf_pbr_name(map), surf_pbr_name(map));
         job_drop(job, surf_pbr_name(map));
     }
-    if (!maps[SURF_PBR_NORMAL] && JOB_GIVEN(job, keys->wear.green))
+    bool has_normal = maps[SURF_PBR_NORMAL] || job_names(job, "normal");
+    if (!has_normal && JOB_GIVEN(job, keys->wear.green))
         return JOB_REFUSE(job, keys->wear.green, err,
                           "`green` is for a normal map; give `input.normal`, or leave it out");
     return SURF_OK;
@@ -122,11 +126,15 @@ surf_status wear_bake_take(void *user, surf_place place, float amount, surf_imag
                            surf_error *err) {
     const wear_bake *bake = user;
     bool shows = job_wants(bake->job, "preview") && (look || bake->weathering->shape);
+    static const bool lit[SURF_PBR_MAPS] = {
+        [SURF_PBR_ALBEDO] = true, [SURF_PBR_NORMAL] = true, [SURF_PBR_ORM] = true};
+    bool makes_maps = bake->weathering->look->makes_maps;
     uint32_t wanted[WEAR_OUTPUTS];
     size_t count = 0;
     for (uint32_t i = 0; i < WEAR_OUTPUTS; i++) {
         bool asked = job_wants(bake->job, wear_set_outputs[i].name);
-        if (i < SURF_PBR_MAPS) asked = bake->set.maps[i] && (asked || shows);
+        if (i < SURF_PBR_MAPS)
+            asked = bake->set.maps[i] ? asked || shows : makes_maps && (asked || (shows && lit[i]));
         if (i == SURF_WEAR_SEAMS) asked &= place.variant == 0 && place.frame == 0;
         if (asked) wanted[count++] = i;
     }

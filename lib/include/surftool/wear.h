@@ -62,6 +62,13 @@ typedef struct surf_wear_colors {
     surf_color grime, stain, blotch, chip, rust, pit, scrape, moss, dust;
 } surf_wear_colors;
 
+/* Optional pictures of any size. An effect starts where its own is lightest. */
+typedef struct surf_wear_grunge {
+    const surf_image *grime, *stains, *chips, *scrapes, *blotches, *cracks, *moss, *dust;
+    float strength;
+    uint32_t repeats;
+} surf_wear_grunge;
+
 /* Each field is the key of that name in surftool-wear(1). */
 typedef struct surf_wear_params {
     uint32_t struct_size;
@@ -82,6 +89,7 @@ typedef struct surf_wear_params {
     uint32_t green; /* a surf_green */
     uint32_t look;  /* a surf_wear_look */
     float meters;   /* at 0 it is worked out */
+    surf_wear_grunge grunge;
 } surf_wear_params;
 
 SURF_API void surf_wear_params_init(surf_wear_params *params, size_t size);

@@ -1,4 +1,5 @@
-/* Wear on textures and models, in three steps that each fill planes of a byte for each texel:
+/* Wear on textures and models. Both looks (look.h) share the survey. The drawn one has three steps
+ * that each fill planes of a byte for each texel:
  *
  * - The survey says where the surface invites wear. It comes from the maps, or from a model.
  * - A pattern adds noise, and gives each texel of each layer its birth. It depends on the seed.
@@ -65,9 +66,9 @@ struct surf_weathering {
     surf_context *ctx;
     surf_arena arena;
     surf_wear_params params; /* its pointers last only while the weathering is made */
-    wear_material material;
+    const struct wear_look *look;
+    const struct wear_company *company; /* NULL unless it is a sheet of an asset */
     surf_pbr_set set;
-    surf_image *snapped; /* the albedo in the given palette */
     uint32_t width, height;
     float span; /* texels in the length that all marks are sized by */
     surf_green green;
@@ -81,6 +82,11 @@ struct surf_weathering {
     bool upright_grain;
     struct wear_shape *shape; /* NULL on a picture */
 
+    struct wear_photo *photo; /* the photo look's own */
+
+    /* The drawn look's own. */
+    wear_material material;
+    surf_image *snapped; /* the albedo in the given palette */
     wear_pattern pattern, border;
     uint32_t variant;             /* that `pattern` holds; SURF_WEAR_BORDER for none */
     struct wear_palette *palette; /* NULL unless the albedo is indexed */

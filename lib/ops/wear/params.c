@@ -1,6 +1,5 @@
 #include "image/normal_map.h"
-#include "ops/wear/common.h"
-#include "ops/wear/drawn/materials.h"
+#include "ops/wear/look.h"
 
 #define COLOR(name)                                                                                \
 #name, SURF_VALUE(surf_wear_colors, name), .max = 1, .inits = SURF_INITS(0, 0, 0, 0),          \
@@ -53,6 +52,11 @@ const surf_option surf_wear_options[] = {
      .help = "What `amount` is multiplied by on lamps."},
     {"colors", SURF_GROUP(surf_wear_params, colors, color_options),
      .help = "Colours in place of the material's."},
+    {"grunge_strength", SURF_VALUE(surf_wear_params, grunge.strength), .max = 1, .init = 0.8,
+     .help = "How far a `grunge` map takes the place of the seed's own pattern."},
+    {"grunge_repeats", SURF_VALUE(surf_wear_params, grunge.repeats), .min = 1, .max = 256,
+     .init = 1,
+     .help = "How many times a `grunge` map repeats across the picture, or along a model."},
     {"reserved", SURF_TUPLE_LIST(surf_wear_params, reserved, reserved_count), .max = 255,
      .max_count = 256,
      .help = "Ranges of palette indices, such as `[[224, 255]]`, that are never worn and never "
@@ -70,4 +74,32 @@ const surf_option surf_wear_options[] = {
 
 void surf_wear_params_init(surf_wear_params *params, size_t size) {
     SURF_PARAMS_INIT(surf_wear_options, surf_wear_params, params, size);
+}
+
+static const char *drawn_key(const surf_wear_params *params) {
+    if (params->palette) return "palette";
+    if (params->reserved_count) return "reserved";
+    if (params->darker_count) return "darker";
+    return params->new_colors >= 0 ? "new_colors" : NULL;
+}
+
+surf_status surf_wear_check_look(const surf_wear_params *params, surf_error *err) {
+    if (wear_is_photo(params) && drawn_key(params))
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "`%s` is for the drawn look; give `look: drawn`, or snap the result with "
+                         "`surftool convert --palette`",
+                         drawn_key(params));
+    if (wear_is_photo(params)) return SURF_OK;
+    if (params->material > SURF_WEAR_BRICK && params->material != SURF_WEAR_AUTO)
+        return surf_fail(
+            err, SURF_E_ARGUMENT,
+            "this `material` has no drawn look; give `look: photo`, or another material");
+    const surf_wear_grunge *g = &params->grunge;
+    bool steers = g->grime || g->stains || g->chips || g->scrapes || g->blotches || g->cracks ||
+                  g->moss || g->dust;
+    if (params->meters > 0 || steers)
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "`%s` is for the photo look; give `look: photo`, or leave it out",
+                         steers ? "grunge" : "meters");
+    return SURF_OK;
 }

@@ -1,26 +1,26 @@
 /* The public calls. */
 #include "image/normal_map.h"
 #include "image/pbr.h"
-#include "ops/wear/drawn/palette.h"
+#include "ops/wear/look.h"
 #include "ops/wear/shape.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Nothing is written in holes or on reserved indices. */
-static surf_status bar_texels(surf_weathering *w, surf_error *err) {
-    bool reserves = w->palette && w->params.reserved_count;
-    if (!w->solid && !reserves) return SURF_OK;
+surf_status surf_wear_allow_and_survey(surf_weathering *w, const bool *reserved, surf_error *err) {
+    SURF_TRY(surf_wear_allowance(w->ctx, &w->params.common, w->width, w->height, &w->arena,
+                                 &w->allowance, err));
+    SURF_TRY(surf_wear_survey(w, err));
+    if (!w->solid && !reserved) return SURF_OK;
     size_t area = (size_t)w->width * w->height;
     if (!w->allowance) {
         w->allowance = wear_new_plane(w, &w->arena);
         if (!w->allowance) return surf_out_of_memory(err);
         memset(w->allowance, 255, area);
     }
-    const uint8_t *indices = reserves ? w->set.maps[SURF_PBR_ALBEDO]->pixels : NULL;
+    const uint8_t *indices = reserved ? w->set.maps[SURF_PBR_ALBEDO]->pixels : NULL;
     for (size_t i = 0; i < area; i++)
-        if ((w->solid && !w->solid[i]) || (indices && w->palette->reserved[indices[i]]))
-            w->allowance[i] = 0;
+        if ((w->solid && !w->solid[i]) || (indices && reserved[indices[i]])) w->allowance[i] = 0;
     return SURF_OK;
 }
 
@@ -43,33 +43,28 @@ static surf_status study(surf_weathering *w, const surf_pbr_set *set,
                          const surf_wear_params *params, const surf_wear_model *model,
                          surf_error *err) {
     SURF_TRY(surf_params_adopt(surf_wear_options, params, &w->params, sizeof w->params, err));
+    SURF_TRY(surf_wear_check_look(&w->params, err));
+    w->look = wear_is_photo(&w->params) ? &surf_wear_photo_look : &surf_wear_drawn_look;
     surf_wear_model whole;
     if (model) {
         SURF_TRY(surf_params_adopt(surf_wear_model_options, model, &whole, sizeof whole, err));
         model = &whole;
     }
     SURF_TRY(take_set(w, set, err));
-    w->material = surf_wear_material_of(&w->params);
     if (w->params.dust < 0) w->params.dust = model ? 1 : 0;
     if (w->params.rims < 0) w->params.rims = model || set->maps[SURF_PBR_NORMAL] ? 0 : 1;
-    SURF_TRY(surf_wear_palette_begin(w, err));
-    SURF_TRY(surf_wear_allowance(w->ctx, &w->params.common, w->width, w->height, &w->arena,
-                                 &w->allowance, err));
-    if (model) SURF_TRY(surf_wear_shape_create(w, model, err));
-    SURF_TRY(surf_wear_survey(w, err));
-    if (w->span < WEAR_PIXEL_ART) surf_wear_suit_dark(&w->material, w->tone);
-    SURF_TRY(bar_texels(w, err));
-    if (model) SURF_TRY(surf_wear_survey_shape(w, err));
-    return surf_wear_palette_finish(w, err);
+    return w->look->study(w, model, err);
 }
 
-surf_status surf_weathering_create_on(surf_context *ctx, const surf_pbr_set *set,
+surf_status surf_weathering_create_in(surf_context *ctx, const surf_pbr_set *set,
                                       const surf_wear_params *params, const surf_wear_model *model,
-                                      surf_weathering **out, surf_error *err) {
+                                      const wear_company *company, surf_weathering **out,
+                                      surf_error *err) {
     *out = NULL;
     surf_weathering *w = calloc(1, sizeof *w);
     if (!w) return surf_out_of_memory(err);
     w->ctx = ctx;
+    w->company = company;
     w->variant = SURF_WEAR_BORDER;
     surf_status status = study(w, set, params, model, err);
     if (status == SURF_OK)
@@ -77,6 +72,12 @@ surf_status surf_weathering_create_on(surf_context *ctx, const surf_pbr_set *set
     else
         surf_weathering_destroy(w);
     return status;
+}
+
+surf_status surf_weathering_create_on(surf_context *ctx, const surf_pbr_set *set,
+                                      const surf_wear_params *params, const surf_wear_model *model,
+                                      surf_weathering **out, surf_error *err) {
+    return surf_weathering_create_in(ctx, set, params, model, NULL, out, err);
 }
 
 surf_status surf_weathering_create(surf_context *ctx, const surf_pbr_set *set,
@@ -88,33 +89,37 @@ surf_status surf_weathering_create(surf_context *ctx, const surf_pbr_set *set,
 void surf_weathering_destroy(surf_weathering *weathering) {
     if (!weathering) return;
     surf_wear_shape_destroy(weathering->shape);
-    surf_image_destroy(weathering->snapped);
+    if (weathering->look) weathering->look->forget(weathering);
     surf_arena_free(&weathering->arena);
     free(weathering);
 }
 
-/* Maps of colours or vectors become RGBA if they were grey, and only an albedo stays indexed. */
-static surf_format format_of(const surf_image *input, surf_pbr_map map) {
+/* Maps of colours or vectors become RGBA if they were grey, and only an albedo that is worn within
+ * its palette stays indexed. */
+static surf_format format_of(const surf_weathering *w, surf_pbr_map map) {
+    const surf_image *input = w->set.maps[map];
     bool has_channels = map == SURF_PBR_ALBEDO || map == SURF_PBR_NORMAL || map == SURF_PBR_ORM;
-    if (input->format == SURF_INDEXED8) return map == SURF_PBR_ALBEDO ? SURF_INDEXED8 : SURF_RGBA8;
+    if (!input)
+        return has_channels ? SURF_RGBA8 : map == SURF_PBR_HEIGHT ? SURF_GREY16 : SURF_GREY8;
+    if (input->format == SURF_INDEXED8)
+        return map == SURF_PBR_ALBEDO && w->palette ? SURF_INDEXED8 : SURF_RGBA8;
     if (!has_channels) return input->format;
     return surf_image_is_deep(input) ? SURF_RGBA16 : SURF_RGBA8;
 }
 
-static surf_status create_output(const surf_weathering *w, float amount, uint32_t which,
+static surf_status create_output(const surf_weathering *w, uint32_t which,
                                  surf_image *outputs[WEAR_OUTPUTS], surf_error *err) {
     if (which >= WEAR_OUTPUTS || outputs[which])
         return surf_fail(err, SURF_E_ARGUMENT, "output %u is unknown, or is wanted twice", which);
     if (which >= SURF_PBR_MAPS)
         return surf_image_create(w->width, w->height, SURF_GREY8, &outputs[which], err);
     const surf_image *input = w->set.maps[which];
-    if (!input)
+    if (!input && !w->look->makes_maps)
         return surf_fail(err, SURF_E_ARGUMENT, "the set has no %s map to wear",
                          surf_pbr_name(which));
-    SURF_TRY(surf_image_create(w->width, w->height, format_of(input, which), &outputs[which], err));
+    SURF_TRY(surf_image_create(w->width, w->height, format_of(w, which), &outputs[which], err));
+    if (!input) return SURF_OK;
     surf_image *image = outputs[which];
-    if (image->format == SURF_INDEXED8)
-        image->palette = amount > 0 ? w->palette->entries : input->palette;
     image->has_grab = input->has_grab;
     memcpy(image->grab, input->grab, sizeof image->grab);
     return SURF_OK;
@@ -124,9 +129,8 @@ static surf_status render(surf_weathering *w, float amount, uint32_t variant,
                           const uint32_t *wanted, size_t count, surf_image *outputs[WEAR_OUTPUTS],
                           surf_error *err) {
     SURF_TRY(surf_wear_check_take(&w->params.common, amount, variant, err));
-    for (size_t i = 0; i < count; i++) SURF_TRY(create_output(w, amount, wanted[i], outputs, err));
-    SURF_TRY(surf_wear_choose_variant(w, variant, err));
-    return surf_wear_paint(w, amount, outputs, err);
+    for (size_t i = 0; i < count; i++) SURF_TRY(create_output(w, wanted[i], outputs, err));
+    return w->look->render(w, amount, variant, outputs, err);
 }
 
 surf_status surf_weathering_render(surf_weathering *weathering, float amount, uint32_t variant,

@@ -1,0 +1,272 @@
+/* Fracture: chips and spalls, cracks, crazing, splits along a grain, and blows to glass. */
+#include "ops/wear/photo/spot.h"
+
+/* Lays what a break shows: grains, some pale and some dark, and pores. */
+static void lay_break(photo_spot *s, f32v cover, f32v tone) {
+    const photo_material *m = s->material;
+    f32v stones = {0}, color[3];
+    for (int k = 1; k < FLAKE_SIZES; k++) {
+        const photo_flake *flake = &s->flakes[k];
+        f32v v = flake->value[3];
+        stones += ease(0.04F, 0.14F, flake->cell.to_border * (1 / flake->size)) *
+                  (0.35F * ease(1.1F, 1.3F, v) - 0.5F * ease(1.25F, 1.45F, -v));
+    }
+    tone *= grown(0.11F * s->grit[1] + m->is.jagged * (0.07F * s->mid[1] + 0.07F * s->tooth[1] +
+                                                       stones - 0.9F * specks(s, all(0.3F), 6)));
+    for (int c = 0; c < 3; c++)
+        color[c] =
+            mix(all(m->inks[INK_CHIP].body[c]), s->is.color[c] * 1.2F + 0.01F, all(m->is.solid)) *
+            tone;
+    lay(s, cover, color, all(m->is.jagged > 0 ? 0.88F : 0.15F));
+}
+
+/* Shells knocked from an edge, small on large. Each flake's cell may hold one, so that their flanks
+ * are straight where they meet. Gives the deepest, or less than 0. */
+static f32v shells(const photo_spot *s, f32v a) {
+    static const float many[3] = {0.5F, 0.6F, 0.8F};
+    const photo_figures *m = &s->material->is;
+    f32v edge = (1 / f32v_sqrt(at_least(s->at[AT_EXPOSED], 0.002F)) - 1) * s->scene->edge_mm;
+    f32v jag =
+        m->jagged * (flaked(s, 1, 0, 0.6F, 0.5F, 0.25F) + 0.25F * s->tooth[1]) + 0.7F * s->mid[0];
+    f32v load = a * a * m->chips * grown(0.5F * steered(s, FX_CHIPS, s->broad[0])), depth = all(-9);
+    for (int k = 0; k < 3 && s->flakes[k].shown > 0; k++) {
+        const photo_flake *flake = &s->flakes[k];
+        u32v h = stirred(flake->cell.name + s->piece); /* the two sides of a joint differ */
+        f32v g = chance(h, 0), out = squared(flake->cell.to_site * (1 / flake->size));
+        f32v reach = (0.12F + 0.5F * g * g) * flake->size * (1 - out / (0.2F + 0.5F * g));
+        f32v born = saturate((load * many[k] - chance(h, 3)) * 10);
+        f32v shell =
+            (reach * born - edge + jag * sqrtf(flake->size / 36)) * (0.25F + 0.35F * chance(h, 2));
+        depth = f32v_select(born > 0, larger(depth, shell), depth);
+    }
+    return depth;
+}
+
+void KERNEL(surf_photo_chips)(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v a = amount_of(s, FX_CHIPS) * (1 - s->at[AT_LAMP]), depth = shells(s, a);
+    if (m->spalls > 0) {
+        f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * m->units;
+        f32v field = steered(s, FX_CHIPS, 0.75F * s->broad[0]) + 0.3F * s->mid[0] +
+                     flaked(s, 0, 0.16F, 0.15F, 0.1F, 0.05F) + 0.8F * s->at[AT_EXPOSED] +
+                     0.2F * own * deviate(s->unit, 2);
+        f32v past = a - at_least(1.5F - 0.35F * m->spalls - 0.26F * field, 0.1F);
+        depth = larger(depth, at_most(past * 12, 2.5F));
+    }
+    f32v inside =
+        saturate(0.5F + depth * (2 / s->scene->texel)) * saturate(a * 10) * ease(-3, -2, depth);
+    if (!any(inside > 0)) return;
+    f32v deep = 1 - grown(at_least(depth, 0) * (-1 / m->depth_mm)), facets = {0};
+    for (int k = 0; k < 3; k++)
+        facets += s->flakes[k].value[2] * at_most(s->flakes[k].cell.to_border, 4) * 0.13F;
+    f32v wave = depth * 1.4F + 0.2F * s->mid[2], ribs = f32v_abs(wave - whole(wave) - 0.5F);
+    f32v floor =
+        -0.45F - deep * m->depth_mm + 0.12F * ribs +
+        (0.3F + 0.7F * deep) * (facets + m->jagged * (0.07F * s->tooth[1] + 0.16F * s->mid[1]));
+    /* A joint's shoulder is cut too, but the joint keeps its colour. */
+    f32v cover = inside * (1 - 0.85F * s->at[AT_JOINT]);
+    f32v wall = saturate(1 - at_least(depth, 0) / (0.35F + 0.3F * s->scene->texel)) *
+                saturate(0.6F + 0.6F * s->mid[3]);
+    lay_break(s, cover,
+              (1.15F - 0.35F * deep + 0.08F * s->broad[1] + 0.2F * within(facets, -1, 1)) *
+                  (1 - 0.4F * wall * m->jagged));
+    s->is.height += cover * floor;
+    s->is.occlusion *= 1 - cover * (0.15F * deep + 0.25F * wall);
+    s->lodges += cover * (0.5F + wall - facets);
+    s->broken = larger(s->broken, cover);
+    note(s, FX_CHIPS, cover);
+}
+
+typedef struct fissure {
+    f32v line, lip, halo;
+    f32v vary, crumb; /* of the width */
+} fissure;
+
+INLINE void open_crack(const photo_spot *s, fissure *f, f32v distance, f32v opening, f32v a) {
+    float width = s->material->is.crack_mm;
+    f32v g = at_least(lesser(opening, 1.5F * a), 0);
+    f->line = larger(f->line, line(s, distance, width * g * f->vary + 0.12F * saturate(g * 15)));
+    f->lip = larger(f->lip, line(s, distance, width * g * (1 + 7 * f->crumb)));
+    f->halo = larger(f->halo, saturate(g * 2.5F) * squared(saturate(1 - distance / (9 * f->vary))));
+}
+
+/* Splits a cell again and again by hashed planes, each about square to the last, so that every
+ * crack ends on an older one and thins away from it. */
+static void split(const photo_spot *s, photo_cell cell, f32v opening, f32v a, fissure *f) {
+    float size = s->material->is.crack_cell_mm, shift = 0.22F * size;
+    f32v gap = cell.to_border, last[3] = {0};
+    f32v feed = 1.2F * opening - gap * (1.25F / size),
+         stop = 1.2F * at_least(opening, 0) + gap * (1.0F / 150);
+    for (int level = 0; level < 4; level++) {
+        u32v h = stirred(cell.name + 7), g = stirred(h);
+        f32v n[3] = {chance(h, 0) - 0.499F, chance(h, 1) - 0.499F,
+                     s->scene->solid ? chance(h, 2) - 0.499F : all(0)};
+        f32v along = 0.75F * dot(n, last);
+        for (int k = 0; k < 3; k++) n[k] -= along * last[k];
+        f32v unit = 1 / f32v_sqrt(dot(n, n) + 1e-9F);
+        for (int k = 0; k < 3; k++) last[k] = n[k] * unit;
+        f32v side = dot(last, cell.from_site) - (chance(h, 3) - 0.5F) * (0.3F * size);
+        /* A plane that grazes the surface would leave a smear. */
+        f32v steep = f32v_sqrt(at_least(1 - squared(dot(last, s->normal)), 0.01F)),
+             distance = f32v_abs(side) / steep;
+        f32v own = a - (0.14F + 0.08F * (float)level) - 0.6F * chance(g, 0) + 0.1F * s->broad[1] -
+                   gap * (1.25F / size);
+        own = lesser(own, lesser(feed, stop));
+        open_crack(s, f, distance, own * ease(0.3F, 0.6F, steep), a);
+        gap = lesser(gap, distance);
+        feed = larger(feed, 1.2F * own - distance * (1.25F / size));
+        stop = lesser(stop, 1.2F * at_least(own, 0) + distance * (1.0F / 150));
+        f32v away = f32v_select(side > 0, all(shift), all(-shift));
+        for (int k = 0; k < 3; k++) cell.from_site[k] -= last[k] * away;
+        cell.name = g + (u32v)(side > 0);
+        shift *= 0.75F;
+    }
+}
+
+static void network(photo_spot *s, f32v a) {
+    const photo_figures *m = &s->material->is;
+    /* Cracks taper out before the border that variants share. */
+    a *= m->cracks * s->at[AT_OWN];
+    f32v snaps = m->snaps ? saturate(s->at[AT_UNIT]) : all(0), place[3];
+    for (int k = 0; k < 3; k++)
+        place[k] = s->place[k] +
+                   m->wander * (11 * s->swell[k] + 1.5F * s->ripple[k] +
+                                flaked(s, k, 0.5F, 0.4F, 0.3F, 0.15F)) +
+                   snaps * chance(s->unit, k) * (3 * m->crack_cell_mm);
+    f32v where = steered(s, FX_CRACKS, s->broad[1]);
+    f32v opening =
+        mix(a - 0.32F + 0.24F * where, (a - 1.5F * chance(s->unit, 3)) * (1 + 0.2F * where), snaps);
+    if (!any((opening > 0) & (a > 0))) return;
+    photo_cell cell =
+        KERNEL(surf_photo_cell)(s, place, m->crack_cell_mm, s->scene->own.seed + 40, true);
+    fissure f = {.vary = grown(0.42F * s->mid[1] + 0.22F * s->tooth[2]),
+                 .crumb = at_least(flaked(s, 3, 0, 0.5F, 0.8F, 0.5F) - 0.75F, 0)};
+    open_crack(s, &f, cell.to_border, opening, a);
+    split(s, cell, opening, a, &f);
+    f32v face =
+        f32v_select(opening > 0, (1 - snaps * s->at[AT_JOINT]) * saturate(opening * 20), all(0));
+    f32v crack = f.line * face, lip = f.lip * face;
+    if (any(lip > 0)) lay_break(s, lip, all(1));
+    stain(s, 0.25F * f.halo * face * grown(0.4F * s->tooth[0] + 0.3F * s->mid[2]),
+          &s->material->inks[INK_GRIME]);
+    lay_ink(s, crack * (0.95F - 0.3F * ease(0.3F, 1.5F, s->tooth[3])), INK_GRIME, all(0.3F), 0.95F);
+    s->is.height -= 0.7F * crack + 0.45F * lip;
+    s->is.occlusion *= 1 - 0.7F * crack;
+    note(s, FX_CRACKS, larger(crack, lip));
+}
+
+/* A web of hairlines in a glaze or a skin. In leather they are creases, with pale shoulders. */
+static void craze(photo_spot *s, f32v a) {
+    const photo_figures *m = &s->material->is;
+    f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * m->units;
+    f32v stress = a * m->craze - 0.45F + 0.25F * steered(s, FX_CRACKS, s->broad[1]) +
+                  0.08F * s->mid[2] + 0.3F * s->at[AT_EXPOSED] + 0.3F * own * deviate(s->unit, 1);
+    f32v web = {0}, shoulders = {0},
+         intact = (1 - s->broken) * (1 - s->at[AT_JOINT]) * saturate(a * 5);
+    for (int k = 0; k < FLAKE_SIZES; k++) {
+        const photo_flake *flake = &s->flakes[k];
+        f32v open =
+            saturate((stress - 0.17F * (float)k + 0.1F * s->mid[k]) * 2) * flake->shown * intact;
+        web = larger(web, line(s, flake->cell.to_border, open * (0.2F - 0.03F * (float)k)));
+        shoulders =
+            larger(shoulders, line(s, flake->cell.to_border, open * (0.9F - 0.2F * (float)k)));
+    }
+    if (m->grease > 0.5F)
+        lay_ink(s, shoulders * saturate(0.3F + 0.2F * s->tooth[1] + 0.15F * s->swell[2]), INK_CHIP,
+                at_most(0.3F + 4 * lightness(s), 1), 0.85F);
+    lay_ink(s, web * 0.8F, INK_GRIME, all(0.6F), 0.9F);
+    s->is.height -= 0.2F * web + 0.06F * shoulders;
+    note(s, FX_CRACKS, web);
+}
+
+/* Noise that is drawn out along the grain. Each plank has its own. */
+static void along_grain(const photo_spot *s, float width, float length, uint32_t salt,
+                        f32v out[PHOTO_FIELDS]) {
+    const f32v *p = &s->at[AT_X];
+    f32v grain = s->at[AT_GRAIN], shift = chance(s->piece, 0) * 900;
+    f32v wave = 1.3F * s->swell[1] + 2.5F * s->broad[3] + 0.1F * s->ripple[1] + shift;
+    if (s->scene->solid) {
+        const f32v place[3] = {f32v_select(grain == 0, p[1], p[0]) + wave,
+                               f32v_select(grain == 0, p[0], f32v_select(grain == 1, p[1], p[2])),
+                               f32v_select(grain == 2, p[1], p[2]) + wave};
+        KERNEL(surf_photo_noise)
+        (s->scene, place, (float[]){width, length, width}, s->scene->shared.seed + salt, out);
+        return;
+    }
+    bool upright = grain[0] > 0; /* a picture has one grain */
+    const f32v place[3] = {p[0] + (upright ? wave : shift), p[1] + (upright ? shift : wave)};
+    const float size[3] = {upright ? width : length, upright ? length : width, width};
+    KERNEL(surf_photo_noise)(s->scene, place, size, s->scene->shared.seed + salt, out);
+}
+
+/* Soft wood washes out between the hard, and splits open along it. Rubber splits the same way. */
+static void checks(photo_spot *s, f32v a) {
+    static const float widths[4] = {30, 9, 3.1F, 1.1F}, lengths[4] = {520, 190, 75, 26};
+    const photo_figures *m = &s->material->is;
+    f32v ridges = {0}, splits = {0},
+         stress =
+             a * m->checks + 0.15F * steered(s, FX_CRACKS, s->broad[1]) + 0.25F * s->at[AT_EXPOSED];
+    for (uint32_t k = m->fibres > 0 ? 0 : 1; k < 4; k++) {
+        float shown = surf_saturate((widths[k] / s->scene->texel - 0.7F) / 0.7F);
+        if (shown == 0) break;
+        f32v n[PHOTO_FIELDS];
+        along_grain(s, widths[k], lengths[k] * (m->fibres > 0 ? 1 : 0.15F), 50 + k, n);
+        ridges += n[0] * (shown * (k ? 0.6F : 0.35F));
+        f32v open = at_least(stress - 0.75F + 0.33F * n[2], 0) * saturate(a * 4) *
+                    grown(0.25F * s->tooth[2]);
+        splits = larger(
+            splits,
+            line(s, f32v_abs(n[1]) * (0.5F * widths[k]), open * (0.3F * sqrtf(widths[k]))) * shown);
+    }
+    f32v washed = saturate(s->at[AT_AMOUNT] * 1.5F) * m->fibres;
+    shade(s, grown(washed * 0.2F * ridges * (1 + 0.3F * within(s->swell[3], -2, 2))));
+    s->lodges = mix(s->lodges, 0.55F * s->lodges - 0.9F * ridges, washed);
+    lay_ink(s, splits * 0.92F, INK_PIT, all(0.3F), 0.95F);
+    s->is.height += washed * 0.12F * ridges - 0.8F * splits;
+    s->is.occlusion *= 1 - 0.6F * splits;
+    note(s, FX_CRACKS, splits);
+}
+
+/* Straight bright cracks that run out from a blow, with arcs between them. */
+static void blows(photo_spot *s, f32v a) {
+    enum { RAYS = 7 };
+    photo_cell cell = KERNEL(surf_photo_cell)(s, s->place, 800, s->scene->own.seed + 41, false);
+    u32v h = stirred(cell.name + 9), sector = {0};
+    f32v force = at_least(a * s->at[AT_OWN] * (1 + 0.2F * steered(s, FX_CRACKS, all(0))) - 0.25F -
+                              0.9F * chance(h, 0),
+                          0);
+    f32v reach = lesser(force * 1100, cell.to_site + cell.to_border), cracks = {0};
+    for (uint32_t i = 0; i < RAYS; i++) {
+        u32v g = stirred(h + i);
+        f32v n[3] = {chance(g, 0) - 0.499F, chance(g, 1) - 0.499F, chance(g, 2) - 0.499F},
+             out = dot(n, s->normal);
+        for (int k = 0; k < 3; k++) n[k] -= out * s->normal[k];
+        f32v side = dot(n, cell.from_site) / f32v_sqrt(dot(n, n) + 1e-9F) +
+                    s->swell[i % PHOTO_FIELDS] * at_most(cell.to_site * 0.012F, 1.5F);
+        f32v left = saturate(1 - cell.to_site / (reach * (0.35F + 0.65F * chance(g, 3)) + 1e-3F));
+        cracks = larger(cracks, line(s, f32v_abs(side), 0.45F * f32v_sqrt(left)));
+        sector = sector * 2 - (u32v)(side > 0);
+    }
+    for (uint32_t ring = 0; ring < 3; ring++) {
+        u32v g = stirred(h + sector * 3 + ring + RAYS);
+        f32v radius = (0.3F + chance(g, 0)) * (14 * (float)(1 + ring * ring * 2));
+        f32v arc =
+            f32v_abs(cell.to_site - radius + 0.25F * (chance(g, 1) - 0.5F) * cell.from_site[0]);
+        cracks = larger(
+            cracks, line(s, arc, 0.3F * saturate((reach * 0.3F * chance(g, 2) - radius) * 0.1F)));
+    }
+    cracks = larger(cracks,
+                    saturate((force * 14 * (1 + 0.3F * s->tooth[0]) - cell.to_site) * 0.4F) * 0.8F);
+    lay_ink(s, cracks, INK_SCRAPE, 1.1F + 0.15F * s->mid[0], 0.6F);
+    s->is.height -= 0.2F * cracks;
+    note(s, FX_CRACKS, cracks);
+}
+
+void KERNEL(surf_photo_cracks)(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v a = amount_of(s, FX_CRACKS) * (1 - s->at[AT_LAMP]);
+    if (m->craze > 0) craze(s, a);
+    if (m->checks > 0) checks(s, a);
+    if (m->cracks > 0) network(s, a);
+    if (m->blows > 0) blows(s, a);
+}

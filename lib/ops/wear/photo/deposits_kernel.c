@@ -1,0 +1,203 @@
+/* What settles and grows on a surface: salts, dirt, streaks, mould, lichen, moss and dust. Thin
+ * dirt is fewer grains rather than a blur, and the hollows of the fine relief fill first. */
+#include "ops/wear/photo/spot.h"
+
+static const photo_ink soot_ink = {{0.008F, 0.008F, 0.008F}, {1, 1, 1}};
+static const photo_ink algae_ink = {{0.1F, 0.125F, 0.025F}, {0.85F, 0.55F, 1.6F}};
+static const photo_ink tide_ink = {{0.14F, 0.095F, 0.045F}, {0.65F, 0.9F, 1.45F}};
+
+/* The share of a texel that grains cover, under a load with this logarithm. */
+INLINE f32v grains(const photo_spot *s, f32v log_load) {
+    float blur = 0.6F * s->scene->tooth_blur;
+    return ease(-blur, 1.6F + blur, s->lodges + 1.35F * log_load - 0.35F);
+}
+
+INLINE f32v log_of(f32v x) {
+    return logarithm(x + 1e-6F);
+}
+
+/* Where a wet patch dried: sharp outside and fading inside, with salts beyond it. */
+static void blotches(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v a = amount_of(s, FX_BLOTCHES), tide = {0};
+    f32v level = steered(s, FX_BLOTCHES, 0.85F * s->broad[3]) + 0.16F * s->mid[1] +
+                 0.1F * s->swell[0] + 0.04F * s->tooth[0] + 0.3F * s->at[AT_HOLLOW] - 0.55F;
+    for (int ring = 0; ring < 3; ring++) {
+        f32v inside = level - 0.42F * (float)ring - 0.12F * s->swell[ring + 1];
+        tide += cut(s, inside, 0.85F, 0.2F, 0.05F) *
+                (0.2F + 0.8F * grown(at_least(inside, 0) * -9)) * ease(-1, 1.2F, s->swell[ring]);
+    }
+    tide *= 0.2F * a * m->tides * grown(0.25F * s->lodges);
+    stain(s, tide, m->porous > 0 ? &tide_ink : &s->material->inks[INK_BLOTCH]);
+    f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * m->units * deviate(s->unit, 3);
+    f32v salt = steered(s, FX_BLOTCHES, -0.7F * s->broad[1]) + 0.4F * s->mid[1] - 0.3F * s->mid[0] +
+                0.2F * s->fall[1] + 0.25F * own;
+    salt = ease(0.3F, 2.4F, salt + 0.38F * s->tooth[2] + 0.25F * s->grit[2]) * a * m->bloom;
+    if (m->porous < 0.2F) { /* on a sealed face each drop leaves a ring */
+        const photo_flake *drop = &s->flakes[1];
+        u32v h = stirred(drop->cell.name + 11);
+        f32v ring = line(s, f32v_abs(drop->cell.to_site - 0.8F - 2.2F * chance(h, 0)), all(0.22F));
+        salt += ring * saturate((a * 0.35F * grown(0.8F * s->broad[2]) - chance(h, 1)) * 5) *
+                (m->bloom * drop->shown);
+    }
+    salt = at_most(salt, 0.85F);
+    lay_ink(s, salt, INK_BLOTCH, all(1), 0.9F);
+    note(s, FX_BLOTCHES, saturate(larger(salt, 2 * tide)));
+}
+
+/* Lichen: ochre or grey crusts with dark rims, and pale rosettes round them. */
+static void crusts(photo_spot *s) {
+    f32v a = amount_of(s, FX_BLOTCHES);
+    float many = s->material->is.crusts;
+    f32v field = 0.66F * steered(s, FX_BLOTCHES, s->broad[1]) + 0.5F * s->mid[0] +
+                 0.3F * s->mid[3] + 0.22F * s->tooth[1] + flaked(s, 1, 0, 0.1F, 0.12F, 0.1F);
+    f32v past = a - at_least(1.38F - 0.3F * many - 0.26F * field, 0.15F), begun = saturate(a * 6);
+    f32v crust = cut(s, past, 0.17F, 0.15F, 0.04F) * begun,
+         heart = saturate(past * 6 + 0.15F * s->grit[1] + 0.2F * s->tooth[3]);
+    f32v ochre = ease(-0.6F, 0.8F, s->broad[0] + 0.5F * s->swell[2]),
+         tone = grown(0.25F * s->grit[2] + 0.12F * s->tooth[2]);
+    const float rim[3] = {0.085F, 0.08F, 0.06F}, grey[3] = {0.3F, 0.31F, 0.25F},
+                gold[3] = {0.33F, 0.235F, 0.095F};
+    f32v color[3];
+    for (int c = 0; c < 3; c++)
+        color[c] = mix(all(rim[c]), mix(all(grey[c]), all(gold[c]), ochre), heart) * tone;
+    lay(s, crust * 0.8F, color, all(0.95F));
+    const photo_flake *colony = &s->flakes[0];
+    u32v h = stirred(colony->cell.name + 12);
+    f32v radius = saturate((a * 0.035F * many * grown(1.1F * s->broad[2]) - chance(h, 0)) * 12) *
+                  (2 + 9 * squared(chance(h, 1)));
+    f32v rosette =
+        saturate((radius * (1 + 0.22F * s->tooth[0] + 0.2F * s->mid[2]) - colony->cell.to_site) *
+                 (0.7F / s->scene->texel)) *
+        colony->shown;
+    lay_ink(s, rosette * saturate(0.55F + 0.2F * s->tooth[3]), INK_BLOTCH, 0.8F * tone, 0.95F);
+    s->is.height += larger(crust, rosette) * (0.12F + 0.05F * s->tooth[2]);
+    note(s, FX_BLOTCHES, larger(crust, rosette));
+}
+
+/* The load is log-normal: mostly clean, and here and there filthy. */
+static void grime(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v a = amount_of(s, FX_GRIME),
+         shelter = 1.3F * s->at[AT_CREASE] + 1.1F * s->at[AT_HOLLOW] + 0.5F * s->at[AT_JOINT];
+    f32v field = steered(s, FX_GRIME, 0.68F * s->broad[1]) +
+                 (0.22F + 0.2F * m->porous) * s->mid[0] + 0.22F * s->mid[2] + 0.14F * s->fall[0] +
+                 shelter + 0.25F * s->at[AT_RISE] - 0.25F;
+    f32v log_load = log_of(a * a * m->grime) + field, load = a * a * m->grime * grown(field),
+         grit = grains(s, log_load) * saturate(a * 8);
+    f32v depth = 0.34F * load / (1 + 0.3F * load) * grown(0.2F * s->lodges) +
+                 (0.3F + 0.25F * m->porous) * grit + specks(s, load * 0.35F, 7);
+    photo_ink ink = s->material->inks[INK_GRIME];
+    stain(s, depth, &ink);
+    /* Some of it is earth, and some ash. */
+    f32v earth =
+        within(0.1F * s->broad[0] + 0.05F * s->mid[3], -0.1F, 0.25F) * at_most(depth, 1.2F);
+    s->is.color[0] *= 1 + 0.7F * earth;
+    s->is.color[2] *= 1 - 1.2F * earth;
+    s->is.height += 0.04F * grit;
+    note(s, FX_GRIME, saturate(depth));
+    f32v black = amount_of(s, FX_SOOT),
+         worst = squared(black) * m->grime *
+                 grown(at_most(1.3F * field - 1.9F + 0.5F * s->swell[3], 2));
+    f32v soot = 0.9F * specks(s, worst, 8) + 0.5F * grains(s, log_of(worst)) * saturate(black * 8);
+    stain(s, soot, &soot_ink);
+    note(s, FX_SOOT, saturate(soot));
+}
+
+/* Joints stay damp. Metal bleeds from them, and on anything else mould spreads in colonies. */
+static void decay(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v a = amount_of(s, FX_SEAM_RUST), damp = s->at[AT_CREASE] + 0.4F * s->at[AT_JOINT];
+    f32v load = a * a * (damp + 0.03F) * grown(0.9F * s->broad[2] + 0.5F * s->mid[3]);
+    bool corrodes = m->runoff != RUNS_CLEAR;
+    load *= corrodes ? 1.2F : m->mould;
+    f32v depth =
+        0.7F * load / (1 + 0.6F * load) * grown(0.3F * s->lodges) + specks(s, load * 0.8F, 9);
+    stain(s, depth, &s->material->inks[corrodes ? INK_STAIN : INK_GRIME]);
+    note(s, FX_SEAM_RUST, saturate(depth));
+}
+
+/* The survey's loads are smooth. Here they part into strands, and the wetted part gets an outline,
+ * which on a sealed face is the darkest part. */
+static f32v strands(const photo_spot *s, f32v load, int field) {
+    float porous = s->material->is.porous;
+    f32v wet =
+        load * grown(0.3F * s->fall[field] + 0.36F * s->fall[field + 2] + 0.12F * s->mid[1] - 0.1F);
+    f32v inside = log_of(wet) + 1.4F + 0.08F * s->tooth[field];
+    f32v tongue = ease(0, 0.2F + 0.5F * s->scene->mid_blur, inside) *
+                  (0.5F + (1.6F - 1.3F * porous) * grown(at_least(inside, 0) * -3));
+    f32v depth = (0.6F * wet + 0.12F * tongue) *
+                 grown((0.12F + 0.2F * porous) * s->lodges + 0.1F * s->mid[2]);
+    return 1.6F * depth / (1 + 0.6F * depth);
+}
+
+static void streaks(photo_spot *s) {
+    const photo_material *m = s->material;
+    f32v a = amount_of(s, FX_STAINS);
+    f32v depth = strands(s, s->at[AT_DIRT] * a * m->is.streaks, 0);
+    stain(s, depth, &m->inks[m->is.runoff == RUNS_CLEAR ? INK_STAIN : INK_GRIME]);
+    note(s, FX_STAINS, saturate(depth));
+    for (int i = 0; i < 2; i++) {
+        f32v load = s->at[AT_RUST + i] * saturate(a * 4) * s->scene->strengths[FX_STAINS];
+        if (!any(load > 0)) continue;
+        load *= m->is.runoff == RUNS_CLEAR ? 2 + 2 * m->is.porous : 1; /* it soaks in */
+        depth = strands(s, load, 1) * (1 - 0.75F * s->broken);
+        stain(s, depth, &m->inks[INK_RUST_RUN + i]);
+        note(s, FX_STAINS, saturate(depth));
+    }
+}
+
+/* Algae is a green film where it is damp. Moss is cushions of tufts, which start in the joints. */
+static void greenery(photo_spot *s) {
+    const photo_scene *scene = s->scene;
+    f32v damp = 1.5F * s->at[AT_CREASE] + 0.7F * s->at[AT_HOLLOW] +
+                0.4F * at_most(s->at[AT_DIRT], 1.5F) + 0.3F * s->at[AT_RISE];
+    f32v field =
+        steered(s, FX_MOSS, 0.65F * s->broad[2] + 0.3F * s->broad[1]) + 0.35F * s->mid[3] + damp;
+    f32v a = amount_of(s, FX_MOSS), film = amount_of(s, FX_GRIME) * s->material->is.algae + a;
+    f32v load = film * film * grown(at_most(1.3F * field - 1.2F, 2));
+    f32v depth = 0.5F * load / (1 + 0.7F * load) * grown(0.4F * s->lodges);
+    stain(s, depth, &algae_ink);
+    note(s, scene->strengths[FX_MOSS] > 0 ? FX_MOSS : FX_GRIME, saturate(depth));
+    if (scene->strengths[FX_MOSS] == 0) return;
+    f32v tufts = 0.5F * s->tooth[1] + 0.45F * s->grit[1];
+    for (int k = 1; k < 3; k++)
+        tufts += (0.45F - s->flakes[k].cell.to_site * (1 / s->flakes[k].size)) *
+                 (2 * s->flakes[k].shown);
+    f32v past = a - at_least(1.2F - 0.3F * (field + 0.7F * s->at[AT_JOINT] + 0.3F * tufts), 0.1F);
+    f32v moss = cut(s, past, 0.2F, 0.12F, 0.05F) * saturate(a * 8), color[3];
+    f32v lush = saturate(past * 4),
+         dry = ease(-0.2F, 1.6F, s->mid[0] * 0.8F + 0.6F * s->swell[0] - lush);
+    f32v tone = grown(0.4F * tufts + 0.15F * s->mid[2]) * (0.55F + 0.5F * lush);
+    const float *green = s->material->inks[INK_MOSS].body, browned[3] = {1.1F, 0.6F, 1.1F};
+    for (int c = 0; c < 3; c++) color[c] = green[c] * mix(all(1), all(browned[c]), dry) * tone;
+    lay(s, moss, color, all(0.97F));
+    s->is.height += moss * (0.3F + lush * 1.6F + 0.35F * tufts);
+    s->is.occlusion *= 1 - moss * saturate(0.2F - 0.2F * tufts);
+    note(s, FX_MOSS, moss);
+}
+
+static void dust(photo_spot *s) {
+    f32v lies = s->scene->solid ? ease(0.15F, 0.95F, s->at[AT_RISE]) : all(0.7F);
+    f32v load =
+        amount_of(s, FX_DUST) *
+        (lies * (0.6F + s->at[AT_HOLLOW] + s->at[AT_CREASE]) + 0.25F * s->at[AT_CREASE]) *
+        (1 - 0.8F * s->at[AT_EXPOSED]) *
+        grown(steered(s, FX_DUST, 0.45F * s->broad[3]) + 0.2F * s->mid[1] + 0.3F * s->lodges);
+    f32v cover = 0.3F * load / (1 + 0.45F * load);
+    lay_ink(s, cover, INK_DUST, 0.75F + 0.07F * s->grit[3], 0.95F);
+    s->is.roughness += at_least(0.95F - s->is.roughness, 0) * cover;
+    note(s, FX_DUST, cover);
+}
+
+void KERNEL(surf_photo_deposits)(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    const float *strengths = s->scene->strengths;
+    blotches(s);
+    if (m->crusts > 0) crusts(s);
+    grime(s);
+    if (m->mould > 0 || m->runoff != RUNS_CLEAR) decay(s);
+    streaks(s);
+    if (m->algae > 0 || strengths[FX_MOSS] > 0) greenery(s);
+    if (strengths[FX_DUST] > 0) dust(s);
+}

@@ -1,0 +1,135 @@
+/* What happens to a surface before anything breaks: it fades, mottles, roughens and is rubbed.
+ * Without this, every other mark looks pasted on. */
+#include "ops/wear/photo/spot.h"
+
+/* Sun bleaches what faces the sky, and bright paint most of all. */
+static void fade(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v a = s->at[AT_AMOUNT];
+    f32v sun =
+        (1 + 0.35F * s->at[AT_RISE]) * (1 - 0.6F * s->at[AT_HOLLOW]) *
+        grown(0.3F * s->broad[2] + 0.16F * s->mid[2] + 0.1F * s->fall[1] + 0.08F * s->tooth[2]);
+    f32v *color = s->is.color, grey = lightness(s);
+    f32v most = larger(color[0], larger(color[1], color[2]));
+    f32v bright = saturate((most - lesser(color[0], lesser(color[1], color[2]))) * 3);
+    f32v lost = saturate(amount_of(s, FX_BAND) * sun * 0.22F) * bright * (1 - s->is.metallic);
+    for (int c = 0; c < 3; c++) color[c] = mix(color[c], grey, lost);
+    note(s, FX_BAND, lost);
+    /* The picture's own light and dark show through, so that a print or a grain is not lost. */
+    const float *faded = s->material->inks[INK_FADED].body;
+    f32v turned = 1 - grown(a * sun * (-1.5F * m->fade));
+    f32v tone =
+        mix(at_most(grey * (1 / faded[1]), 2.5F), all(1), all(m->metallic > 0 ? 0.8F : 0.4F));
+    for (int c = 0; c < 3; c++) color[c] = mix(color[c], tone * faded[c], turned);
+    s->is.roughness +=
+        at_least(0.95F - s->is.roughness, 0) *
+        saturate(a * sun * (1.3F * m->dull) * (1 + 0.15F * s->mid[1] + 0.1F * s->grit[1]));
+}
+
+/* Thin skins of other tones, each with a sharp and lacy outline, that overlap like camouflage. */
+static void veil(photo_spot *s) {
+    static const float tones[PHOTO_FIELDS][3] = {{-0.2F, -0.19F, -0.17F},
+                                                 {0.2F, 0.21F, 0.24F},
+                                                 {0.02F, -0.06F, -0.24F},
+                                                 {-0.16F, -0.12F, -0.13F}};
+    const photo_figures *m = &s->material->is;
+    f32v a = s->at[AT_AMOUNT], strength = saturate(a * 1.8F) * m->veils;
+    f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * (1 - s->at[AT_JOINT]) * m->units;
+    f32v even = a * (m->veils * (0.07F * s->broad[1] + 0.05F * s->mid[3]) +
+                     0.09F * own * deviate(s->unit, 0));
+    f32v shifts[3] = {even, even, even - a * own * 0.04F * deviate(s->unit, 1)}, rougher = {0};
+    for (int f = 0; f < PHOTO_FIELDS; f++) {
+        f32v field = (f & 1 ? -0.75F : 0.75F) * s->broad[(f + 2) % PHOTO_FIELDS] +
+                     0.5F * s->mid[f] + 0.36F * s->tooth[f] +
+                     0.12F * s->flakes[1 + f % 2].value[f] + 0.3F * own * deviate(s->unit, f) + a -
+                     1.05F;
+        f32v skin = cut(s, field, 0.75F, 0.5F, 0.2F) *
+                    at_least(0.8F + 0.3F * s->swell[f] + 0.2F * s->mid[3 - f], 0) * strength;
+        for (int c = 0; c < 3; c++) shifts[c] += skin * tones[f][c];
+        rougher += skin * (f == 3 ? -0.03F : 0.05F);
+    }
+    for (int c = 0; c < 3; c++) s->is.color[c] *= grown(shifts[c]);
+    s->is.roughness += rougher;
+}
+
+/* Weather takes the skin off in patches: paler, sandier, and with open pores. */
+static void etch(photo_spot *s) {
+    f32v a = s->at[AT_AMOUNT];
+    f32v field = 0.6F * s->broad[0] - 0.5F * s->broad[1] + 0.5F * s->mid[0] + 0.35F * s->mid[1];
+    f32v eaten =
+        saturate(a * 3) *
+        (s->material->is.etch * (0.45F + 0.75F * ease(-0.15F, 0.15F, a - 0.55F + 0.2F * field)) +
+         0.9F * s->at[AT_JOINT]);
+    f32v pores = specks(s, 0.14F * eaten * grown(0.7F * s->mid[0]), 1);
+    f32v sand = specks(s, 0.22F * eaten * grown(0.6F * s->mid[2] + 0.5F * s->broad[3]), 2);
+    shade(s,
+          grown(eaten * (0.05F + 0.085F * s->grit[0] + 0.045F * s->tooth[0] + 0.04F * s->mid[1]) -
+                0.8F * pores + 0.45F * sand));
+    s->is.height += eaten * (0.02F * s->tooth[0] + 0.012F * s->grit[0] + 0.04F * s->mid[1]) -
+                    0.35F * pores + 0.1F * sand;
+    s->is.roughness += at_least(0.85F - s->is.roughness, 0) * saturate(eaten * 0.6F);
+    s->is.occlusion *= 1 - 0.4F * pores;
+}
+
+/* Edges and high spots are rubbed through; the faces between are darkened and polished by hands. */
+static void rub(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v open = (1 - s->at[AT_HOLLOW]) * (1 - s->at[AT_JOINT]), a = amount_of(s, FX_SCRAPES);
+    if (m->grease > 0) {
+        f32v handled =
+            ease(0, 2.6F,
+                 s->broad[3] + 0.25F * s->mid[0] + 0.15F * s->tooth[1] + s->at[AT_AMOUNT]) *
+            amount_of(s, FX_GRIME) * open * m->grease;
+        shade(s, grown(-0.9F * handled));
+        s->is.roughness *= 1 - 0.45F * saturate(handled);
+    }
+    f32v contact = (1.9F * s->at[AT_EXPOSED] + 0.6F * at_least(s->at[AT_DETAIL], 0)) * open +
+                   steered(s, FX_SCRAPES, 0.3F * s->broad[2]) + 0.27F * s->mid[3] +
+                   0.26F * s->tooth[3] + 0.1F * s->grit[3];
+    f32v worn = saturate(ease(0, 0.9F, contact + 1.2F * a - 1.75F) * saturate(a * 4) * m->rub);
+    f32v metallic = s->is.metallic, roughness = s->is.roughness;
+    /* Dark things rub to something darker than pale things do. */
+    f32v tone =
+        at_most(0.35F + 0.65F * m->bare + 2.5F * lightness(s), 1) * (1 + 0.08F * s->grit[2]);
+    lay_ink(s, worn * 0.8F, INK_SCRAPE, tone, 0.85F);
+    s->is.metallic = mix(metallic, all(m->bare), worn * m->bare);
+    s->is.roughness = mix(s->is.roughness, lesser(roughness, all(0.35F)), worn * m->bare);
+    note(s, FX_SCRAPES, worn);
+}
+
+/* Cloth wears on the crowns of its threads: it pales, pills, and at last frays into holes. */
+static void fray(photo_spot *s) {
+    const float pitch = 1.7F; /* of the threads */
+    f32v a = amount_of(s, FX_CHIPS), threads[2];
+    photo_cell box = KERNEL(surf_photo_box)(s->scene, &s->at[AT_X], pitch, 0);
+    float shown = surf_saturate(pitch / s->scene->texel - 1.5F);
+    f32v level = f32v_select(f32v_abs(s->at[AT_NORMAL]) > 0.7F, box.from_site[2], box.from_site[0]);
+    f32v upright =
+        f32v_select(f32v_abs(s->at[AT_NORMAL + 1]) > 0.7F, box.from_site[2], box.from_site[1]);
+    threads[0] = (0.5F - f32v_abs(level) * (2 / pitch)) * shown;
+    threads[1] = (0.5F - f32v_abs(upright) * (2 / pitch)) * shown;
+    f32v crown = larger(threads[0], threads[1]) + 0.8F * s->at[AT_DETAIL] + 0.25F * s->fall[3] +
+                 0.3F * s->grit[1];
+    f32v thin = a - 1.3F +
+                0.25F * (steered(s, FX_CHIPS, 0.85F * s->broad[0]) + 0.25F * s->mid[0] +
+                         1.6F * s->at[AT_EXPOSED]);
+    f32v bald = ease(-0.6F, 0.05F, thin) * saturate(a * 4);
+    lay_ink(s, bald * saturate(0.35F + 0.6F * crown) * 0.7F, INK_CHIP,
+            at_most(0.4F + 2 * lightness(s), 1), 0.95F);
+    f32v pills = specks(s, bald * 0.5F + 0.1F * a, 3);
+    shade(s, 1 + 0.4F * pills);
+    f32v hole = cut(s, thin - 0.14F - 0.1F * crown + 0.03F * s->fall[2], 0.2F, 0.07F, 0.03F) *
+                saturate(a * 4);
+    lay_ink(s, hole * 0.92F, INK_PIT, all(1), 1);
+    s->is.height += bald * 0.15F * crown + 0.4F * pills - 0.7F * hole;
+    s->is.occlusion *= 1 - 0.6F * hole;
+    note(s, FX_CHIPS, larger(hole, 0.4F * bald));
+}
+
+void KERNEL(surf_photo_skin)(photo_spot *s) {
+    fade(s);
+    veil(s);
+    etch(s);
+    if (s->material->is.rub > 0) rub(s);
+    if (s->material->is.weave > 0) fray(s);
+}

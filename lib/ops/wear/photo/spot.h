@@ -1,0 +1,228 @@
+/* A vector of texels on its way through the stages of painting. Only kernels include this.
+ *
+ * A stage may pass over a vector in which it would change no lane, and so what it does to a lane
+ * that it does not cover must be exactly nothing: vectors differ in width between CPUs. */
+#ifndef SURF_OPS_WEAR_PHOTO_SPOT_H
+#define SURF_OPS_WEAR_PHOTO_SPOT_H
+
+#include "base/hash.h"
+#include "base/maths.h"
+#include "ops/wear/photo/scene.h"
+#include "ops/wear/vectors.h"
+
+enum { FLAKE_SIZES = 4 };
+
+/* The Voronoi cell that a place lies in. */
+typedef struct photo_cell {
+    u32v name, neighbour;
+    f32v from_site[3];
+    f32v to_site, to_border; /* the first along the surface */
+} photo_cell;
+
+typedef struct photo_flake {
+    photo_cell cell;
+    float size, shown;        /* `shown` falls to 0 as cells shrink to a texel */
+    f32v value[PHOTO_FIELDS]; /* constant in a cell */
+} photo_flake;
+
+typedef struct photo_surface {
+    f32v color[3]; /* as light */
+    f32v occlusion, roughness, metallic, height;
+    f32v covered[PHOTO_EFFECTS];
+} photo_surface;
+
+/* Fields have deviation 1, less what is too fine to show. */
+typedef struct photo_spot {
+    const photo_scene *scene;
+    const photo_material *material;
+    f32v at[PHOTO_FACTS];
+    f32v place[3], normal[3];  /* turned, so that no lattice lies along a model's faces */
+    f32v broad[PHOTO_FIELDS];  /* 1400 to 56 mm */
+    f32v mid[PHOTO_FIELDS];    /* 25 to 2 mm */
+    f32v tooth[PHOTO_FIELDS];  /* 5 mm to a texel */
+    f32v grit[PHOTO_FIELDS];   /* a texel */
+    f32v swell[PHOTO_FIELDS];  /* 125 to 25 mm, and smooth */
+    f32v ripple[PHOTO_FIELDS]; /* 11 to 1 mm, each octave as steep as the last */
+    f32v fall[PHOTO_FIELDS];   /* drawn out along gravity: two wide fields, and two thin */
+    photo_flake flakes[FLAKE_SIZES];
+    u32v unit, piece; /* hashes of AT_UNIT: the variant's own, and one that all share */
+    f32v lodges;      /* how well dirt holds: the opposite of the fine relief */
+    f32v broken;      /* how far the first surface is gone */
+    photo_surface is;
+} photo_spot;
+
+/* ---- Arithmetic ------------------------------------------------------------------------------ */
+
+INLINE f32v all(float value) {
+    return f32v_splat(value);
+}
+
+INLINE bool any(i32v mask) {
+    return i32v_bits(mask) != 0;
+}
+
+INLINE f32v larger(f32v a, f32v b) {
+    return f32v_max(a, b);
+}
+
+INLINE f32v lesser(f32v a, f32v b) {
+    return f32v_min(a, b);
+}
+
+INLINE f32v within(f32v v, float low, float high) {
+    return at_most(at_least(v, low), high);
+}
+
+INLINE f32v squared(f32v v) {
+    return v * v;
+}
+
+INLINE f32v whole(f32v v) {
+#ifdef SURF_AVX2
+    return _mm256_floor_ps(v) + 0.0F; /* never -0, like its twin */
+#else
+    i32v cut = i32v_from_float(v);
+    return f32v_from_int(cut + (v < f32v_from_int(cut)));
+#endif
+}
+
+INLINE f32v ease(float from, float to, f32v x) {
+    f32v t = saturate((x - from) * (1 / (to - from)));
+    return t * t * (3 - 2 * t);
+}
+
+/* e^x to 0.3%, and exactly 1 at 0. */
+INLINE f32v grown(f32v x) {
+    f32v power = within(x, -40, 40) * 1.442695F, below = whole(power), rest = power - below;
+    f32v scale = (f32v)((i32v_from_float(below) + 127) << 23);
+    return scale * (1 + rest * (0.6602F + rest * 0.3398F));
+}
+
+/* ln x to 0.005, for x > 0. */
+INLINE f32v logarithm(f32v x) {
+    f32v rest = (f32v)(((i32v)x & 0x7fffff) | 0x3f800000) - 1;
+    return (f32v_from_int(((i32v)x >> 23) - 127) + rest * (1.3466F - rest * 0.3466F)) * 0.693147F;
+}
+
+/* surf_mix */
+INLINE u32v stirred(u32v h) {
+    h = (h ^ h >> 16) * 0x7feb352dU;
+    h = (h ^ h >> 15) * 0x846ca68bU;
+    return h ^ h >> 16;
+}
+
+/* One of a hash's four bytes, as 0 to 1. */
+INLINE f32v chance(u32v hash, int byte) {
+    return f32v_from_int((i32v)(hash >> (8 * byte) & 255)) * (1.0F / 255);
+}
+
+/* The same with mean 0 and deviation 1. */
+INLINE f32v deviate(u32v hash, int byte) {
+    return (chance(hash, byte) - 0.5F) * 3.45F;
+}
+
+INLINE f32v dot(const f32v a[3], const f32v b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* ---- Masks ----------------------------------------------------------------------------------- */
+
+/* The share of a texel in which x > 0, if x holds these weights of the three kinds of field. */
+INLINE f32v cut(const photo_spot *s, f32v x, float broad, float mid, float tooth) {
+    const photo_scene *scene = s->scene;
+    float blur = broad * scene->broad_blur + mid * scene->mid_blur + tooth * scene->tooth_blur;
+    return saturate(0.5F + x * (0.55F / blur));
+}
+
+/* The share of a texel that a line covers, so that a hairline fades and never breaks into beads. */
+INLINE f32v line(const photo_spot *s, f32v distance, f32v half_width) {
+    float reach = 0.6F * s->scene->texel;
+    return saturate((lesser(distance + reach, half_width) - larger(distance - reach, -half_width)) *
+                    (0.5F / reach));
+}
+
+INLINE f32v amount_of(const photo_spot *s, photo_effect effect) {
+    return s->at[AT_AMOUNT] * s->scene->strengths[effect];
+}
+
+/* The field that says where an effect starts, or its grunge map. */
+INLINE f32v steered(const photo_spot *s, photo_effect effect, f32v field) {
+    float weight = s->scene->steering[effect];
+    return weight > 0 ? field * (1 - weight) + s->at[AT_GRUNGE + effect] * (1.6F * weight) : field;
+}
+
+INLINE f32v flaked(const photo_spot *s, int field, float a, float b, float c, float d) {
+    const photo_flake *f = s->flakes;
+    return f[0].value[field] * a + f[1].value[field] * b + f[2].value[field] * c +
+           f[3].value[field] * d;
+}
+
+/* ---- Paint ----------------------------------------------------------------------------------- */
+
+INLINE void note(photo_spot *s, photo_effect effect, f32v cover) {
+    s->is.covered[effect] = larger(s->is.covered[effect], cover);
+}
+
+INLINE void shade(photo_spot *s, f32v factor) {
+    for (int c = 0; c < 3; c++) s->is.color[c] *= factor;
+}
+
+INLINE f32v lightness(const photo_spot *s) {
+    return s->is.color[0] * 0.27F + s->is.color[1] * 0.63F + s->is.color[2] * 0.1F;
+}
+
+/* Covers the surface with something that is not metal. */
+INLINE void lay(photo_spot *s, f32v cover, const f32v color[3], f32v roughness) {
+    for (int c = 0; c < 3; c++) s->is.color[c] = mix(s->is.color[c], color[c], cover);
+    s->is.roughness = mix(s->is.roughness, roughness, cover);
+    s->is.metallic *= 1 - cover;
+}
+
+INLINE void lay_ink(photo_spot *s, f32v cover, photo_ink_name ink, f32v tone, float roughness) {
+    const float *body = s->material->inks[ink].body;
+    lay(s, cover, (f32v[]){tone * body[0], tone * body[1], tone * body[2]}, all(roughness));
+}
+
+/* A film filters what is under it, and hides it only when it is thick. */
+INLINE void stain(photo_spot *s, f32v depth, const photo_ink *ink) {
+    f32v clear = grown(depth * -0.7F);
+    for (int c = 0; c < 3; c++)
+        s->is.color[c] =
+            s->is.color[c] * grown(depth * -ink->absorbs[c]) + (1 - clear) * ink->body[c];
+    f32v thin = clear * clear;
+    s->is.roughness += at_least(0.88F - s->is.roughness, 0) * (1 - thin);
+    s->is.metallic *= thin;
+}
+
+/* ---- Fields, in fields_kernel.c -------------------------------------------------------------- */
+
+/* Four fields of value noise, on a lattice with cells of these sizes. */
+void KERNEL(surf_photo_noise)(const photo_scene *scene, const f32v place[3], const float size[3],
+                              uint32_t seed, f32v out[PHOTO_FIELDS]);
+/* With `exact`, sites roam over their whole squares, and the search costs three times as much. */
+photo_cell KERNEL(surf_photo_cell)(const photo_spot *s, const f32v place[3], float size,
+                                   uint32_t seed, bool exact);
+/* The lattice's square or cube that holds a place: its name, and `from_site` from its middle. */
+photo_cell KERNEL(surf_photo_box)(const photo_scene *scene, const f32v place[3], float size,
+                                  uint32_t seed);
+/* Loads a vector of places, and works out their fields. */
+void KERNEL(surf_photo_locate)(photo_spot *s, const photo_places *places, size_t first);
+/* Round grains of all sizes, most of them tiny, as many as the load allows. */
+f32v KERNEL(surf_photo_specks)(const photo_spot *s, f32v load, uint32_t salt);
+
+INLINE f32v specks(const photo_spot *s, f32v load, uint32_t salt) {
+    return KERNEL(surf_photo_specks)(s, load, salt);
+}
+
+/* ---- The stages, in their order -------------------------------------------------------------- */
+
+void KERNEL(surf_photo_skin)(photo_spot *s);
+/* How far the amount is past the loss of the top coat; below 0 while it holds. */
+f32v KERNEL(surf_photo_peeled)(const photo_spot *s);
+void KERNEL(surf_photo_peel)(photo_spot *s);
+void KERNEL(surf_photo_chips)(photo_spot *s);
+void KERNEL(surf_photo_cracks)(photo_spot *s);
+void KERNEL(surf_photo_scratches)(photo_spot *s);
+void KERNEL(surf_photo_deposits)(photo_spot *s);
+
+#endif
