@@ -12,6 +12,7 @@ typedef struct surface_keys {
     float amount;
     const job_input *protect, *amount_mask;
     surf_wear_params wear;
+    wear_grunge_keys grunge;
 } surface_keys;
 
 static const surf_option surface_options[] = {
@@ -22,6 +23,7 @@ static const surf_option surface_options[] = {
     {"amount_mask", SURF_VALUE(surface_keys, amount_mask),
      .help = "A mask of any size, on the material's UVs, by which `amount` is multiplied."},
     {SURF_SPLICE(surface_keys, wear, surf_wear_options)},
+    {WEAR_GRUNGE_OPTION(surface_keys, grunge)},
     {0},
 };
 
@@ -114,6 +116,7 @@ static surf_status choose(job *job, const asset_keys *keys, const surf_asset *as
         if (!params) return surf_out_of_memory(err);
         SURF_TRY(job_image(job, surface->protect, &params->common.protect, err));
         SURF_TRY(job_image(job, surface->amount_mask, &params->common.amount_mask, err));
+        SURF_TRY(wear_load_grunge(job, &surface->grunge, &params->grunge, err));
         choices[i] = (surf_wear_choice){.params = params, .amount = surface->amount};
     }
     return SURF_OK;

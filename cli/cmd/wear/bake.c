@@ -11,6 +11,7 @@ const surf_option wear_set_options[] = {
      .help = "The picture to wear, or any of the maps of a PBR set, which wear together."},
     {SURF_SPLICE(wear_set_keys, takes, wear_keys_options)},
     {SURF_SPLICE(wear_set_keys, wear, surf_wear_options)},
+    {WEAR_GRUNGE_OPTION(wear_set_keys, grunge)},
     {"palette", SURF_VALUE(wear_set_keys, palette),
      .help = "The albedo is snapped to this palette, and comes out indexed with its entries."},
     {"seams", SURF_VALUE(wear_set_keys, seams),
@@ -106,6 +107,7 @@ surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_
                           "`input` names no map; give at least one, such as `albedo`");
     SURF_TRY(wear_load_masks(job, &keys->takes, first, &params.common, err));
     SURF_TRY(wear_load_mask(job, keys->seams, "seams", first, &params.seams, err));
+    SURF_TRY(wear_load_grunge(job, &keys->grunge, &params.grunge, err));
     SURF_TRY(job_palette(job, keys->palette, &params.palette, err));
     surf_status status = surf_weathering_create_on(job_context(job), &bake->set, &params, model,
                                                    &bake->weathering, err);

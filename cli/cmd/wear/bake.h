@@ -3,6 +3,7 @@
 #define CLI_CMD_WEAR_BAKE_H
 
 #include "cmd/material_input.h"
+#include "cmd/wear/grunge.h"
 #include "cmd/wear/takes.h"
 #include "geom/view/preview.h"
 #include "ops/wear/shape.h"
@@ -14,6 +15,7 @@ typedef struct wear_set_keys {
     material_input input;
     wear_keys takes;
     surf_wear_params wear;
+    wear_grunge_keys grunge;
     const job_input *palette, *seams;
 } wear_set_keys;
 

@@ -4,8 +4,10 @@
 #include "geom/asset/sets.h"
 #include "geom/view/camera.h"
 #include "image/resize.h"
-#include "image/sampler.h"
+#include "ops/wear/look.h"
 #include "ops/wear/shape.h"
+
+#include <string.h>
 
 #define DEFAULT_AMOUNT 0.5F
 
@@ -31,12 +33,13 @@ typedef struct wearing {
     surf_wear_model shape;
     surf_view view;
     surf_painting painting;
+    wear_plan_entry *entries; /* for each material */
+    struct photo_site *site;
 } wearing;
 
-/* One of a sheet's materials, with `auto` settled. */
+/* One of a sheet's materials. */
 typedef struct member {
-    surf_wear_choice choice;
-    surf_wear_params params;
+    const wear_plan_entry *entry;
     size_t group; /* the first member that wears alike */
 } member;
 
@@ -46,45 +49,22 @@ typedef struct worn_sheet {
     surf_image *results[RESULTS];
 } worn_sheet;
 
-static surf_wear_choice choice_of(const wearing *w, size_t material) {
-    return w->params.materials ? w->params.materials[material] : w->params.all;
-}
-
-/* By area, from the middle of each triangle, since most of a picture may lie on nothing. */
-static float metal_share(const surf_sheet *sheet, uint32_t material) {
-    const surf_model *model = &sheet->model;
-    surf_texture orm = {.image = sheet->maps.maps[SURF_PBR_ORM], .nearest = true};
-    double metal = 0, all = 0;
-    for (size_t t = 0; t < model->triangle_count; t++) {
-        if (!sheet->chosen[t] || model->material_of[t] != material) continue;
-        float area = surf_triangle_area(model->positions + 3 * t);
-        metal += area * surf_texture_sample(&orm, false,
-                                            surf_blend2(model->uvs[0] + 3 * t, 1.0F / 3, 1.0F / 3))
-                            .b;
-        all += area;
-    }
-    return all > 0 ? (float)(metal / all) : 0;
+static bool wear_alike(const wear_plan_entry *a, const wear_plan_entry *b) {
+    return a->choice.params == b->choice.params && a->choice.amount == b->choice.amount &&
+           a->params.material == b->params.material && a->guess.metal == b->guess.metal;
 }
 
 static surf_status settle_member(wearing *w, const worn_sheet *s, size_t index, surf_error *err) {
     member *m = &s->members[index];
     uint32_t number = s->sheet->materials[index];
     const surf_material *material = &w->painting.asset->materials.items[number];
-    m->choice = choice_of(w, number);
-    SURF_TRY(
-        surf_params_adopt(surf_wear_options, m->choice.params, &m->params, sizeof m->params, err));
-    if (!m->choice.params || m->params.material == SURF_WEAR_AUTO)
-        m->params.material = surf_wear_guess_material(material, metal_share(s->sheet, number));
-    m->params.green = SURF_GREEN_OPENGL;
-    for (const member *other = s->members; other < m; other++, m->group++)
-        if (other->choice.params == m->choice.params && other->choice.amount == m->choice.amount &&
-            other->params.material == m->params.material)
-            break;
+    m->entry = &w->entries[number];
+    while (!wear_alike(s->members[m->group].entry, m->entry)) m->group++;
     const char *fact = surf_arena_printf(&w->run.arena, "materials{}%s", material->name);
     if (!fact) return surf_out_of_memory(err);
     surf_fact_text(
         &w->run, fact,
-        surf_options_find(surf_wear_options, "material", NULL)->choices[m->params.material]);
+        surf_options_find(surf_wear_options, "material", NULL)->choices[m->entry->guess.chief]);
     return SURF_OK;
 }
 
@@ -113,17 +93,19 @@ static surf_status render_group(wearing *w, const worn_sheet *s, size_t group,
     shape.model = &sheet->model;
     shape.chosen = chosen;
     shape.uv_set = 0;
-    surf_wear_params params = s->members[group].params;
+    const wear_plan_entry *entry = s->members[group].entry;
+    surf_wear_params params = entry->params;
+    wear_company company = {w->site, entry->guess.metal};
     surf_image *masks[2] = {0};
     surf_weathering *weathering = NULL;
     surf_status status = fit_mask(w->run.ctx, sheet, &params.common.protect, &masks[0], err);
     if (status == SURF_OK)
         status = fit_mask(w->run.ctx, sheet, &params.common.amount_mask, &masks[1], err);
     if (status == SURF_OK)
-        status =
-            surf_weathering_create_on(w->run.ctx, &sheet->maps, &params, &shape, &weathering, err);
+        status = surf_weathering_create_in(w->run.ctx, &sheet->maps, &params, &shape, &company,
+                                           &weathering, err);
     if (status == SURF_OK)
-        status = surf_weathering_render(weathering, s->members[group].choice.amount, 0, rendered,
+        status = surf_weathering_render(weathering, entry->choice.amount, 0, rendered,
                                         surf_wants(&w->run, "mask") ? RESULTS : MASK, out, err);
     surf_weathering_destroy(weathering);
     for (size_t i = 0; i < SURF_COUNT(masks); i++) surf_image_destroy(masks[i]);
@@ -179,6 +161,18 @@ static surf_status wear_sheet(wearing *w, surf_sheet *sheet, surf_error *err) {
     return surf_sheet_close(&w->painting, sheet, status, err);
 }
 
+/* Laying any sheet makes the painting's model. */
+static surf_status plan(wearing *w, surf_error *err) {
+    for (size_t i = 0; i < w->painting.sheet_count; i++) {
+        surf_sheet *sheet = &w->painting.sheets[i];
+        if (!sheet->painted) continue;
+        SURF_TRY(
+            surf_sheet_close(&w->painting, sheet, surf_sheet_lay(&w->painting, sheet, err), err));
+        return surf_wear_plan_asset(&w->painting, &w->shape, w->entries, &w->site, err);
+    }
+    return SURF_OK;
+}
+
 static surf_status wear_all(wearing *w, surf_asset *asset, surf_error *err) {
     static const char *const pictures[] = {"albedo", "normal", "metallic_roughness", "orm", "mask"};
     surf_set_list sets;
@@ -190,11 +184,16 @@ static surf_status wear_all(wearing *w, surf_asset *asset, surf_error *err) {
     }
     if (w->run.sink.only_lists) return SURF_OK;
     bool *painted = SURF_NEW(&w->run.arena, bool, asset->materials.count);
-    if (!painted) return surf_out_of_memory(err);
-    for (size_t i = 0; i < asset->materials.count; i++) painted[i] = choice_of(w, i).amount != 0;
+    w->entries = SURF_NEW(&w->run.arena, wear_plan_entry, asset->materials.count);
+    if (w->run.arena.failed) return surf_out_of_memory(err);
+    for (size_t i = 0; i < asset->materials.count; i++) {
+        w->entries[i].choice = w->params.materials ? w->params.materials[i] : w->params.all;
+        painted[i] = w->entries[i].choice.amount != 0;
+    }
     surf_painting_params how = {
         .unwrap = w->params.unwrap, .size = w->params.size, .painted = painted};
     SURF_TRY(surf_painting_begin(&w->run, asset, &sets, how, &w->painting, err));
+    SURF_TRY(plan(w, err));
     for (size_t i = 0; i < w->painting.sheet_count; i++)
         if (w->painting.sheets[i].painted || emits)
             SURF_TRY(wear_sheet(w, &w->painting.sheets[i], err));
@@ -204,7 +203,7 @@ static surf_status wear_all(wearing *w, surf_asset *asset, surf_error *err) {
 surf_status surf_wear_asset(surf_context *ctx, surf_asset *asset,
                             const surf_wear_asset_params *params, const surf_sink *sink,
                             surf_error *err) {
-    wearing w;
+    wearing w = {0};
     SURF_TRY(surf_run_begin(&w.run, ctx, sink, err));
     SURF_TRY(surf_params_adopt(surf_wear_asset_options, params, &w.params, sizeof w.params, err));
     if (!params) w.params.all.amount = DEFAULT_AMOUNT;

@@ -3,8 +3,8 @@
 #include "ops/wear/asset.h"
 
 #define MOSTLY 0.5F
-/* A thing with this much bare metal is taken to be of metal under its paint. */
-#define PARTLY 0.08F
+/* What is no rougher than this, and has no name, is taken for plastic. */
+#define GLOSSY 0.6F
 
 static const struct {
     surf_wear_material material;
@@ -26,20 +26,31 @@ static const struct {
     {SURF_WEAR_METAL, SURF_CHOICES("metal", "steel", "iron", "chrome", "alumin", "tin", "zinc")},
 };
 
-surf_wear_material surf_wear_guess_material(const surf_material *material, float metal_share) {
-    surf_wear_material by_values = metal_share > MOSTLY   ? SURF_WEAR_METAL
-                                   : metal_share > PARTLY ? SURF_WEAR_PAINTED_METAL
-                                                          : SURF_WEAR_GENERIC;
+/* SURF_WEAR_AUTO if the name says nothing. */
+static surf_wear_material by_name(const surf_material *material) {
+    bool is_opaque = material->alpha_mode == SURF_ALPHA_OPAQUE && material->transmission == 0;
     for (size_t i = 0; i < SURF_COUNT(names); i++)
         for (const char *const *word = names[i].words; *word; word++) {
-            if (!surf_has_word(material->name, *word)) continue;
             /* An opaque "window" is its frame. */
-            if (names[i].material == SURF_WEAR_GLASS && material->alpha_mode == SURF_ALPHA_OPAQUE &&
-                material->transmission == 0 && word != names[i].words)
-                continue;
-            return names[i].material == SURF_WEAR_METAL && metal_share <= MOSTLY
-                       ? SURF_WEAR_PAINTED_METAL
-                       : names[i].material;
+            bool is_frame =
+                names[i].material == SURF_WEAR_GLASS && is_opaque && word != names[i].words;
+            if (!is_frame && surf_has_word(material->name, *word)) return names[i].material;
         }
-    return material->transmission > MOSTLY ? SURF_WEAR_GLASS : by_values;
+    return material->transmission > MOSTLY ? SURF_WEAR_GLASS : SURF_WEAR_AUTO;
+}
+
+wear_guess surf_wear_guess_material(const surf_material *material, wear_values values) {
+    surf_wear_material named = by_name(material);
+    wear_guess guess = {named, named, named == SURF_WEAR_COPPER ? named : SURF_WEAR_METAL};
+    if (named == SURF_WEAR_METAL) {
+        guess.plain = SURF_WEAR_PAINTED_METAL;
+    } else if (named == SURF_WEAR_AUTO) {
+        guess.plain = values.roughness <= GLOSSY ? SURF_WEAR_PLASTIC : SURF_WEAR_GENERIC;
+    } else {
+        /* glTF's default is metal, so a name is surer than a value that no texture varies. */
+        if (!material->textures[SURF_TEXTURE_METALLIC].picture) guess.metal = SURF_WEAR_AUTO;
+        return guess;
+    }
+    guess.chief = values.metal_share > MOSTLY ? guess.metal : guess.plain;
+    return guess;
 }

@@ -7,6 +7,7 @@
 #include "ops/wear/photo/site.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_STEPS = 64, BATCH = 4 * PHOTO_SPAN, CELLS_PER_DROP = 10, STEP_CELLS = 2 };
 

@@ -2,6 +2,8 @@
 #include "base/parallel.h"
 #include "ops/wear/photo/photo.h"
 
+#include <string.h>
+
 enum {
     MOST_CELLS = 1024,  /* along a side of either grid */
     MEASURED_SIDE = 64, /* of the grid of places at which a pattern is measured */

@@ -4,6 +4,8 @@
 #include "image/normal_map.h"
 #include "ops/wear/photo/photo.h"
 
+#include <string.h>
+
 enum { BAND = 64, RING = 3, SCALARS = 3 /* occlusion, roughness and metalness */ };
 
 /* Where each scalar has a map of its own. In `orm` they are in this order too. */
