@@ -50,7 +50,7 @@ void KERNEL(surf_photo_chips)(photo_spot *s) {
         f32v field = steered(s, FX_CHIPS, 0.75F * s->broad[0]) + 0.3F * s->mid[0] +
                      flaked(s, 0, 0.16F, 0.15F, 0.1F, 0.05F) + 0.8F * s->at[AT_EXPOSED] +
                      0.2F * own * deviate(s->unit, 2);
-        f32v past = a - at_least(1.5F - 0.35F * m->spalls - 0.26F * field, 0.1F);
+        f32v past = a - at_least(1.45F - 0.38F * m->spalls - 0.26F * field, 0.1F);
         depth = larger(depth, at_most(past * 12, 2.5F));
     }
     f32v inside =
@@ -85,7 +85,7 @@ typedef struct fissure {
 INLINE void open_crack(const photo_spot *s, fissure *f, f32v distance, f32v opening, f32v a) {
     float width = s->material->is.crack_mm;
     f32v g = at_least(lesser(opening, 1.5F * a), 0);
-    f->line = larger(f->line, line(s, distance, width * g * f->vary + 0.12F * saturate(g * 15)));
+    f->line = larger(f->line, line(s, distance, width * g * f->vary + 0.16F * saturate(g * 12)));
     f->lip = larger(f->lip, line(s, distance, width * g * (1 + 7 * f->crumb)));
     f->halo = larger(f->halo, saturate(g * 2.5F) * squared(saturate(1 - distance / (9 * f->vary))));
 }
@@ -130,12 +130,13 @@ static void network(photo_spot *s, f32v a) {
     f32v snaps = m->snaps ? saturate(s->at[AT_UNIT]) : all(0), place[3];
     for (int k = 0; k < 3; k++)
         place[k] = s->place[k] +
-                   m->wander * (11 * s->swell[k] + 1.5F * s->ripple[k] +
+                   m->wander * (8 * s->swell[k] + 1.5F * s->ripple[k] +
                                 flaked(s, k, 0.5F, 0.4F, 0.3F, 0.15F)) +
                    snaps * chance(s->unit, k) * (3 * m->crack_cell_mm);
     f32v where = steered(s, FX_CRACKS, s->broad[1]);
     f32v opening =
-        mix(a - 0.32F + 0.24F * where, (a - 1.5F * chance(s->unit, 3)) * (1 + 0.2F * where), snaps);
+        mix(a - 0.22F + 0.24F * where,
+            (a - 1.5F * chance(s->unit, 3)) * (1.5F + 0.2F * within(where, -2, 2)), snaps);
     if (!any((opening > 0) & (a > 0))) return;
     photo_cell cell =
         KERNEL(surf_photo_cell)(s, place, m->crack_cell_mm, s->scene->own.seed + 40, true);
@@ -184,7 +185,8 @@ static void along_grain(const photo_spot *s, float width, float length, uint32_t
                         f32v out[PHOTO_FIELDS]) {
     const f32v *p = &s->at[AT_X];
     f32v grain = s->at[AT_GRAIN], shift = chance(s->piece, 0) * 900;
-    f32v wave = 1.3F * s->swell[1] + 2.5F * s->broad[3] + 0.1F * s->ripple[1] + shift;
+    f32v wave = 0.55F * s->swell[1] + SURF_MIN(s->scene->extent[0] / 1200, 1.6F) * s->broad[3] +
+                0.05F * s->ripple[1] + shift;
     if (s->scene->solid) {
         const f32v place[3] = {f32v_select(grain == 0, p[1], p[0]) + wave,
                                f32v_select(grain == 0, p[0], f32v_select(grain == 1, p[1], p[2])),
@@ -211,12 +213,12 @@ static void checks(photo_spot *s, f32v a) {
         if (shown == 0) break;
         f32v n[PHOTO_FIELDS];
         along_grain(s, widths[k], lengths[k] * (m->fibres > 0 ? 1 : 0.15F), 50 + k, n);
-        ridges += n[0] * (shown * (k ? 0.6F : 0.35F));
+        ridges += n[0] * (shown * (0.25F + 0.17F * (float)k));
         f32v open = at_least(stress - 0.75F + 0.33F * n[2], 0) * saturate(a * 4) *
                     grown(0.25F * s->tooth[2]);
-        splits = larger(
-            splits,
-            line(s, f32v_abs(n[1]) * (0.5F * widths[k]), open * (0.3F * sqrtf(widths[k]))) * shown);
+        splits = larger(splits, line(s, f32v_abs(n[1]) * (0.5F * widths[k]),
+                                     at_most(open, 0.7F) * (0.26F * sqrtf(widths[k]))) *
+                                    shown);
     }
     f32v washed = saturate(s->at[AT_AMOUNT] * 1.5F) * m->fibres;
     shade(s, grown(washed * 0.2F * ridges * (1 + 0.3F * within(s->swell[3], -2, 2))));

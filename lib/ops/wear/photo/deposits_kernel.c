@@ -3,8 +3,8 @@
 #include "ops/wear/photo/spot.h"
 
 static const photo_ink soot_ink = {{0.008F, 0.008F, 0.008F}, {1, 1, 1}};
-static const photo_ink algae_ink = {{0.1F, 0.125F, 0.025F}, {0.85F, 0.55F, 1.6F}};
-static const photo_ink tide_ink = {{0.14F, 0.095F, 0.045F}, {0.65F, 0.9F, 1.45F}};
+static const photo_ink algae_ink = {{0.1F, 0.125F, 0.025F}, {0.85F, 0.68F, 1.47F}};
+static const photo_ink tide_ink = {{0.14F, 0.095F, 0.045F}, {0.75F, 0.95F, 1.3F}};
 
 /* The share of a texel that grains cover, under a load with this logarithm. */
 INLINE f32v grains(const photo_spot *s, f32v log_load) {
@@ -27,12 +27,12 @@ static void blotches(photo_spot *s) {
         tide += cut(s, inside, 0.85F, 0.2F, 0.05F) *
                 (0.2F + 0.8F * grown(at_least(inside, 0) * -9)) * ease(-1, 1.2F, s->swell[ring]);
     }
-    tide *= 0.2F * a * m->tides * grown(0.25F * s->lodges);
+    tide *= 0.22F * a * m->tides * grown(0.25F * s->lodges);
     stain(s, tide, m->porous > 0 ? &tide_ink : &s->material->inks[INK_BLOTCH]);
     f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * m->units * deviate(s->unit, 3);
     f32v salt = steered(s, FX_BLOTCHES, -0.7F * s->broad[1]) + 0.4F * s->mid[1] - 0.3F * s->mid[0] +
                 0.2F * s->fall[1] + 0.25F * own;
-    salt = ease(0.3F, 2.4F, salt + 0.38F * s->tooth[2] + 0.25F * s->grit[2]) * a * m->bloom;
+    salt = ease(0.5F, 2.5F, salt + 0.42F * s->tooth[2] + 0.32F * s->grit[2]) * a * m->bloom;
     if (m->porous < 0.2F) { /* on a sealed face each drop leaves a ring */
         const photo_flake *drop = &s->flakes[1];
         u32v h = stirred(drop->cell.name + 11);
@@ -51,13 +51,13 @@ static void crusts(photo_spot *s) {
     float many = s->material->is.crusts;
     f32v field = 0.66F * steered(s, FX_BLOTCHES, s->broad[1]) + 0.5F * s->mid[0] +
                  0.3F * s->mid[3] + 0.22F * s->tooth[1] + flaked(s, 1, 0, 0.1F, 0.12F, 0.1F);
-    f32v past = a - at_least(1.38F - 0.3F * many - 0.26F * field, 0.15F), begun = saturate(a * 6);
+    f32v past = a - at_least(1.48F - 0.3F * many - 0.26F * field, 0.15F), begun = saturate(a * 6);
     f32v crust = cut(s, past, 0.17F, 0.15F, 0.04F) * begun,
          heart = saturate(past * 6 + 0.15F * s->grit[1] + 0.2F * s->tooth[3]);
     f32v ochre = ease(-0.6F, 0.8F, s->broad[0] + 0.5F * s->swell[2]),
          tone = grown(0.25F * s->grit[2] + 0.12F * s->tooth[2]);
     const float rim[3] = {0.085F, 0.08F, 0.06F}, grey[3] = {0.3F, 0.31F, 0.25F},
-                gold[3] = {0.33F, 0.235F, 0.095F};
+                gold[3] = {0.29F, 0.215F, 0.1F};
     f32v color[3];
     for (int c = 0; c < 3; c++)
         color[c] = mix(all(rim[c]), mix(all(grey[c]), all(gold[c]), ochre), heart) * tone;
@@ -79,16 +79,18 @@ static void crusts(photo_spot *s) {
 static void grime(photo_spot *s) {
     const photo_figures *m = &s->material->is;
     f32v a = amount_of(s, FX_GRIME),
-         shelter = 1.3F * s->at[AT_CREASE] + 1.1F * s->at[AT_HOLLOW] + 0.5F * s->at[AT_JOINT];
+         shelter = (1.1F * s->at[AT_CREASE] + 1.1F * s->at[AT_HOLLOW] + 0.3F * s->at[AT_JOINT]) *
+                   saturate(0.7F + 0.3F * s->swell[1] + 0.2F * s->broad[0] +
+                            0.3F * (float)s->scene->solid);
     f32v field = steered(s, FX_GRIME, 0.68F * s->broad[1]) +
                  (0.22F + 0.2F * m->porous) * s->mid[0] + 0.22F * s->mid[2] + 0.14F * s->fall[0] +
                  shelter + 0.25F * s->at[AT_RISE] - 0.25F;
     f32v log_load = log_of(a * a * m->grime) + field, load = a * a * m->grime * grown(field),
          grit = grains(s, log_load) * saturate(a * 8);
-    f32v depth = 0.34F * load / (1 + 0.3F * load) * grown(0.2F * s->lodges) +
+    f32v depth = 0.32F * load / (1 + 0.45F * load) * grown(0.3F * s->lodges) +
                  (0.3F + 0.25F * m->porous) * grit + specks(s, load * 0.35F, 7);
-    photo_ink ink = s->material->inks[INK_GRIME];
-    stain(s, depth, &ink);
+    stain(s, depth, &s->material->inks[INK_GRIME]);
+    shade(s, 1 + at_most(depth, 1.5F) * 0.11F * s->grit[2]);
     /* Some of it is earth, and some ash. */
     f32v earth =
         within(0.1F * s->broad[0] + 0.05F * s->mid[3], -0.1F, 0.25F) * at_most(depth, 1.2F);
@@ -110,9 +112,8 @@ static void decay(photo_spot *s) {
     f32v a = amount_of(s, FX_SEAM_RUST), damp = s->at[AT_CREASE] + 0.4F * s->at[AT_JOINT];
     f32v load = a * a * (damp + 0.03F) * grown(0.9F * s->broad[2] + 0.5F * s->mid[3]);
     bool corrodes = m->runoff != RUNS_CLEAR;
-    load *= corrodes ? 1.2F : m->mould;
-    f32v depth =
-        0.7F * load / (1 + 0.6F * load) * grown(0.3F * s->lodges) + specks(s, load * 0.8F, 9);
+    load *= corrodes ? 0.7F : 0.6F * m->mould;
+    f32v depth = 0.7F * load / (1 + load) * grown(0.3F * s->lodges) + specks(s, load * 0.8F, 9);
     stain(s, depth, &s->material->inks[corrodes ? INK_STAIN : INK_GRIME]);
     note(s, FX_SEAM_RUST, saturate(depth));
 }
@@ -126,9 +127,9 @@ static f32v strands(const photo_spot *s, f32v load, int field) {
     f32v inside = log_of(wet) + 1.4F + 0.08F * s->tooth[field];
     f32v tongue = ease(0, 0.2F + 0.5F * s->scene->mid_blur, inside) *
                   (0.5F + (1.6F - 1.3F * porous) * grown(at_least(inside, 0) * -3));
-    f32v depth = (0.6F * wet + 0.12F * tongue) *
-                 grown((0.12F + 0.2F * porous) * s->lodges + 0.1F * s->mid[2]);
-    return 1.6F * depth / (1 + 0.6F * depth);
+    f32v depth = (0.6F * wet + 0.1F * tongue) * grown((0.15F + 0.25F * porous) * s->mid[2]);
+    return 1.5F * depth / (1 + depth) *
+           grown((0.24F + 0.2F * porous) * s->lodges + 0.16F * s->fall[3 - field] - 0.05F);
 }
 
 static void streaks(photo_spot *s) {
@@ -141,7 +142,7 @@ static void streaks(photo_spot *s) {
         f32v load = s->at[AT_RUST + i] * saturate(a * 4) * s->scene->strengths[FX_STAINS];
         if (!any(load > 0)) continue;
         load *= m->is.runoff == RUNS_CLEAR ? 2 + 2 * m->is.porous : 1; /* it soaks in */
-        depth = strands(s, load, 1) * (1 - 0.75F * s->broken);
+        depth = strands(s, load, 1) * (1 - 0.85F * s->broken);
         stain(s, depth, &m->inks[INK_RUST_RUN + i]);
         note(s, FX_STAINS, saturate(depth));
     }

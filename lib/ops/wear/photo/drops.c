@@ -70,16 +70,32 @@ static surf_vec3 scatter(uint32_t hash) {
                        (float)(hash >> 20 & 1023) / 511.5F - 1};
 }
 
+/* Half of the drops under an overhang creep along it, if it juts from a wall that is near. */
+static bool creep(const tracing *t, const drop *d, runner *r) {
+    const surf_vec3 up = t->site->axes[1];
+    for (uint32_t i = 1; i <= 4 && d->hash >> 31; i++) {
+        surf_vec3 way = scatter(surf_mix(d->hash ^ i));
+        runner moved = *r;
+        if (!land(t, &moved, r->at, surf_unit(surf_along(way, up, -surf_dot(way, up))),
+                  0.5F * d->reach))
+            continue;
+        if (fabsf(surf_dot(moved.normal, up)) > -OVERHANG) continue;
+        /* Straight back to the wall, rather than along the ray that found it. */
+        return land(t, r, r->at, surf_scale(moved.normal, -1), 0.5F * d->reach);
+    }
+    return false;
+}
+
 static void trace(const tracing *t, drop *d) {
     const surf_vec3 up = t->site->axes[1], down = surf_scale(up, -1);
     runner r = {surf_along(d->start.position, d->start.face_normal, t->hover), d->start.face_normal,
                 scatter(d->hash)};
     bool rained_on = !surf_bvh_blocked(
         t->site->bvh, (surf_ray){r.at, surf_unit(surf_along(up, r.heading, 0.5F)), INFINITY}, NULL);
-    float left = rained_on ? 1 : 0.45F;
+    float left = rained_on ? 1 : 0.6F;
     bool holds = true, has_run = false;
     for (uint32_t n = 0; n < MOST_STEPS && left > SPENT; n++) {
-        if (!holds || surf_dot(r.normal, up) < OVERHANG) {
+        if (!holds || (surf_dot(r.normal, up) < OVERHANG && !creep(t, d, &r))) {
             surf_vec3 fall = surf_unit(surf_along(down, scatter(surf_mix(d->hash - n)), 0.02F));
             if (!land(t, &r, r.at, fall, INFINITY)) return;
             has_run = true;
@@ -94,7 +110,7 @@ static void trace(const tracing *t, drop *d) {
         way = surf_unit(surf_along(way, r.normal, -surf_dot(way, r.normal)));
         if (surf_is_zero(way)) return;
         footprint print = {r.at, r.at, r.normal,
-                           left * t->step / (t->step + d->reach * (pools ? 0.12F : 1))};
+                           left * t->step / (t->step + d->reach * (pools ? 0.25F : 1))};
         holds = run_on(t, &r, way);
         print.to = r.at;
         left -= print.share;
@@ -143,7 +159,8 @@ static void load_drops(const tracing *t, drop *drops, size_t count, photo_places
                           ? (float)site->metal_of[d->start.triangle] / 255
                           : 1;
         /* Even sound metal weeps a little, from its fixings and its hidden side. */
-        float weeps = 0.12F * source->amount * SURF_MIN(scene.strengths[FX_CHIPS], 1.0F) *
+        float weeps = (scene.by_metalness || material->is.metallic > 0 ? 0.4F : 0.1F) *
+                      source->amount * SURF_MIN(scene.strengths[FX_CHIPS], 1.0F) *
                       SURF_MIN(leak, 2.0F);
         d->loads[material->is.runoff] =
             metal * (1.3F * springs.values[SPRING_CORROSION][i] + weeps);

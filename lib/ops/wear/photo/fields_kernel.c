@@ -232,8 +232,8 @@ static void fill_fall(photo_spot *s) {
     static const struct {
         float width, length, wide, thin;
     } strands[] = {
-        {47, 520, 0.7F, 0}, {16, 310, 0.6F, 0.45F}, {5.6F, 150, 0.38F, 0.7F}, {1.9F, 60, 0, 0.55F}};
-    f32v meander = s->swell[0] * 1.1F + s->ripple[0] * 0.25F, last[PHOTO_FIELDS] = {0};
+        {47, 520, 0.7F, 0}, {16, 230, 0.6F, 0.45F}, {5.6F, 85, 0.38F, 0.7F}, {1.9F, 28, 0, 0.55F}};
+    f32v meander = s->swell[0] * 1.3F + s->ripple[0] * 0.45F, last[PHOTO_FIELDS] = {0};
     memset(s->fall, 0, sizeof s->fall);
     for (uint32_t k = 0; k < 4; k++) {
         float width = strands[k].width,

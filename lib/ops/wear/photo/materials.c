@@ -2,8 +2,8 @@
 
 #include "base/maths.h"
 
-#define RUST_RUN 0x8a4a1a
-#define COPPER_RUN 0x5c9a88
+#define RUST_RUN 0x7c4a24
+#define COPPER_RUN 0x6e9488
 
 // clang-format off
 #define COLORS(grime, stain, blotch, chip, rust, pit, scrape, faded) \
@@ -19,8 +19,8 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .scratches = 0.7F, .grime = 0.85F, .streaks = 0.7F, .porous = 0.5F, .tides = 0.6F,
         .bloom = 0.3F, .crusts = 0.3F, .mould = 0.4F},
     [SURF_WEAR_METAL] = {
-        COLORS(0x38322a, RUST_RUN, 0xb4b2aa, 0x5e5650, 0x6c3f26, 0x362824, 0xc4c6c8, 0x6e6a64),
-        .roughness = 0.4F, .metallic = 1, .etch = 0.25F, .veils = 0.7F, .fade = 0.3F, .dull = 0.25F,
+        COLORS(0x38322a, RUST_RUN, 0xb4b2aa, 0x5e5650, 0x643c26, 0x342824, 0xc4c6c8, 0x62605c),
+        .roughness = 0.4F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 0.45F, .dull = 0.25F,
         .units = 0.5F, .rub = 0.7F, .peel = 1, .flaky = 0.12F, .coat_mm = 0.02F, .bare = 1,
         .runoff = RUNS_RUST, .scratches = 1.1F, .grime = 0.5F, .streaks = 0.45F, .porous = 0.25F,
         .tides = 0.5F, .bloom = 0.15F},
@@ -30,22 +30,22 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .rub = 0.3F, .chips = 1.2F, .spalls = 1.1F, .depth_mm = 3.5F, .jagged = 1.1F, .solid = 0.8F,
         .cracks = 0.8F, .crack_cell_mm = 520, .crack_mm = 1, .wander = 1.1F, .scratches = 0.2F,
         .grime = 1, .streaks = 0.8F, .porous = 0.9F, .tides = 0.6F, .bloom = 0.6F, .crusts = 1.3F,
-        .mould = 0.7F, .algae = 0.5F},
+        .mould = 0.7F, .algae = 0.35F},
     [SURF_WEAR_TILE] = {
-        COLORS(0x40382c, 0x6a5636, 0xd0ccc0, 0xbcac94, 0x96826a, 0x5c4e40, 0xb4b0a6, 0xc0b8a0),
+        COLORS(0x40382c, 0x5e5240, 0xd0ccc0, 0xbcac94, 0x96826a, 0x5c4e40, 0xb4b0a6, 0xc0b8a0),
         .roughness = 0.2F, .etch = 0.2F, .veils = 0.3F, .fade = 0.08F, .dull = 0.2F, .units = 0.6F,
         .chips = 0.9F, .spalls = 0.15F, .depth_mm = 2.2F, .jagged = 0.5F, .solid = 0.05F,
         .cracks = 1, .crack_cell_mm = 300, .crack_mm = 0.4F, .wander = 0.35F, .snaps = true,
         .craze = 0.6F, .scratches = 0.35F, .grime = 0.55F, .streaks = 0.45F, .porous = 0.1F,
         .tides = 0.7F, .bloom = 0.15F, .mould = 1},
     [SURF_WEAR_WOOD] = {
-        COLORS(0x2e2820, 0x382e22, 0xb0aa9c, 0xb09876, 0x857a6a, 0x3e3328, 0xb8a484, 0x948e82),
-        .roughness = 0.65F, .etch = 0.45F, .veils = 0.4F, .fade = 0.75F, .dull = 0.4F, .units = 1,
+        COLORS(0x2e2820, 0x382e22, 0xb0aa9c, 0xb09876, 0x857a6a, 0x3e3328, 0xb8a484, 0x8a8880),
+        .roughness = 0.65F, .etch = 0.45F, .veils = 0.4F, .fade = 1, .dull = 0.4F, .units = 1,
         .fibres = 1, .rub = 0.55F, .chips = 0.5F, .depth_mm = 1.5F, .jagged = 0.8F, .solid = 0.5F,
         .checks = 1, .scratches = 0.5F, .grime = 0.6F, .streaks = 0.35F, .porous = 0.8F,
-        .tides = 0.4F, .bloom = 0.1F, .mould = 0.7F, .algae = 0.7F},
+        .tides = 0.4F, .bloom = 0.1F, .mould = 0.7F, .algae = 0.5F},
     [SURF_WEAR_PAINTED_METAL] = {
-        COLORS(0x38322a, RUST_RUN, 0xb8b6ac, 0x9c9a90, 0x683c26, 0x342826, 0xa8aaac, 0xb4b4ac),
+        COLORS(0x38322a, RUST_RUN, 0xb8b6ac, 0x9c9a90, 0x603a26, 0x322826, 0xa8aaac, 0xb4b4ac),
         .roughness = 0.4F, .etch = 0.25F, .veils = 0.35F, .fade = 0.16F, .dull = 0.3F,
         .units = 0.4F, .rub = 0.35F, .peel = 1, .flaky = 1, .coat_mm = 0.22F, .bare = 0.9F,
         .runoff = RUNS_RUST, .scratches = 0.9F, .grime = 0.45F, .streaks = 0.4F, .porous = 0.25F,
@@ -58,9 +58,9 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .grime = 0.95F, .streaks = 0.9F, .porous = 0.9F, .tides = 0.9F, .bloom = 0.9F, .crusts = 1,
         .mould = 0.4F, .algae = 0.2F},
     [SURF_WEAR_COPPER] = {
-        COLORS(0x2e261e, COPPER_RUN, 0xa4c0b0, 0x34302a, 0x588c7a, 0x90b4a2, 0xdc9c70, 0x4a3428),
-        .roughness = 0.35F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 1.1F, .dull = 0.3F,
-        .units = 0.8F, .rub = 0.8F, .peel = 1.2F, .coat_mm = -0.03F, .bare = 1,
+        COLORS(0x2e261e, COPPER_RUN, 0xa4c0b0, 0x34302a, 0x608878, 0x94b0a0, 0xdc9c70, 0x403028),
+        .roughness = 0.35F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 1.9F, .dull = 0.3F,
+        .units = 0.8F, .rub = 0.8F, .peel = 1.05F, .coat_mm = -0.03F, .bare = 1,
         .runoff = RUNS_VERDIGRIS, .scratches = 0.6F, .grime = 0.45F, .streaks = 0.5F,
         .porous = 0.3F, .tides = 0.6F, .bloom = 0.2F},
     [SURF_WEAR_BRICK] = {
@@ -72,8 +72,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .bloom = 1.2F, .crusts = 0.5F, .mould = 0.6F, .algae = 0.25F},
     [SURF_WEAR_PLASTIC] = {
         COLORS(0x3a362e, 0x48423a, 0xc4c2ba, 0xc8c6c0, 0x8a8880, 0x4a4844, 0xc0bfba, 0xbcb69c),
-        .roughness = 0.4F, .etch = 0.18F, .veils = 0.25F, .fade = 0.3F, .dull = 0.25F,
-        .units = 0.3F, .rub = 0.45F, .grease = 0.25F, .cracks = 0.3F, .crack_cell_mm = 500,
+        .roughness = 0.4F, .etch = 0.18F, .veils = 0.25F, .fade = 0.17F, .dull = 0.25F, .units = 0.3F, .rub = 0.45F, .grease = 0.25F, .cracks = 0.3F, .crack_cell_mm = 500,
         .crack_mm = 0.3F, .wander = 0.3F, .solid = 0.7F, .craze = 0.45F, .scratches = 1.5F,
         .grime = 0.5F, .streaks = 0.3F, .porous = 0.1F, .tides = 0.3F},
     [SURF_WEAR_RUBBER] = {
@@ -84,12 +83,12 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .bloom = 0.7F},
     [SURF_WEAR_FABRIC] = {
         COLORS(0x3c362c, 0x50463a, 0xc0bcb0, 0xb8b2a4, 0x4a463e, 0x1e1c1a, 0xbcb8ae, 0xaeaaa0),
-        .roughness = 0.9F, .etch = 0.25F, .veils = 0.25F, .fade = 0.45F, .dull = 0.1F, .rub = 0.6F,
+        .roughness = 0.9F, .etch = 0.25F, .veils = 0.25F, .fade = 0.28F, .dull = 0.1F, .rub = 0.6F,
         .grease = 0.6F, .weave = 1, .grime = 0.5F, .streaks = 0.2F, .porous = 1, .tides = 1.8F,
         .mould = 0.5F},
     [SURF_WEAR_LEATHER] = {
         COLORS(0x2c261e, 0x3a3026, 0xb8b0a0, 0xa89478, 0x86745c, 0x463a2e, 0xae9a7e, 0x968670),
-        .roughness = 0.5F, .etch = 0.35F, .veils = 0.45F, .fade = 0.3F, .dull = 0.25F, .rub = 1.1F,
+        .roughness = 0.5F, .etch = 0.35F, .veils = 0.7F, .fade = 0.14F, .dull = 0.25F, .rub = 1.1F,
         .grease = 1, .craze = 1.6F, .scratches = 0.9F, .grime = 0.35F, .streaks = 0.1F,
         .porous = 0.6F, .tides = 0.9F},
     [SURF_WEAR_GLASS] = {
@@ -98,9 +97,9 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .chips = 0.4F, .depth_mm = 1.5F, .solid = 0.5F, .blows = 1, .scratches = 0.5F,
         .grime = 0.35F, .streaks = 0.5F, .tides = 0.4F, .bloom = 0.3F},
     [SURF_WEAR_PLASTER] = {
-        COLORS(0x403a30, 0x665438, 0xdcdad2, 0xd0cabc, 0x9e9380, 0x776e60, 0xd8d4ca, 0xbcb6a6),
+        COLORS(0x403a30, 0x5a5040, 0xdcdad2, 0xd0cabc, 0x9e9380, 0x776e60, 0xd8d4ca, 0xbcb6a6),
         .roughness = 0.85F, .etch = 0.5F, .veils = 0.6F, .fade = 0.2F, .dull = 0.2F, .rub = 0.3F,
-        .peel = 0.8F, .flaky = 1.25F, .coat_mm = 2, .cracks = 1.1F, .crack_cell_mm = 420,
+        .peel = 0.95F, .flaky = 1, .plates = 1, .coat_mm = 2, .cracks = 1.1F, .crack_cell_mm = 420,
         .crack_mm = 0.45F, .wander = 0.9F, .solid = 0.6F, .scratches = 0.3F, .grime = 0.55F,
         .streaks = 0.6F, .porous = 0.9F, .tides = 1.6F, .bloom = 0.6F, .mould = 1, .algae = 0.1F},
 };
@@ -116,7 +115,7 @@ static photo_ink ink_of(uint32_t hex, surf_color given) {
         float encoded = surf_lerp((float)(hex >> (16 - 8 * c) & 255) / 255, over[c], given.a);
         ink.body[c] = encoded * encoded;
         float depth = (float)-surf_log(SURF_CLAMP(ink.body[c], 0.002F, 0.98F));
-        sum += ink.absorbs[c] = depth * sqrtf(depth);
+        sum += ink.absorbs[c] = depth * sqrtf(sqrtf(depth));
     }
     for (int c = 0; c < 3; c++) ink.absorbs[c] *= 3 / sum;
     return ink;

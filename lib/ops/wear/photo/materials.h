@@ -46,6 +46,7 @@ typedef struct photo_figures {
     /* Coats and corrosion. */
     float peel;
     float flaky;   /* 1 for a coat that breaks off, 0 for a surface that is eaten */
+    float plates;  /* 1 for one that falls in large pieces */
     float coat_mm; /* its thickness */
     float bare;    /* the metalness of what rubs and scratches lay open */
     photo_runoff runoff;

@@ -10,16 +10,18 @@ f32v KERNEL(surf_photo_peeled)(const photo_spot *s) {
     const photo_figures *m = &s->material->is;
     float eaten = SURF_MAX(1 - m->flaky, 0.0F);
     /* Paint is knocked from edges, whereas bare metal corrodes where it stays damp. */
-    f32v site = s->at[AT_EXPOSED] * (1.5F - 1.2F * eaten) +
+    f32v site = s->at[AT_EXPOSED] * ((s->scene->solid ? 2.1F : 1.3F) * (1 - 0.7F * eaten) *
+                                     (1 - 0.4F * m->plates)) +
                 0.3F * s->at[AT_DETAIL] * (1 - 2 * eaten) +
-                (s->at[AT_CREASE] * (0.5F + 0.6F * eaten) + 0.35F * s->at[AT_HOLLOW]) *
+                (s->at[AT_CREASE] * (0.3F + 0.7F * eaten) + 0.3F * s->at[AT_HOLLOW]) *
                     s->scene->strengths[FX_SEAM_RUST] +
                 0.15F * s->at[AT_RISE];
     f32v field =
-        steered(s, FX_CHIPS, 0.74F * s->broad[0]) + 0.27F * s->mid[0] + site +
+        steered(s, FX_CHIPS, 0.74F * s->broad[0]) + (0.27F - 0.17F * m->plates) * s->mid[0] + site +
+        m->plates * (flaked(s, 0, 0.12F, -0.09F, -0.08F, -0.04F) + 0.15F * s->swell[2]) +
         m->flaky * flaked(s, 0, 0.15F, 0.17F, 0.11F, 0.05F) + (0.08F + 0.14F * eaten) * s->fall[1] +
         eaten * (0.14F * s->mid[0] + 0.2F * s->tooth[1] + 0.08F * s->fall[3]) + 0.03F * s->tooth[0];
-    return amount(s) * m->peel - at_least(1.02F - 0.3F * field, 0.08F);
+    return amount(s) * m->peel - at_least(0.98F - 0.3F * field, 0.08F);
 }
 
 /* Rust darkens with age, grows plates of scale, and breaks out afresh in orange specks. */
@@ -33,11 +35,11 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
     f32v fresh = ease(0.5F, 2,
                       0.6F * s->tooth[2] + 0.4F * s->grit[2] + 0.5F * s->mid[2] - 0.3F * s->mid[1] +
                           0.35F * s->broad[3]);
-    f32v old = 0.36F + 0.3F * (1 - grown(age * -4)) + 0.08F * scale + 0.1F * s->broad[1] +
+    f32v old = 0.42F + 0.28F * (1 - grown(age * -5)) + 0.08F * scale + 0.1F * s->broad[1] +
                0.07F * s->mid[1] + 0.05F * s->fall[0] + 0.06F * s->grit[1] - 0.34F * fresh +
                0.3F * pits;
     f32v early = saturate(old * 2), late = saturate(old * 2 - 1), color[3];
-    f32v tone = grown(0.15F * s->grit[3] + 0.07F * s->tooth[3]);
+    f32v tone = grown(0.2F * s->grit[3] + 0.1F * s->tooth[3]);
     bool corrodes = m->is.runoff != RUNS_CLEAR;
     for (int c = 0; c < 3; c++) {
         float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.25F + 0.025F
@@ -102,8 +104,8 @@ static void bleed(photo_spot *s, f32v past, f32v near, f32v off) {
                       0.3F * s->fall[0]) *
                 (0.45F + 0.5F * eaten) * saturate(a * 5);
     f32v depth = (halo + freckles) * s->scene->strengths[FX_STAINS];
-    depth = 1.7F * depth / (1 + 0.7F * depth) * grown(0.2F * s->tooth[1] + 0.15F * s->grit[1]) *
-            (1 - 0.3F * off);
+    depth = 1.7F * depth / (1 + 0.7F * depth) * grown(0.26F * s->tooth[1] + 0.2F * s->grit[1]) *
+            (1 - 0.6F * off * s->material->is.flaky);
     stain(s, depth, &s->material->inks[INK_STAIN]);
     note(s, FX_STAINS, saturate(depth * 0.6F));
 }
@@ -112,13 +114,13 @@ void KERNEL(surf_photo_peel)(photo_spot *s) {
     const photo_figures *m = &s->material->is;
     f32v past = KERNEL(surf_photo_peeled)(s), begun = saturate(amount(s) * 12);
     /* The primer goes a little later, or at once, so that its rim is broken. */
-    float lag = m->runoff == RUNS_CLEAR ? 0.09F : 0.025F;
+    float lag = m->runoff == RUNS_CLEAR ? 0.09F : 0.04F;
     f32v age = past - at_least(lag + 0.03F * s->mid[1] + 0.02F * s->broad[2] +
                                    0.035F * flaked(s, 1, 0.4F, 0.6F, 0.6F, 0.4F),
                                0);
     float eaten = SURF_MAX(1 - m->flaky, 0.0F);
-    f32v off = cut(s, past, 0.22F, 0.1F, 0.01F + 0.1F * eaten) * begun;
-    f32v bare = mix(cut(s, age, 0.22F, 0.1F, 0.01F), ease(-0.07F, 0.12F, age), all(eaten)) * begun;
+    f32v off = cut(s, past, 0.22F, 0.07F, 0.01F + 0.1F * eaten) * begun;
+    f32v bare = mix(cut(s, age, 0.22F, 0.07F, 0.01F), ease(-0.07F, 0.12F, age), all(eaten)) * begun;
     f32v near = saturate(1 + past * (1 / 0.45F)) * saturate(amount(s) * 4);
     f32v pins = specks(s, near * near * grown(0.8F * s->mid[1]) * 0.55F, 5) * (1 - off);
     f32v cracks = crazing(s, past) * (1 - off) * begun * SURF_MIN(m->flaky, 1.0F);

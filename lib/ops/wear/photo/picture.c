@@ -137,7 +137,8 @@ static void locate(const surf_weathering *w, const photo_grid *grid, size_t firs
         at[AT_HOLLOW][i] = (float)w->features[WEAR_HOLLOW][texel] * (0.35F / 255);
         at[AT_JOINT][i] = (float)w->features[WEAR_SEAM][texel] * (1.0F / 255);
         at[AT_DETAIL][i] = (float)(w->features[WEAR_DETAIL][texel] - 128) * (1.0F / 128);
-        at[AT_UNIT][i] = photo->has_units ? (float)names[x / w->cells.block] : 0;
+        uint8_t unit = photo->has_units ? names[x / w->cells.block] : 0;
+        at[AT_UNIT][i] = unit;
         at[AT_GRAIN][i] = w->upright_grain;
         at[AT_AMOUNT][i] = photo_allowance(w, texel);
         at[AT_LAMP][i] = w->lamps ? (float)w->lamps[texel] / 255 : 0;
@@ -205,7 +206,7 @@ static void find_springs(void *user, surf_chunk chunk) {
                     springs.values[SPRING_CORROSION][i] *
                     (f->scene.by_metalness ? (float)surf_photo_metalness(w, x, y) / 255 : 1);
                 f->reach[cell] = springs.values[SPRING_REACH][i];
-                f->drift[cell] = 0.05F * springs.values[SPRING_DRIFT][i];
+                f->drift[cell] = 0.08F * springs.values[SPRING_DRIFT][i];
             }
         }
     }

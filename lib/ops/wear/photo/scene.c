@@ -22,7 +22,7 @@ void surf_photo_focus(photo_scene *scene, float texel) {
     for (size_t k = 0; k < PHOTO_OCTAVES; k++) {
         photo_octave o = octaves[k];
         if (k < PHOTO_BROAD_OCTAVES) o.size = SURF_MIN(o.size, room);
-        room /= 1.7F;
+        room /= 1.45F;
         float shown = k ? surf_saturate((o.size / texel - 0.8F) / 0.7F) : 1;
         float within = SURF_MIN(texel / o.size, 1.0F);
         broad += o.broad * o.broad * within * within;

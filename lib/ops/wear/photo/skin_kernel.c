@@ -6,9 +6,9 @@
 static void fade(photo_spot *s) {
     const photo_figures *m = &s->material->is;
     f32v a = s->at[AT_AMOUNT];
-    f32v sun =
-        (1 + 0.35F * s->at[AT_RISE]) * (1 - 0.6F * s->at[AT_HOLLOW]) *
-        grown(0.3F * s->broad[2] + 0.16F * s->mid[2] + 0.1F * s->fall[1] + 0.08F * s->tooth[2]);
+    f32v sun = (1 + 0.35F * s->at[AT_RISE]) * (1 - 0.6F * s->at[AT_HOLLOW]) *
+               grown(0.2F * s->broad[2] + 0.1F * s->mid[2] + 0.1F * s->fall[1] +
+                     0.07F * s->fall[3] + 0.14F * s->tooth[2]);
     f32v *color = s->is.color, grey = lightness(s);
     f32v most = larger(color[0], larger(color[1], color[2]));
     f32v bright = saturate((most - lesser(color[0], lesser(color[1], color[2]))) * 3);
@@ -30,7 +30,7 @@ static void fade(photo_spot *s) {
 static void veil(photo_spot *s) {
     static const float tones[PHOTO_FIELDS][3] = {{-0.2F, -0.19F, -0.17F},
                                                  {0.2F, 0.21F, 0.24F},
-                                                 {0.02F, -0.06F, -0.24F},
+                                                 {0.02F, -0.03F, -0.14F},
                                                  {-0.16F, -0.12F, -0.13F}};
     const photo_figures *m = &s->material->is;
     f32v a = s->at[AT_AMOUNT], strength = saturate(a * 1.8F) * m->veils;
@@ -39,12 +39,12 @@ static void veil(photo_spot *s) {
                      0.09F * own * deviate(s->unit, 0));
     f32v shifts[3] = {even, even, even - a * own * 0.04F * deviate(s->unit, 1)}, rougher = {0};
     for (int f = 0; f < PHOTO_FIELDS; f++) {
-        f32v field = (f & 1 ? -0.75F : 0.75F) * s->broad[(f + 2) % PHOTO_FIELDS] +
-                     0.5F * s->mid[f] + 0.36F * s->tooth[f] +
+        f32v field = (f & 1 ? -0.85F : 0.85F) * s->broad[(f + 2) % PHOTO_FIELDS] +
+                     (f < 2 ? 0.4F : 0.22F) * s->mid[f] + (f < 2 ? 0.42F : 0.14F) * s->tooth[f] +
                      0.12F * s->flakes[1 + f % 2].value[f] + 0.3F * own * deviate(s->unit, f) + a -
                      1.05F;
-        f32v skin = cut(s, field, 0.75F, 0.5F, 0.2F) *
-                    at_least(0.8F + 0.3F * s->swell[f] + 0.2F * s->mid[3 - f], 0) * strength;
+        f32v skin = cut(s, field, 0.85F, f < 2 ? 0.4F : 0.22F, f < 2 ? 0.2F : 0.08F) *
+                    at_least(0.65F + 0.35F * s->swell[f] + 0.1F * s->mid[3 - f], 0) * strength;
         for (int c = 0; c < 3; c++) shifts[c] += skin * tones[f][c];
         rougher += skin * (f == 3 ? -0.03F : 0.05F);
     }
@@ -69,6 +69,28 @@ static void etch(photo_spot *s) {
                     0.35F * pores + 0.1F * sand;
     s->is.roughness += at_least(0.85F - s->is.roughness, 0) * saturate(eaten * 0.6F);
     s->is.occlusion *= 1 - 0.4F * pores;
+}
+
+/* Blowholes, a few millimetres deep, with a shaded upper lip and a ring of dirt. */
+static void pit(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v load =
+        s->at[AT_AMOUNT] * m->spalls * s->scene->strengths[FX_CHIPS] * grown(s->broad[3]) * 0.035F;
+    for (int k = 0; k < 2 && s->flakes[k].shown > 0; k++) {
+        const photo_flake *flake = &s->flakes[k];
+        u32v h = stirred(flake->cell.name + 13);
+        f32v born = saturate((load - chance(h, 0)) * 40) * flake->shown;
+        f32v radius = (0.06F + 0.16F * squared(chance(h, 1))) * flake->size;
+        f32v out = flake->cell.to_site - radius * (1 + 0.15F * s->tooth[k] + 0.2F * s->mid[k]);
+        f32v hole = saturate(0.5F - out * (1 / s->scene->texel)) * born;
+        f32v ring = grown(at_least(out, 0) / -radius) *
+                    saturate(flake->cell.to_border * (5 / flake->size)) * born;
+        f32v upper = s->scene->solid ? all(0) : within(flake->cell.from_site[1] / radius, -1, 1);
+        shade(s, grown(-0.3F * ring - hole * (0.25F + 0.7F * chance(h, 2) + 0.5F * upper)));
+        s->is.height -= hole * f32v_sqrt(at_least(-out, 0) * radius + 0.1F) * 0.6F;
+        s->is.occlusion *= 1 - 0.4F * hole;
+        note(s, FX_CHIPS, hole);
+    }
 }
 
 /* Edges and high spots are rubbed through; the faces between are darkened and polished by hands. */
@@ -130,6 +152,7 @@ void KERNEL(surf_photo_skin)(photo_spot *s) {
     fade(s);
     veil(s);
     etch(s);
+    if (s->material->is.spalls > 0) pit(s);
     if (s->material->is.rub > 0) rub(s);
     if (s->material->is.weave > 0) fray(s);
 }
