@@ -60,7 +60,7 @@ Test(wear_asset, auto_goes_by_whole_words_of_the_name_and_then_by_metalness) {
     for (size_t i = 0; i < SURF_COUNT(cases); i++) {
         surf_material material = surf_default_material();
         material.name = cases[i].name;
-        cr_expect_eq(surf_wear_guess_material(&material, cases[i].metal), cases[i].expected, "%s",
-                     cases[i].name);
+        wear_guess guess = surf_wear_guess_material(&material, (wear_values){cases[i].metal, 0.9F});
+        cr_expect_eq(guess.chief, cases[i].expected, "%s", cases[i].name);
     }
 }
