@@ -128,7 +128,7 @@ surf_status surf_textures_picture(const surf_textures *textures, size_t index, s
 }
 
 /* By the ends of its grey ramp and of its fullbrights, which mods that retouch it keep. */
-static bool is_quake_palette(const surf_palette *palette) {
+bool surf_is_quake_palette(const surf_palette *palette) {
     static const uint8_t landmarks[][4] = {
         {1, 15, 15, 15}, {15, 235, 235, 235}, {224, 43, 0, 0}, {254, 255, 255, 255}};
     for (size_t i = 0; i < SURF_COUNT(landmarks); i++)
@@ -139,7 +139,6 @@ static bool is_quake_palette(const surf_palette *palette) {
 }
 
 size_t surf_new_fullbrights(const surf_image *before, const surf_image *after) {
-    if (after->format != SURF_INDEXED8 || !is_quake_palette(&after->palette)) return 0;
     size_t count = 0;
     for (uint32_t y = 0; y < after->height; y++) {
         const uint8_t *row = surf_image_row(after, y);

@@ -56,8 +56,8 @@ void surf_texture_palette(const surf_textures *textures, const surf_stored_textu
 surf_status surf_texture_picture(const surf_textures *textures, const surf_stored_texture *texture,
                                  surf_image **out, surf_error *err);
 
-/* How many texels of `after` glow in Quake, though they had no such colour in `before`. It is 0
- * unless `after` is indexed with Quake's palette. */
+bool surf_is_quake_palette(const surf_palette *palette);
+/* How many texels of `after`, which is indexed, glow in Quake though they had no such colour. */
 size_t surf_new_fullbrights(const surf_image *before, const surf_image *after);
 
 #endif

@@ -45,3 +45,23 @@ Test(wad_commands, what_such_a_file_cannot_hold_is_refused) {
     test_shell_refuses("is an input", WEAR "-o chapel.bsp --in-place");
     cr_expect_str_eq(test_shell_ok("ls").out, "chapel.bsp\nchapel.lmp\n");
 }
+
+Test(wad_commands, a_lone_picture_that_gains_fullbrights_is_warned_of) {
+    /* Quake's greys and the ends of its fullbrights, between which lie the only browns. */
+    uint8_t colors[256][3] = {
+        [1] = {15, 15, 15}, [15] = {235, 235, 235}, [224] = {43, 0, 0}, [254] = {255, 255, 255}};
+    for (size_t i = 16; i < 224; i++) memset(colors[i], (int)i, 3);
+    for (size_t i = 0; i < 20; i++)
+        memcpy(colors[225 + i], (uint8_t[]){(uint8_t)(60 + 6 * i), (uint8_t)(30 + 3 * i), 20}, 3);
+    test_write("quake.lmp", colors, sizeof colors);
+    colors[15][0] = 0;
+    test_write("other.lmp", colors, sizeof colors);
+    surf_image *grey = test_image(32, 32, SURF_RGBA8);
+    surf_image_fill(grey, (surf_color){0.5F, 0.5F, 0.5F, 1});
+    test_write_png("a.png", grey);
+#define RUST "surftool wear a.png --material metal --amount 0.9 --palette "
+    cr_expect(strstr(test_shell_ok(RUST "quake.lmp").err, "fullbright"));
+    cr_expect_not(strstr(test_shell_ok(RUST "other.lmp").err, "fullbright"));
+    cr_expect_not(strstr(test_shell_ok(RUST "quake.lmp --reserved '[]'").err, "fullbright"));
+    cr_expect_not(strstr(test_shell_ok(RUST "quake.lmp --amount 0").err, "fullbright"));
+}
