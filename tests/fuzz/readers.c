@@ -102,6 +102,32 @@ static surf_status read_palette(reading *in, surf_error *err) {
     return SURF_OK;
 }
 
+static surf_status read_gpu(reading *in, surf_error *err) {
+    surf_gpu_picture *picture;
+    SURF_TRY(surf_gpu_picture_read(in->file.data, in->file.size, &picture, err));
+    surf_status status = SURF_OK;
+    for (uint32_t i = 0; status == SURF_OK && surf_gpu_picture_level(picture, i); i++) {
+        surf_image *image;
+        status = surf_gpu_decode(picture, i, &image, err);
+        surf_image_destroy(image);
+    }
+    surf_gpu_picture_destroy(picture);
+    return status;
+}
+
+/* Every other kind, by its content. A small file may rightly stand for gigabytes. */
+static surf_status read_picture(reading *in, surf_error *err) {
+    if (picture_texels(in->file) > 1 << 22) return surf_fail(err, SURF_E_LIMIT, "it is large");
+    surf_image *image;
+    SURF_TRY(picture_decode_any(in->file, NULL, &image, err));
+    for (size_t i = 0; image->format == SURF_INDEXED8 && i < surf_image_area(image); i++)
+        PROMISE(((const uint8_t *)image->pixels)[i] < image->palette.count);
+    for (size_t i = 0; image->format == SURF_RGBA32F && i < 4 * surf_image_area(image); i++)
+        PROMISE(isfinite(((const float *)image->pixels)[i]));
+    surf_image_destroy(image);
+    return SURF_OK;
+}
+
 static surf_status read_png(reading *in, surf_error *err) {
     surf_image *image;
     SURF_TRY(png_decode(in->file, &image, err));
@@ -235,11 +261,11 @@ static surf_status read_gltf(reading *in, surf_error *err) {
 }
 
 static const reader readers[] = {
-    {"recipe", read_recipe},   {"plan", read_plan},         {"fnv", read_fnv},
-    {"palette", read_palette}, {"png", read_png},           {"bsp", read_bsp},
-    {"wad", read_wad},         {"textures", read_textures}, {"texinfo", read_texinfo},
-    {"obj", read_obj},         {"gltf", read_gltf},         {"pak", read_pak},
-    {"cache", read_cache},
+    {"recipe", read_recipe},     {"plan", read_plan},       {"fnv", read_fnv},
+    {"palette", read_palette},   {"png", read_png},         {"picture", read_picture},
+    {"gpu", read_gpu},           {"bsp", read_bsp},         {"wad", read_wad},
+    {"textures", read_textures}, {"texinfo", read_texinfo}, {"obj", read_obj},
+    {"gltf", read_gltf},         {"pak", read_pak},         {"cache", read_cache},
 };
 
 const reader *reader_named(const char *name) {

@@ -5,7 +5,7 @@ set -eu
 
 surftool=$1 out=$2
 rm -rf "$out"
-for reader in recipe plan fnv palette png bsp wad textures texinfo pak obj gltf cache; do mkdir -p "$out/$reader"; done
+for reader in recipe plan fnv palette png picture gpu bsp wad textures texinfo pak obj gltf cache; do mkdir -p "$out/$reader"; done
 
 # samples PATTERN [KIB]
 samples() {
@@ -69,6 +69,15 @@ for kind in 2:68 3:67; do
     } >"$out/wad/${kind%:*}.wad"
 done
 cp "$out"/wad/* recipes/starter/lightbake-inputs/room.bsp "$out/textures"
+
+for ending in tga hdr exr; do
+    "$surftool" convert fixtures/sprites.png --size '[9, 5]' -q -o "$out/picture/a.$ending" 2>/dev/null
+done
+"$surftool" convert fixtures/panel_palette.png -q -o "$out/picture/palette.tga"
+cp fixtures/*.jpg fixtures/*.webp "$out/picture"
+for file in bc1.ktx2 bc3.dds bc4.ktx2 bc5.dds bc6h.ktx2 bc7.dds rgba8.ktx2; do
+    "$surftool" convert fixtures/blocks_albedo.png --size 8 --encode "${file%.*}" -q -o "$out/gpu/$file"
+done
 
 "$surftool" build recipes/build-systems -q -o "$out/baked" --cache "$out/baked/cache"
 cp "$out"/baked/*.fnv "$out/fnv"

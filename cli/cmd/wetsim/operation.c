@@ -41,25 +41,29 @@ const surf_option wetsim_options[] = {
     {0},
 };
 
-#define PORT(port, text)                                                                           \
-    { .name = (port), .help = (text), .placeholders = JOB_TICK | JOB_FRAME }
+#define PORT(port, holds, text)                                                                    \
+    {                                                                                              \
+        .name = (port), .help = (text), .placeholders = JOB_TICK | JOB_FRAME,                      \
+        .role = PICTURE_##holds                                                                    \
+    }
 // clang-format off
 #define FIRST_PORTS \
     {.name = "albedo", .help = "The ground with the liquid on it, in sRGB.", \
      .placeholders = JOB_TICK | JOB_FRAME}, \
-    PORT("metallic_roughness", "Roughness in green and metallic in blue, linear, as in glTF."), \
-    PORT("orm", "The same, with the input's occlusion in red."), \
-    PORT("amount", "How much liquid there is: 8-bit grey, 0 where there is none."), \
-    PORT("decal", "The liquid alone, with straight alpha.")
-#define PREVIEW_PORT PORT("preview", "The result under studio lights, on the model if there is one.")
+    PORT("metallic_roughness", DATA, "Roughness in green and metallic in blue, linear, as in glTF."), \
+    PORT("orm", DATA, "The same, with the input's occlusion in red."), \
+    PORT("amount", GREY, "How much liquid there is: 8-bit grey, 0 where there is none."), \
+    PORT("decal", COLOR, "The liquid alone, with straight alpha.")
+#define PREVIEW_PORT \
+    PORT("preview", COLOR, "The result under studio lights, on the model if there is one.")
 // clang-format on
 
 /* Both are in the order of surf_wet_layer, and end with the preview. */
 const job_port wetsim_classic_ports[] = {FIRST_PORTS, PREVIEW_PORT, {0}};
 const job_port wetsim_film_ports[] = {
     FIRST_PORTS,
-    PORT("normal", "The liquid's relief, added to the input's normal map."),
-    PORT("height", "The liquid's relief as 16-bit grey."),
+    PORT("normal", NORMAL, "The liquid's relief, added to the input's normal map."),
+    PORT("height", GREY, "The liquid's relief as 16-bit grey."),
     PREVIEW_PORT,
     {0},
 };

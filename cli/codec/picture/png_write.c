@@ -3,12 +3,15 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "codec/picture/deflate.h"
 #include "codec/picture/png_rows.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
 
 #define BAND_BYTES (256 << 10)
+/* Above this many bands a quick file is compressed band by band, so that threads share it. */
+#define MOST_BANDS_WHOLE 4
 /* A chunk's length must fit 31 bits. */
 #define LARGEST_CHUNK ((size_t)1 << 30)
 
@@ -18,7 +21,14 @@ typedef struct encoder {
     bool drop_alpha;
     size_t step, row_size; /* bytes in the file */
     uint8_t *filtered;
+    struct piece *pieces; /* one for each band, in place of `filtered` */
 } encoder;
+
+typedef struct piece {
+    surf_buffer chunk;
+    uint32_t adler;
+    size_t size; /* before it was compressed */
+} piece;
 
 static void set_be32(uint8_t *to, uint32_t value) {
     for (int i = 0; i < 4; i++) to[i] = (uint8_t)(value >> (24 - 8 * i));
@@ -67,15 +77,15 @@ static void pack(const encoder *e, size_t y, uint8_t *row) {
     (surf_image_row(e->image, y), e->image->row_size >> deep, deep, e->drop_alpha, row);
 }
 
-static surf_status filter_band(void *user, surf_chunk band, surf_error *err) {
-    const encoder *e = user;
+static surf_status filter_rows(const encoder *e, surf_chunk band, uint8_t *filtered,
+                               surf_error *err) {
     size_t pitch = e->row_size + 2 * (size_t)PNG_ROW_MARGIN;
     uint8_t *rows = calloc(3, pitch);
     if (!rows) return surf_out_of_memory(err);
     uint8_t *pair[2] = {rows + PNG_ROW_MARGIN, rows + pitch + PNG_ROW_MARGIN};
     if (band.begin) pack(e, band.begin - 1, pair[~band.begin & 1]);
     for (size_t y = band.begin; y < band.end; y++) {
-        uint8_t *to = e->filtered + y * (e->row_size + 1);
+        uint8_t *to = filtered + (y - band.begin) * (e->row_size + 1);
         if (e->image->format == SURF_INDEXED8) { /* differences of indices mean nothing */
             to[0] = PNG_ROW_NONE;
             memcpy(to + 1, surf_image_row(e->image, y), e->row_size);
@@ -87,6 +97,50 @@ static surf_status filter_band(void *user, surf_chunk band, surf_error *err) {
     }
     free(rows);
     return SURF_OK;
+}
+
+static surf_status filter_band(void *user, surf_chunk band, surf_error *err) {
+    const encoder *e = user;
+    return filter_rows(e, band, e->filtered + band.begin * (e->row_size + 1), err);
+}
+
+static surf_status compress_band(void *user, surf_chunk band, surf_error *err) {
+    const encoder *e = user;
+    piece *p = &e->pieces[band.index];
+    p->size = (band.end - band.begin) * (e->row_size + 1);
+    uint8_t *filtered = malloc(p->size + SURF_SLACK);
+    surf_status status = filtered ? filter_rows(e, band, filtered, err) : surf_out_of_memory(err);
+    if (status == SURF_OK) {
+        surf_buffer packed = {0};
+        memset(filtered + p->size, 0, SURF_SLACK);
+        if (band.index == 0) surf_put(&packed, "\x78\x01", 2); /* zlib's header */
+        deflate_piece((surf_bytes){filtered, p->size}, band.end == e->image->height, &packed);
+        p->adler = libdeflate_adler32(1, filtered, p->size);
+        put_chunk(&p->chunk, "IDAT", packed.data, packed.size);
+        if (packed.failed || p->chunk.failed) status = surf_out_of_memory(err);
+        surf_buffer_free(&packed);
+    }
+    free(filtered);
+    return status;
+}
+
+static surf_status put_bands(surf_buffer *out, encoder *e, size_t grain, surf_error *err) {
+    size_t count = surf_ceil_div(e->image->height, grain);
+    e->pieces = calloc(count, sizeof *e->pieces);
+    if (!e->pieces) return surf_out_of_memory(err);
+    surf_status status =
+        surf_parallel_try(e->ctx, NULL, e->image->height, grain, compress_band, e, err);
+    uint32_t adler = 1;
+    for (piece *p = e->pieces; p < e->pieces + count; p++) {
+        if (status == SURF_OK) surf_put(out, p->chunk.data, p->chunk.size);
+        adler = deflate_join_adlers(adler, p->adler, p->size);
+        surf_buffer_free(&p->chunk);
+    }
+    free(e->pieces);
+    uint8_t trailer[4];
+    set_be32(trailer, adler);
+    put_chunk(out, "IDAT", trailer, sizeof trailer);
+    return status;
 }
 
 static void put_data(surf_buffer *out, encoder *e, size_t size, png_effort effort) {
@@ -105,6 +159,18 @@ static void put_data(surf_buffer *out, encoder *e, size_t size, png_effort effor
     free(packed);
 }
 
+static surf_status put_whole(surf_buffer *out, encoder *e, size_t grain, png_effort effort,
+                             surf_error *err) {
+    size_t size = (e->row_size + 1) * e->image->height;
+    e->filtered = malloc(size);
+    if (!e->filtered) return surf_out_of_memory(err);
+    surf_status status =
+        surf_parallel_try(e->ctx, NULL, e->image->height, grain, filter_band, e, err);
+    if (status == SURF_OK) put_data(out, e, size, effort);
+    free(e->filtered);
+    return status;
+}
+
 surf_status png_encode(surf_context *ctx, const surf_image *image, png_effort effort,
                        surf_buffer *out, surf_error *err) {
     encoder e = {.ctx = ctx,
@@ -112,16 +178,11 @@ surf_status png_encode(surf_context *ctx, const surf_image *image, png_effort ef
                  .drop_alpha = surf_image_is_rgba(image) && surf_image_is_opaque(image)};
     e.step = surf_format_size(image->format) * (e.drop_alpha ? 3 : 4) / 4;
     e.row_size = e.step * image->width;
-    size_t size = (e.row_size + 1) * image->height;
-    e.filtered = malloc(size);
-    if (!e.filtered) return surf_out_of_memory(err);
-    surf_status status = surf_parallel_try(ctx, NULL, image->height, BAND_BYTES / e.row_size + 8,
-                                           filter_band, &e, err);
-    if (status == SURF_OK) {
-        put_header(out, &e);
-        put_data(out, &e, size, effort);
-        put_chunk(out, "IEND", NULL, 0);
-    }
-    free(e.filtered);
-    return status == SURF_OK && out->failed ? surf_out_of_memory(err) : status;
+    size_t grain = BAND_BYTES / e.row_size + 8;
+    put_header(out, &e);
+    SURF_TRY(effort == PNG_FAST && image->height > MOST_BANDS_WHOLE * grain
+                 ? put_bands(out, &e, grain, err)
+                 : put_whole(out, &e, grain, effort, err));
+    put_chunk(out, "IEND", NULL, 0);
+    return out->failed ? surf_out_of_memory(err) : SURF_OK;
 }

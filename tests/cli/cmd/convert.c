@@ -51,12 +51,13 @@ static bool is_encoded(const char *path, const char *format, const char *curve) 
 
 Test(convert_command, each_output_is_encoded_as_its_role_says) {
     write_flat("a.png", 16, SURF_RGBA8, (surf_color){0.5F, 0.5F, 0.5F, 1});
-    test_shell_ok(
-        "surftool wear --input '{albedo: a.png, normal: a.png, roughness: a.png}' --output "
-        "'{albedo: c.dds, normal: n.ktx2, roughness: r.dds, mask: m.dds}' && "
-        "surftool convert --input.orm a.png --output.orm p.dds && "
-        "surftool convert a.png --role data -o g.dds && "
-        "surftool convert a.png -o a.exr && surftool convert a.exr -o l.dds");
+    test_shell_ok("surftool convert --input '{albedo: a.png, normal: a.png, roughness: a.png}' "
+                  "--output '{albedo: c.dds, normal: n.ktx2, roughness: r.dds}' && "
+                  "surftool wetsim --size 16 --ticks 1 --stains '{uv: [0.5, 0.5], major: 0.2}' "
+                  "--output.amount m.dds && "
+                  "surftool convert --input.orm a.png --output.orm p.dds && "
+                  "surftool convert a.png --role data -o g.dds && "
+                  "surftool convert a.png -o a.exr && surftool convert a.exr -o l.dds");
     cr_expect(is_encoded("c.dds", "bc7", "sRGB") && is_encoded("p.dds", "bc7", "linear"));
     cr_expect(is_encoded("n.ktx2", "bc5", "linear") && is_encoded("l.dds", "bc6h", "linear"));
     cr_expect(is_encoded("r.dds", "bc4", "") && is_encoded("m.dds", "bc4", "") &&

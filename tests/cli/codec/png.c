@@ -162,3 +162,24 @@ Test(png_codec, a_small_file_cannot_claim_a_huge_picture) {
         MUST_FAIL(png_decode(file, &back, &err), high == 0x40 ? "16384" : "too little image data");
     }
 }
+
+/* libpng is the judge here, since our reader falls back on it in silence. */
+Test(png_codec, a_large_picture_in_bands_has_one_set_of_bytes_and_libpng_reads_it) {
+    surf_image *image = test_image(700, 520, SURF_RGBA8), *back = test_image(700, 520, SURF_RGBA8);
+    uint8_t *bytes = image->pixels;
+    uint32_t seed = 4;
+    for (size_t i = 0; i < 4 * surf_image_area(image); i++) {
+        size_t y = i / image->row_size;
+        uint32_t noise = test_random(&seed);
+        if (y < 100) bytes[i] = (uint8_t)noise;
+        if (y >= 200) bytes[i] = (uint8_t)__builtin_ctz(noise | 1U << 30); /* very rare symbols */
+        if (y >= 350 && noise % 200) bytes[i] = bytes[i - 28 * (y - 349) * (y % 7 + 1)];
+    }
+    surf_bytes one = encoded(image, PNG_FAST, 1, true), three = encoded(image, PNG_FAST, 3, false);
+    cr_assert(one.size == three.size && !memcmp(one.data, three.data, one.size));
+    png_image reader = {.version = PNG_IMAGE_VERSION};
+    cr_assert(png_image_begin_read_from_memory(&reader, one.data, one.size));
+    cr_assert(png_image_finish_read(&reader, NULL, back->pixels, 0, NULL), "%s", reader.message);
+    cr_expect_eq(reader.warning_or_error, 0, "%s", reader.message);
+    cr_expect_eq(surf_image_digest(back), surf_image_digest(image));
+}

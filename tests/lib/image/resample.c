@@ -30,7 +30,8 @@ Test(resample, any_shrinking_and_every_mip_keep_the_mean) {
         surf_mip_chain chain = {.top = from};
         for (int level = 1; level < 6; level++) {
             MUST(surf_mip_next(test_context(1, true), &chain, &how, SURF_RGBA32F, &to, &err));
-            cr_expect_float_eq(mean_of(test_keep(to)), mean_of(from), 1e-4);
+            test_keep(to);
+            cr_expect_float_eq(mean_of(to), mean_of(from), 1e-4);
         }
         surf_image_destroy(chain.means);
     }
