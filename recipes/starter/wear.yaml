@@ -1,12 +1,17 @@
-# Ages a texture. Bake it with `surftool wear wear.yaml`, then open panel_preview.png.
-# `surftool wear --help` lists every key, and a flag such as `--amount 0.9` overrides this file.
+# Ages a model. Bake it with `surftool wear wear.yaml`, then open crate_preview.png.
+# `surftool wear --help` lists the keys, and a flag such as `--amount 0.9` overrides this file.
 version: 1
 wear:
-  input: wear-inputs/panel.png   # put your own picture here
-  material: painted_metal        # or generic, metal, copper, stone, brick, concrete, tile, wood
-  amount: 0.65                   # 0 is the input, 1 is a ruin
+  model: wear-inputs/crate.obj   # put your own glTF, GLB or OBJ here
+  # input: wall.png              # or a texture in its place, with `look: photo`, a `material`,
+                                 # and the output `albedo` for `model`
+  amount: 0.7                    # 0 is the input, 1 is a ruin
   seed: 1                        # another number is another pattern
   stains: 1.3                    # each effect has a strength: 1 is usual, 0 is none
+  size: 512                      # of new pictures; try 2048
+  materials:                     # keys for one material; the others go by their names and values
+    iron: {chips: 1.5}
+  preview_size: 400
   output:
-    albedo: panel_worn.png
-    preview: panel_preview.png   # new beside worn, tiled 3 x 3
+    model: crate_worn.glb
+    preview: crate_preview.png

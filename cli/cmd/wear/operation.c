@@ -2,7 +2,7 @@
 
 static const char *const examples[] = {
     "surftool wear prop.glb",
-    "surftool wear wall.png --material metal --amount 0.7",
+    "surftool wear wall.png --look photo --material metal --amount 0.7",
     "surftool wear wall.png --palette game.png --variants 4 --output 'wall_<variant>.png'",
     "surftool wear albedo.png --input.normal normal.png --material stone --moss 1",
     "surftool wear paint.png --model crate.obj --material painted_metal",

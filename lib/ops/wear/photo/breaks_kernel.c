@@ -15,7 +15,7 @@ static void lay_break(photo_spot *s, f32v cover, f32v tone) {
                                                        stones - 0.9F * specks(s, all(0.3F), 6)));
     for (int c = 0; c < 3; c++)
         color[c] =
-            mix(all(m->inks[INK_CHIP].body[c]), s->is.color[c] * 1.2F + 0.01F, all(m->is.solid)) *
+            mix(all(m->inks[INK_CHIP].body[c]), s->is.color[c] * 1.05F + 0.01F, all(m->is.solid)) *
             tone;
     lay(s, cover, color, all(m->is.jagged > 0 ? 0.88F : 0.15F));
 }
@@ -46,19 +46,19 @@ void KERNEL(surf_photo_chips)(photo_spot *s) {
     const photo_figures *m = &s->material->is;
     f32v a = amount_of(s, FX_CHIPS) * (1 - s->at[AT_LAMP]), depth = shells(s, a);
     if (m->spalls > 0) {
-        f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * m->units;
-        f32v field = steered(s, FX_CHIPS, 0.75F * s->broad[0]) + 0.3F * s->mid[0] +
-                     flaked(s, 0, 0.16F, 0.15F, 0.1F, 0.05F) + 0.8F * s->at[AT_EXPOSED] +
-                     0.2F * own * deviate(s->unit, 2);
+
+        f32v field = steered(s, FX_CHIPS, 0.75F * s->broad[0]) + 0.14F * s->mid[0] +
+                     flaked(s, 0, 0.27F, 0.11F, 0.05F, 0.02F) + 0.8F * s->at[AT_EXPOSED] +
+                     0.2F * unit_deviate(s, 2);
         f32v past = a - at_least(1.45F - 0.38F * m->spalls - 0.26F * field, 0.1F);
-        depth = larger(depth, at_most(past * 12, 2.5F));
+        depth = larger(depth, at_most(past * 22, 2.5F));
     }
     f32v inside =
         saturate(0.5F + depth * (2 / s->scene->texel)) * saturate(a * 10) * ease(-3, -2, depth);
     if (!any(inside > 0)) return;
     f32v deep = 1 - grown(at_least(depth, 0) * (-1 / m->depth_mm)), facets = {0};
     for (int k = 0; k < 3; k++)
-        facets += s->flakes[k].value[2] * at_most(s->flakes[k].cell.to_border, 4) * 0.13F;
+        facets += s->flakes[k].value[2] * at_most(s->flakes[k].cell.to_border, 4) * 0.08F;
     f32v wave = depth * 1.4F + 0.2F * s->mid[2], ribs = f32v_abs(wave - whole(wave) - 0.5F);
     f32v floor =
         -0.45F - deep * m->depth_mm + 0.12F * ribs +
@@ -68,7 +68,8 @@ void KERNEL(surf_photo_chips)(photo_spot *s) {
     f32v wall = saturate(1 - at_least(depth, 0) / (0.35F + 0.3F * s->scene->texel)) *
                 saturate(0.6F + 0.6F * s->mid[3]);
     lay_break(s, cover,
-              (1.15F - 0.35F * deep + 0.08F * s->broad[1] + 0.2F * within(facets, -1, 1)) *
+              (1.05F - (0.2F + 0.2F * m->jagged) * deep + 0.08F * s->broad[1] +
+               0.1F * within(facets, -1, 1)) *
                   (1 - 0.4F * wall * m->jagged));
     s->is.height += cover * floor;
     s->is.occlusion *= 1 - cover * (0.15F * deep + 0.25F * wall);
@@ -79,15 +80,17 @@ void KERNEL(surf_photo_chips)(photo_spot *s) {
 
 typedef struct fissure {
     f32v line, lip, halo;
+    f32v step;        /* in tone, from one side to the other */
     f32v vary, crumb; /* of the width */
 } fissure;
 
 INLINE void open_crack(const photo_spot *s, fissure *f, f32v distance, f32v opening, f32v a) {
     float width = s->material->is.crack_mm;
     f32v g = at_least(lesser(opening, 1.5F * a), 0);
-    f->line = larger(f->line, line(s, distance, width * g * f->vary + 0.16F * saturate(g * 12)));
+    f->line = larger(f->line, line(s, distance, (width * g + 0.12F * saturate(g * 12)) * f->vary));
     f->lip = larger(f->lip, line(s, distance, width * g * (1 + 7 * f->crumb)));
-    f->halo = larger(f->halo, saturate(g * 2.5F) * squared(saturate(1 - distance / (9 * f->vary))));
+    f->halo =
+        larger(f->halo, saturate(g * 2.5F) * squared(saturate(1 - distance / (14 * f->vary))));
 }
 
 /* Splits a cell again and again by hashed planes, each about square to the last, so that every
@@ -116,6 +119,8 @@ static void split(const photo_spot *s, photo_cell cell, f32v opening, f32v a, fi
         gap = lesser(gap, distance);
         feed = larger(feed, 1.2F * own - distance * (1.25F / size));
         stop = lesser(stop, 1.2F * at_least(own, 0) + distance * (1.0F / 150));
+        f->step += f32v_select(side > 0, all(1), all(-1)) * saturate(own * 5) *
+                   saturate(1 - distance * (1.0F / 60)) * saturate(a * 4);
         f32v away = f32v_select(side > 0, all(shift), all(-shift));
         for (int k = 0; k < 3; k++) cell.from_site[k] -= last[k] * away;
         cell.name = g + (u32v)(side > 0);
@@ -127,7 +132,7 @@ static void network(photo_spot *s, f32v a) {
     const photo_figures *m = &s->material->is;
     /* Cracks taper out before the border that variants share. */
     a *= m->cracks * s->at[AT_OWN];
-    f32v snaps = m->snaps ? saturate(s->at[AT_UNIT]) : all(0), place[3];
+    f32v snaps = m->snaps && !s->scene->solid ? saturate(s->at[AT_UNIT]) : all(0), place[3];
     for (int k = 0; k < 3; k++)
         place[k] = s->place[k] +
                    m->wander * (8 * s->swell[k] + 1.5F * s->ripple[k] +
@@ -140,17 +145,23 @@ static void network(photo_spot *s, f32v a) {
     if (!any((opening > 0) & (a > 0))) return;
     photo_cell cell =
         KERNEL(surf_photo_cell)(s, place, m->crack_cell_mm, s->scene->own.seed + 40, true);
-    fissure f = {.vary = grown(0.42F * s->mid[1] + 0.22F * s->tooth[2]),
-                 .crumb = at_least(flaked(s, 3, 0, 0.5F, 0.8F, 0.5F) - 0.75F, 0)};
+    fissure f = {.vary = grown(0.5F * s->mid[1] + 0.4F * s->swell[3] + 0.3F * s->tooth[2] - 0.1F),
+                 .crumb =
+                     at_least(flaked(s, 3, 0.7F, 0.8F, 0.6F, 0.3F) + 0.5F * s->swell[0] - 0.6F, 0)};
     open_crack(s, &f, cell.to_border, opening, a);
+    f.step = deviate(stirred(cell.name), 0) * saturate(opening * 3) *
+             saturate(1 - cell.to_border * (1.0F / 120)) * saturate(a * 4);
     split(s, cell, opening, a, &f);
     f32v face =
         f32v_select(opening > 0, (1 - snaps * s->at[AT_JOINT]) * saturate(opening * 20), all(0));
     f32v crack = f.line * face, lip = f.lip * face;
-    if (any(lip > 0)) lay_break(s, lip, all(1));
+    /* The pieces on either side no longer weather alike. */
+    shade(s, grown(face * f.step * 0.075F * saturate(0.8F + 0.4F * s->swell[1])));
+    if (any(lip > 0)) lay_break(s, lip, 0.85F + 0.15F * s->flakes[1].value[1]);
     stain(s, 0.25F * f.halo * face * grown(0.4F * s->tooth[0] + 0.3F * s->mid[2]),
           &s->material->inks[INK_GRIME]);
-    lay_ink(s, crack * (0.95F - 0.3F * ease(0.3F, 1.5F, s->tooth[3])), INK_GRIME, all(0.3F), 0.95F);
+    lay_ink(s, crack * (0.95F - 0.65F * ease(0, 1.5F, 0.7F * s->tooth[3] + 0.7F * s->mid[3])),
+            INK_GRIME, all(0.3F), 0.95F);
     s->is.height -= 0.7F * crack + 0.45F * lip;
     s->is.occlusion *= 1 - 0.7F * crack;
     note(s, FX_CRACKS, larger(crack, lip));
@@ -159,9 +170,9 @@ static void network(photo_spot *s, f32v a) {
 /* A web of hairlines in a glaze or a skin. In leather they are creases, with pale shoulders. */
 static void craze(photo_spot *s, f32v a) {
     const photo_figures *m = &s->material->is;
-    f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * m->units;
+
     f32v stress = a * m->craze - 0.45F + 0.25F * steered(s, FX_CRACKS, s->broad[1]) +
-                  0.08F * s->mid[2] + 0.3F * s->at[AT_EXPOSED] + 0.3F * own * deviate(s->unit, 1);
+                  0.08F * s->mid[2] + 0.3F * s->at[AT_EXPOSED] + 0.3F * unit_deviate(s, 1);
     f32v web = {0}, shoulders = {0},
          intact = (1 - s->broken) * (1 - s->at[AT_JOINT]) * saturate(a * 5);
     for (int k = 0; k < FLAKE_SIZES; k++) {
@@ -180,53 +191,34 @@ static void craze(photo_spot *s, f32v a) {
     note(s, FX_CRACKS, web);
 }
 
-/* Noise that is drawn out along the grain. Each plank has its own. */
-static void along_grain(const photo_spot *s, float width, float length, uint32_t salt,
-                        f32v out[PHOTO_FIELDS]) {
-    const f32v *p = &s->at[AT_X];
-    f32v grain = s->at[AT_GRAIN], shift = chance(s->piece, 0) * 900;
-    f32v wave = 0.55F * s->swell[1] + SURF_MIN(s->scene->extent[0] / 1200, 1.6F) * s->broad[3] +
-                0.05F * s->ripple[1] + shift;
-    if (s->scene->solid) {
-        const f32v place[3] = {f32v_select(grain == 0, p[1], p[0]) + wave,
-                               f32v_select(grain == 0, p[0], f32v_select(grain == 1, p[1], p[2])),
-                               f32v_select(grain == 2, p[1], p[2]) + wave};
-        KERNEL(surf_photo_noise)
-        (s->scene, place, (float[]){width, length, width}, s->scene->shared.seed + salt, out);
-        return;
-    }
-    bool upright = grain[0] > 0; /* a picture has one grain */
-    const f32v place[3] = {p[0] + (upright ? wave : shift), p[1] + (upright ? shift : wave)};
-    const float size[3] = {upright ? width : length, upright ? length : width, width};
-    KERNEL(surf_photo_noise)(s->scene, place, size, s->scene->shared.seed + salt, out);
-}
-
 /* Soft wood washes out between the hard, and splits open along it. Rubber splits the same way. */
 static void checks(photo_spot *s, f32v a) {
-    static const float widths[4] = {30, 9, 3.1F, 1.1F}, lengths[4] = {520, 190, 75, 26};
     const photo_figures *m = &s->material->is;
-    f32v ridges = {0}, splits = {0},
-         stress =
-             a * m->checks + 0.15F * steered(s, FX_CRACKS, s->broad[1]) + 0.25F * s->at[AT_EXPOSED];
-    for (uint32_t k = m->fibres > 0 ? 0 : 1; k < 4; k++) {
-        float shown = surf_saturate((widths[k] / s->scene->texel - 0.7F) / 0.7F);
-        if (shown == 0) break;
-        f32v n[PHOTO_FIELDS];
-        along_grain(s, widths[k], lengths[k] * (m->fibres > 0 ? 1 : 0.15F), 50 + k, n);
-        ridges += n[0] * (shown * (0.25F + 0.17F * (float)k));
-        f32v open = at_least(stress - 0.75F + 0.33F * n[2], 0) * saturate(a * 4) *
-                    grown(0.25F * s->tooth[2]);
-        splits = larger(splits, line(s, f32v_abs(n[1]) * (0.5F * widths[k]),
-                                     at_most(open, 0.7F) * (0.26F * sqrtf(widths[k]))) *
-                                    shown);
+    f32v ridges = {0}, splits = {0};
+    f32v stress = a * m->checks + 0.15F * steered(s, FX_CRACKS, s->broad[1]) +
+                  0.25F * s->at[AT_EXPOSED] + 0.12F * unit_deviate(s, 2);
+    for (size_t k = 0; k < FIBRE_SIZES; k++) {
+        const photo_fibre *fibre = &s->fibres[k];
+        ridges += fibre->value[0] * (0.2F + 0.2F * (float)k);
+        f32v open = within(stress - 0.7F + 0.33F * fibre->value[2], 0, 0.7F) * saturate(a * 4) *
+                    grown(0.35F * s->tooth[2]);
+        f32v distance = f32v_abs(fibre->value[1] + 0.06F * s->tooth[1]) * (0.5F * fibre->width);
+        splits =
+            larger(splits, line(s, distance, open * (0.27F * sqrtf(fibre->width))) * fibre->shown);
     }
     f32v washed = saturate(s->at[AT_AMOUNT] * 1.5F) * m->fibres;
+    /* Splinters lift away, and leave paler wood with a shadow along one side. */
+    f32v torn = amount_of(s, FX_CHIPS) * m->fibres - 1.35F + 0.2F * s->broad[0] +
+                0.22F * s->mid[0] + 0.05F * s->tooth[0] + 0.5F * s->at[AT_EXPOSED];
+    f32v splinter =
+        cut(s, torn, 0.2F, 0.1F, 0.02F) * saturate(amount_of(s, FX_CHIPS) * 4) * m->fibres;
+    lay_ink(s, 0.55F * splinter, INK_CHIP, 0.3F + 2 * lightness(s) + at_most(torn * 2, 0.2F), 0.9F);
     shade(s, grown(washed * 0.2F * ridges * (1 + 0.3F * within(s->swell[3], -2, 2))));
-    s->lodges = mix(s->lodges, 0.55F * s->lodges - 0.9F * ridges, washed);
     lay_ink(s, splits * 0.92F, INK_PIT, all(0.3F), 0.95F);
-    s->is.height += washed * 0.12F * ridges - 0.8F * splits;
+    s->is.height += washed * 0.12F * ridges - 0.8F * splits - 0.6F * splinter;
     s->is.occlusion *= 1 - 0.6F * splits;
     note(s, FX_CRACKS, splits);
+    note(s, FX_CHIPS, splinter);
 }
 
 /* Straight bright cracks that run out from a blow, with arcs between them. */

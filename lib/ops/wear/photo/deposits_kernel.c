@@ -3,7 +3,7 @@
 #include "ops/wear/photo/spot.h"
 
 static const photo_ink soot_ink = {{0.008F, 0.008F, 0.008F}, {1, 1, 1}};
-static const photo_ink algae_ink = {{0.1F, 0.125F, 0.025F}, {0.85F, 0.68F, 1.47F}};
+static const photo_ink algae_ink = {{0.115F, 0.12F, 0.03F}, {0.85F, 0.68F, 1.47F}};
 static const photo_ink tide_ink = {{0.14F, 0.095F, 0.045F}, {0.75F, 0.95F, 1.3F}};
 
 /* The share of a texel that grains cover, under a load with this logarithm. */
@@ -29,10 +29,13 @@ static void blotches(photo_spot *s) {
     }
     tide *= 0.22F * a * m->tides * grown(0.25F * s->lodges);
     stain(s, tide, m->porous > 0 ? &tide_ink : &s->material->inks[INK_BLOTCH]);
-    f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * m->units * deviate(s->unit, 3);
-    f32v salt = steered(s, FX_BLOTCHES, -0.7F * s->broad[1]) + 0.4F * s->mid[1] - 0.3F * s->mid[0] +
-                0.2F * s->fall[1] + 0.25F * own;
-    salt = ease(0.5F, 2.5F, salt + 0.42F * s->tooth[2] + 0.32F * s->grit[2]) * a * m->bloom;
+    f32v own = unit_deviate(s, 3);
+    f32v salt = steered(s, FX_BLOTCHES, -0.75F * s->broad[1]) + 0.2F * s->mid[1] +
+                0.25F * s->fall[1] + 0.3F * s->sweep[1] + 0.25F * own;
+    /* A thin wash, with crystals in it only where it is heavy. */
+    salt = (0.3F * ease(0, 2.4F, salt + 0.25F * s->tooth[2]) +
+            0.3F * ease(1.4F, 3.2F, salt + 0.5F * s->tooth[3] + 0.7F * s->grit[2])) *
+           a * m->bloom;
     if (m->porous < 0.2F) { /* on a sealed face each drop leaves a ring */
         const photo_flake *drop = &s->flakes[1];
         u32v h = stirred(drop->cell.name + 11);
@@ -41,8 +44,31 @@ static void blotches(photo_spot *s) {
                 (m->bloom * drop->shown);
     }
     salt = at_most(salt, 0.85F);
-    lay_ink(s, salt, INK_BLOTCH, all(1), 0.9F);
+    lay_ink(s, salt, INK_BLOTCH, at_most(0.45F + 2 * lightness(s), 1) * (1 + 0.12F * s->grit[0]),
+            0.9F);
     note(s, FX_BLOTCHES, saturate(larger(salt, 2 * tide)));
+}
+
+/* Spills and scabs that each happened once: ragged, of any tone, with a dark rim and a damp halo.
+ */
+static void blots(photo_spot *s) {
+    f32v a = amount_of(s, FX_BLOTCHES) * s->material->is.tides, place[3];
+    for (int k = 0; k < 3; k++)
+        place[k] = s->place[k] + 9 * s->swell[k] + 2.6F * s->mid[k] + 1.2F * s->ripple[k];
+    photo_cell cell = KERNEL(surf_photo_cell)(s, place, 120, s->scene->shared.seed + 42, false);
+    u32v h = stirred(cell.name + 14);
+    f32v born = saturate((a * 0.55F * grown(0.7F * s->bend[0]) - chance(h, 0)) * 8) *
+                saturate(cell.to_border * 0.12F);
+    f32v radius = 5 + 30 * squared(chance(h, 1)),
+         inside = (radius - cell.to_site + 0.9F * s->tooth[1]) / radius;
+    f32v body = saturate(0.5F + inside * radius * (0.8F / s->scene->texel)) * born;
+    f32v rim = grown(f32v_abs(inside) * f32v_select(inside > 0, all(-7), all(-2.2F))) * born *
+               saturate(0.6F + 0.4F * s->swell[2] + 0.25F * s->lodges);
+    f32v tone = deviate(h, 2) * 0.26F - 0.08F + 0.1F * s->tooth[2] + 0.08F * s->grit[3];
+    shade(s, grown(body * tone * (0.4F + 0.6F * s->material->is.porous)));
+    stain(s, (0.7F * rim + 0.35F * body) * squared(chance(h, 3)) + 0.2F * rim,
+          &s->material->inks[INK_GRIME]);
+    note(s, FX_BLOTCHES, 0.5F * larger(body, rim));
 }
 
 /* Lichen: ochre or grey crusts with dark rims, and pale rosettes round them. */
@@ -80,11 +106,12 @@ static void grime(photo_spot *s) {
     const photo_figures *m = &s->material->is;
     f32v a = amount_of(s, FX_GRIME),
          shelter = (1.1F * s->at[AT_CREASE] + 1.1F * s->at[AT_HOLLOW] + 0.3F * s->at[AT_JOINT]) *
-                   saturate(0.7F + 0.3F * s->swell[1] + 0.2F * s->broad[0] +
-                            0.3F * (float)s->scene->solid);
+                   (saturate(0.7F + 0.3F * s->swell[1] + 0.2F * s->broad[0]) +
+                    0.75F * (float)s->scene->solid);
     f32v field = steered(s, FX_GRIME, 0.68F * s->broad[1]) +
-                 (0.22F + 0.2F * m->porous) * s->mid[0] + 0.22F * s->mid[2] + 0.14F * s->fall[0] +
-                 shelter + 0.25F * s->at[AT_RISE] - 0.25F;
+                 (0.2F + 0.13F * m->porous) * s->mid[0] + 0.15F * s->mid[2] + 0.16F * s->sweep[2] +
+                 0.14F * s->fall[0] + shelter + 0.25F * s->at[AT_RISE] +
+                 (s->scene->solid ? 0.1F : -0.25F);
     f32v log_load = log_of(a * a * m->grime) + field, load = a * a * m->grime * grown(field),
          grit = grains(s, log_load) * saturate(a * 8);
     f32v depth = 0.32F * load / (1 + 0.45F * load) * grown(0.3F * s->lodges) +
@@ -135,13 +162,15 @@ static f32v strands(const photo_spot *s, f32v load, int field) {
 static void streaks(photo_spot *s) {
     const photo_material *m = s->material;
     f32v a = amount_of(s, FX_STAINS);
-    f32v depth = strands(s, s->at[AT_DIRT] * a * m->is.streaks, 0);
+    f32v depth = strands(s, at_most(s->at[AT_DIRT], 3) * a * m->is.streaks, 0);
     stain(s, depth, &m->inks[m->is.runoff == RUNS_CLEAR ? INK_STAIN : INK_GRIME]);
     note(s, FX_STAINS, saturate(depth));
     for (int i = 0; i < 2; i++) {
         f32v load = s->at[AT_RUST + i] * saturate(a * 4) * s->scene->strengths[FX_STAINS];
         if (!any(load > 0)) continue;
-        load *= m->is.runoff == RUNS_CLEAR ? 2 + 2 * m->is.porous : 1; /* it soaks in */
+        load *= m->is.runoff == RUNS_CLEAR ? 2 + 2 * m->is.porous
+                : s->scene->solid          ? 0.6F
+                                           : 1; /* it soaks in */
         depth = strands(s, load, 1) * (1 - 0.85F * s->broken);
         stain(s, depth, &m->inks[INK_RUST_RUN + i]);
         note(s, FX_STAINS, saturate(depth));
@@ -151,11 +180,12 @@ static void streaks(photo_spot *s) {
 /* Algae is a green film where it is damp. Moss is cushions of tufts, which start in the joints. */
 static void greenery(photo_spot *s) {
     const photo_scene *scene = s->scene;
-    f32v damp = 1.5F * s->at[AT_CREASE] + 0.7F * s->at[AT_HOLLOW] +
+    f32v damp = (1.2F + 0.35F * s->swell[2]) * s->at[AT_CREASE] + 0.7F * s->at[AT_HOLLOW] +
                 0.4F * at_most(s->at[AT_DIRT], 1.5F) + 0.3F * s->at[AT_RISE];
     f32v field =
         steered(s, FX_MOSS, 0.65F * s->broad[2] + 0.3F * s->broad[1]) + 0.35F * s->mid[3] + damp;
-    f32v a = amount_of(s, FX_MOSS), film = amount_of(s, FX_GRIME) * s->material->is.algae + a;
+    f32v a = amount_of(s, FX_MOSS),
+         film = amount_of(s, FX_GRIME) * s->material->is.algae + 0.55F * a;
     f32v load = film * film * grown(at_most(1.3F * field - 1.2F, 2));
     f32v depth = 0.5F * load / (1 + 0.7F * load) * grown(0.4F * s->lodges);
     stain(s, depth, &algae_ink);
@@ -165,13 +195,20 @@ static void greenery(photo_spot *s) {
     for (int k = 1; k < 3; k++)
         tufts += (0.45F - s->flakes[k].cell.to_site * (1 / s->flakes[k].size)) *
                  (2 * s->flakes[k].shown);
-    f32v past = a - at_least(1.2F - 0.3F * (field + 0.7F * s->at[AT_JOINT] + 0.3F * tufts), 0.1F);
+    f32v past = a - at_least(1.27F - 0.3F * (field + 0.35F * s->at[AT_JOINT] + 0.35F * s->mid[1] +
+                                             0.4F * tufts),
+                             0.1F);
     f32v moss = cut(s, past, 0.2F, 0.12F, 0.05F) * saturate(a * 8), color[3];
     f32v lush = saturate(past * 4),
-         dry = ease(-0.2F, 1.6F, s->mid[0] * 0.8F + 0.6F * s->swell[0] - lush);
+         dry = ease(-1.1F, 0.9F, s->mid[0] * 0.7F + 0.6F * s->swell[0] - lush);
     f32v tone = grown(0.4F * tufts + 0.15F * s->mid[2]) * (0.55F + 0.5F * lush);
-    const float *green = s->material->inks[INK_MOSS].body, browned[3] = {1.1F, 0.6F, 1.1F};
+    const float *green = s->material->inks[INK_MOSS].body, browned[3] = {0.85F, 0.52F, 1.3F};
     for (int c = 0; c < 3; c++) color[c] = green[c] * mix(all(1), all(browned[c]), dry) * tone;
+    /* It roots in soil, which holds grit. */
+    f32v soil = ease(-0.3F, 0, past + 0.05F * s->lodges) * saturate(a * 4) *
+                saturate(s->at[AT_CREASE] + s->at[AT_JOINT]);
+    lay_ink(s, 0.75F * soil, INK_DUST,
+            0.2F * grown(0.45F * s->grit[2]) + 0.8F * specks(s, all(0.4F), 10), 0.95F);
     lay(s, moss, color, all(0.97F));
     s->is.height += moss * (0.3F + lush * 1.6F + 0.35F * tufts);
     s->is.occlusion *= 1 - moss * saturate(0.2F - 0.2F * tufts);
@@ -195,6 +232,7 @@ void KERNEL(surf_photo_deposits)(photo_spot *s) {
     const photo_figures *m = &s->material->is;
     const float *strengths = s->scene->strengths;
     blotches(s);
+    blots(s);
     if (m->crusts > 0) crusts(s);
     grime(s);
     if (m->mould > 0 || m->runoff != RUNS_CLEAR) decay(s);

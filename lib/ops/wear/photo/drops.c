@@ -152,15 +152,15 @@ static void load_drops(const tracing *t, drop *drops, size_t count, photo_places
         float leak = springs.values[SPRING_LEAK][i], rise = places->facts[AT_RISE][i];
         d->reach = SURF_MIN(REACH_MM / source->mm, site->longest / 4);
         d->loads[0] = SURF_MAX(
-            leak * (0.45F + 1.3F * SURF_MAX(rise, 0.0F) + places->facts[AT_EXPOSED][i]) - 0.15F,
+            leak * (0.7F + 1.5F * SURF_MAX(rise, 0.0F) + places->facts[AT_EXPOSED][i]) - 0.15F,
             0.0F);
         if (material->is.runoff == RUNS_CLEAR) continue;
         float metal = scene.by_metalness && site->metal_of
                           ? (float)site->metal_of[d->start.triangle] / 255
                           : 1;
         /* Even sound metal weeps a little, from its fixings and its hidden side. */
-        float weeps = (scene.by_metalness || material->is.metallic > 0 ? 0.4F : 0.1F) *
-                      source->amount * SURF_MIN(scene.strengths[FX_CHIPS], 1.0F) *
+        float weeps = (scene.by_metalness || material->is.metallic > 0 ? 0.7F : 0.15F) *
+                      source->amount * source->amount * SURF_MIN(scene.strengths[FX_CHIPS], 1.0F) *
                       SURF_MIN(leak, 2.0F);
         d->loads[material->is.runoff] =
             metal * (1.3F * springs.values[SPRING_CORROSION][i] + weeps);
@@ -188,7 +188,7 @@ static void deposit(const photo_site *site, photo_stains *stains, const drop *d,
                                  surf_floor_to_int(p.z + 0.5F)};
         uint32_t key;
         node *n = find(stains, cell, &key);
-        if (!n->key && stains->count > stains->mask / 8 * 7) continue;
+        if (!n->key && stains->count > stains->mask / 4 * 3) continue;
         stains->count += !n->key;
         n->key = key;
         for (int k = 0; k < PHOTO_LOADS; k++)
@@ -223,7 +223,7 @@ surf_status surf_photo_stains(photo_site *site, uint32_t side, const photo_stain
                               surf_error *err) {
     /* Cells along the side of a square of the model's area, and slots for them. */
     static const uint32_t cells[PHOTO_FINENESSES] = {80, 200, 320},
-                          slots[PHOTO_FINENESSES] = {1 << 16, 1 << 19, 1 << 20};
+                          slots[PHOTO_FINENESSES] = {1 << 16, 1 << 18, 1 << 20};
     size_t fineness = side <= 256 ? 0 : side <= 1024 ? 1 : 2;
     photo_stains *stains = &site->stains[fineness];
     *out = stains;

@@ -7,7 +7,7 @@
 
 // clang-format off
 #define COLORS(grime, stain, blotch, chip, rust, pit, scrape, faded) \
-    .colors = {grime, stain, blotch, chip, rust, pit, scrape, 0x5a6420, 0xa69c8a, faded}
+    .colors = {grime, stain, blotch, chip, rust, pit, scrape, 0x646828, 0xa69c8a, faded}
 
 static const photo_figures figures[SURF_WEAR_AUTO] = {
     /*         grime     stain     blotch    chip      rust      pit       scrape    faded */
@@ -20,14 +20,14 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .bloom = 0.3F, .crusts = 0.3F, .mould = 0.4F},
     [SURF_WEAR_METAL] = {
         COLORS(0x38322a, RUST_RUN, 0xb4b2aa, 0x5e5650, 0x643c26, 0x342824, 0xc4c6c8, 0x62605c),
-        .roughness = 0.4F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 0.45F, .dull = 0.25F,
-        .units = 0.5F, .rub = 0.7F, .peel = 1, .flaky = 0.12F, .coat_mm = 0.02F, .bare = 1,
+        .roughness = 0.4F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 0.45F, .dull = 0.12F,
+        .units = 0.5F, .rub = 0.7F, .peel = 1.08F, .flaky = 0.12F, .coat_mm = 0.02F, .bare = 1,
         .runoff = RUNS_RUST, .scratches = 1.1F, .grime = 0.5F, .streaks = 0.45F, .porous = 0.25F,
         .tides = 0.5F, .bloom = 0.15F},
     [SURF_WEAR_STONE] = {
         COLORS(0x34322a, 0x3e3c2e, 0xcac8bc, 0xb0a48e, 0x8c7a60, 0x4e4638, 0xc8c2b4, 0x98968c),
         .roughness = 0.8F, .etch = 1.1F, .veils = 1.2F, .fade = 0.15F, .dull = 0.3F, .units = 1,
-        .rub = 0.3F, .chips = 1.2F, .spalls = 1.1F, .depth_mm = 3.5F, .jagged = 1.1F, .solid = 0.8F,
+        .rub = 0.45F, .chips = 1.2F, .spalls = 1.1F, .depth_mm = 3.5F, .jagged = 1.1F, .solid = 0.8F,
         .cracks = 0.8F, .crack_cell_mm = 520, .crack_mm = 1, .wander = 1.1F, .scratches = 0.2F,
         .grime = 1, .streaks = 0.8F, .porous = 0.9F, .tides = 0.6F, .bloom = 0.6F, .crusts = 1.3F,
         .mould = 0.7F, .algae = 0.35F},
@@ -40,13 +40,13 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .tides = 0.7F, .bloom = 0.15F, .mould = 1},
     [SURF_WEAR_WOOD] = {
         COLORS(0x2e2820, 0x382e22, 0xb0aa9c, 0xb09876, 0x857a6a, 0x3e3328, 0xb8a484, 0x8a8880),
-        .roughness = 0.65F, .etch = 0.45F, .veils = 0.4F, .fade = 1, .dull = 0.4F, .units = 1,
-        .fibres = 1, .rub = 0.55F, .chips = 0.5F, .depth_mm = 1.5F, .jagged = 0.8F, .solid = 0.5F,
-        .checks = 1, .scratches = 0.5F, .grime = 0.6F, .streaks = 0.35F, .porous = 0.8F,
-        .tides = 0.4F, .bloom = 0.1F, .mould = 0.7F, .algae = 0.5F},
+        .roughness = 0.65F, .etch = 0.45F, .veils = 0.7F, .fade = 0.85F, .dull = 0.4F, .units = 1,
+        .fibres = 1, .rub = 0.55F, 
+        .checks = 1, .scratches = 0.25F, .grime = 0.6F, .streaks = 0.13F, .porous = 0.8F,
+        .tides = 0.2F, .bloom = 0.1F, .mould = 0.7F, .algae = 0.5F},
     [SURF_WEAR_PAINTED_METAL] = {
         COLORS(0x38322a, RUST_RUN, 0xb8b6ac, 0x9c9a90, 0x603a26, 0x322826, 0xa8aaac, 0xb4b4ac),
-        .roughness = 0.4F, .etch = 0.25F, .veils = 0.35F, .fade = 0.16F, .dull = 0.3F,
+        .roughness = 0.4F, .etch = 0.35F, .veils = 0.55F, .fade = 0.16F, .dull = 0.3F,
         .units = 0.4F, .rub = 0.35F, .peel = 1, .flaky = 1, .coat_mm = 0.22F, .bare = 0.9F,
         .runoff = RUNS_RUST, .scratches = 0.9F, .grime = 0.45F, .streaks = 0.4F, .porous = 0.25F,
         .tides = 0.3F},
@@ -59,7 +59,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .mould = 0.4F, .algae = 0.2F},
     [SURF_WEAR_COPPER] = {
         COLORS(0x2e261e, COPPER_RUN, 0xa4c0b0, 0x34302a, 0x608878, 0x94b0a0, 0xdc9c70, 0x403028),
-        .roughness = 0.35F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 1.9F, .dull = 0.3F,
+        .roughness = 0.35F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 2.4F, .dull = 0.3F,
         .units = 0.8F, .rub = 0.8F, .peel = 1.05F, .coat_mm = -0.03F, .bare = 1,
         .runoff = RUNS_VERDIGRIS, .scratches = 0.6F, .grime = 0.45F, .streaks = 0.5F,
         .porous = 0.3F, .tides = 0.6F, .bloom = 0.2F},
@@ -72,9 +72,9 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .bloom = 1.2F, .crusts = 0.5F, .mould = 0.6F, .algae = 0.25F},
     [SURF_WEAR_PLASTIC] = {
         COLORS(0x3a362e, 0x48423a, 0xc4c2ba, 0xc8c6c0, 0x8a8880, 0x4a4844, 0xc0bfba, 0xbcb69c),
-        .roughness = 0.4F, .etch = 0.18F, .veils = 0.25F, .fade = 0.17F, .dull = 0.25F, .units = 0.3F, .rub = 0.45F, .grease = 0.25F, .cracks = 0.3F, .crack_cell_mm = 500,
+        .roughness = 0.4F, .etch = 0.22F, .veils = 0.5F, .fade = 0.17F, .dull = 0.25F, .units = 0.3F, .rub = 0.7F, .grease = 0.4F, .cracks = 0.3F, .crack_cell_mm = 500,
         .crack_mm = 0.3F, .wander = 0.3F, .solid = 0.7F, .craze = 0.45F, .scratches = 1.5F,
-        .grime = 0.5F, .streaks = 0.3F, .porous = 0.1F, .tides = 0.3F},
+        .grime = 0.85F, .streaks = 0.6F, .porous = 0.1F, .tides = 0.4F},
     [SURF_WEAR_RUBBER] = {
         COLORS(0x4a463e, 0x56524a, 0x8e8c86, 0x2c2c2c, 0x303030, 0x1a1a1a, 0x222222, 0x747472),
         .roughness = 0.7F, .etch = 0.45F, .veils = 0.6F, .fade = 0.5F, .dull = 0.25F, .rub = 0.8F,
@@ -97,7 +97,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .chips = 0.4F, .depth_mm = 1.5F, .solid = 0.5F, .blows = 1, .scratches = 0.5F,
         .grime = 0.35F, .streaks = 0.5F, .tides = 0.4F, .bloom = 0.3F},
     [SURF_WEAR_PLASTER] = {
-        COLORS(0x403a30, 0x5a5040, 0xdcdad2, 0xd0cabc, 0x9e9380, 0x776e60, 0xd8d4ca, 0xbcb6a6),
+        COLORS(0x403a30, 0x5a5040, 0xdcdad2, 0xbcb6a8, 0x9e9380, 0x776e60, 0xd8d4ca, 0xbcb6a6),
         .roughness = 0.85F, .etch = 0.5F, .veils = 0.6F, .fade = 0.2F, .dull = 0.2F, .rub = 0.3F,
         .peel = 0.95F, .flaky = 1, .plates = 1, .coat_mm = 2, .cracks = 1.1F, .crack_cell_mm = 420,
         .crack_mm = 0.45F, .wander = 0.9F, .solid = 0.6F, .scratches = 0.3F, .grime = 0.55F,

@@ -5,9 +5,9 @@
 #include "ops/wear/photo/site.h"
 #include "ops/wear/shape_points.h"
 
-enum { PROBED = AT_VERDIGRIS + 1 - AT_EXPOSED, USUAL_RAYS = 16, MOST_STEPS = 2048 };
+enum { PROBED = AT_VERDIGRIS + 1 - AT_EXPOSED, USUAL_RAYS = 12, MOST_STEPS = 2048 };
 
-#define MOST_PROBES 3e5
+#define MOST_PROBES 2e5
 #define MOST_LOAD 8.0F
 
 /* The facts from AT_EXPOSED on; loads by their square roots. */

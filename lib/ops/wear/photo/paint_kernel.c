@@ -5,6 +5,7 @@ static photo_surface age(photo_spot *s, const photo_material *material, const ph
     s->material = material;
     s->is = *new;
     s->broken = all(0);
+    if (material->is.checks > 0) KERNEL(surf_photo_comb)(s);
     s->lodges =
         -0.75F * s->tooth[0] - 0.5F * s->grit[0] - within(s->at[AT_DETAIL] * 1.6F, -1.3F, 1.3F);
     KERNEL(surf_photo_skin)(s);
@@ -25,6 +26,7 @@ static photo_surface age_by_metalness(photo_spot *s, const photo_surface *new) {
     const photo_material *materials = s->scene->materials;
     f32v metal = s->scene->by_metalness ? ease(0.35F, 0.65F, new->metallic) : all(0);
     if (!any(metal > 0)) return age(s, &materials[0], new);
+    /* Metal goes first, since wood changes the fields. */
     photo_surface b = age(s, &materials[1], new);
     if (!any(metal < 1)) return b;
     photo_surface a = age(s, &materials[0], new);
@@ -53,18 +55,15 @@ void KERNEL(surf_photo_paint)(const photo_scene *scene, const photo_places *plac
             KERNEL(surf_photo_locate)(&s, places, x);
             worn = age_by_metalness(&s, &new);
         }
-        const f32v values[IS_COVERED] = {f32v_sqrt(saturate(worn.color[0])),
-                                         f32v_sqrt(saturate(worn.color[1])),
-                                         f32v_sqrt(saturate(worn.color[2])),
-                                         saturate(worn.occlusion),
-                                         saturate(worn.roughness),
-                                         saturate(worn.metallic),
-                                         worn.height};
-        for (int i = 0; i < PHOTO_CHANNELS; i++) {
-            f32v value = i < IS_COVERED ? values[i] : worn.covered[i - IS_COVERED];
-            f32v unworn = i < IS_HEIGHT ? f32v_load(channels[i] + x) : all(0);
-            f32v_store(channels[i] + x, f32v_select(wears, value, unworn));
-        }
+        const f32v values[IS_HEIGHT] = {
+            f32v_sqrt(saturate(worn.color[0])), f32v_sqrt(saturate(worn.color[1])),
+            f32v_sqrt(saturate(worn.color[2])), saturate(worn.occlusion),
+            saturate(worn.roughness),           saturate(worn.metallic)};
+        for (int i = 0; i < IS_HEIGHT; i++)
+            f32v_store(channels[i] + x, f32v_select(wears, values[i], f32v_load(channels[i] + x)));
+        f32v_store(channels[IS_HEIGHT] + x, f32v_select(wears, worn.height, all(0)));
+        for (int i = 0; i < PHOTO_EFFECTS; i++)
+            f32v_store(channels[IS_COVERED + i] + x, f32v_select(wears, worn.covered[i], all(0)));
     }
 }
 

@@ -19,7 +19,9 @@ f32v KERNEL(surf_photo_peeled)(const photo_spot *s) {
     f32v field =
         steered(s, FX_CHIPS, 0.74F * s->broad[0]) + (0.27F - 0.17F * m->plates) * s->mid[0] + site +
         m->plates * (flaked(s, 0, 0.12F, -0.09F, -0.08F, -0.04F) + 0.15F * s->swell[2]) +
-        m->flaky * flaked(s, 0, 0.15F, 0.17F, 0.11F, 0.05F) + (0.08F + 0.14F * eaten) * s->fall[1] +
+        m->flaky * flaked(s, 0, 0.15F, 0.17F, 0.11F, 0.05F) +
+        (0.14F + 0.12F * eaten) * (1 - m->plates) * (s->fall[1] + 0.5F * s->fall[3]) +
+        0.12F * eaten * s->sweep[3] +
         eaten * (0.14F * s->mid[0] + 0.2F * s->tooth[1] + 0.08F * s->fall[3]) + 0.03F * s->tooth[0];
     return amount(s) * m->peel - at_least(0.98F - 0.3F * field, 0.08F);
 }
@@ -31,18 +33,20 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
                  flaked(s, 2, 0.1F, 0.16F, 0.2F, 0.14F);
     f32v scale =
         cut(s, level - 0.5F, 0.3F, 0.42F, 0.05F) + cut(s, level - 1.2F, 0.3F, 0.42F, 0.05F);
+    f32v washed = saturate(0.45F + 0.5F * s->swell[2]);
     f32v pits = specks(s, age * 3, 4);
     f32v fresh = ease(0.5F, 2,
-                      0.6F * s->tooth[2] + 0.4F * s->grit[2] + 0.5F * s->mid[2] - 0.3F * s->mid[1] +
-                          0.35F * s->broad[3]);
-    f32v old = 0.42F + 0.28F * (1 - grown(age * -5)) + 0.08F * scale + 0.1F * s->broad[1] +
-               0.07F * s->mid[1] + 0.05F * s->fall[0] + 0.06F * s->grit[1] - 0.34F * fresh +
+                      0.6F * s->tooth[2] + 0.4F * s->grit[2] + 0.55F * s->mid[2] +
+                          washed * (0.4F * s->fall[3] + 0.3F * s->fall[1]) + 0.4F * s->broad[3]);
+    f32v old = 0.42F + 0.28F * (1 - grown(age * -5)) + 0.11F * scale + 0.1F * s->broad[1] +
+               0.07F * s->mid[1] + washed * (0.09F * s->fall[0] + 0.07F * s->fall[2]) +
+               0.05F * s->mid[0] + 0.05F * s->sweep[0] + 0.06F * s->grit[1] - 0.34F * fresh +
                0.3F * pits;
     f32v early = saturate(old * 2), late = saturate(old * 2 - 1), color[3];
     f32v tone = grown(0.2F * s->grit[3] + 0.1F * s->tooth[3]);
     bool corrodes = m->is.runoff != RUNS_CLEAR;
     for (int c = 0; c < 3; c++) {
-        float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.25F + 0.025F
+        float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.55F + 0.018F
                                : m->inks[INK_RUST].body[c] * 1.25F;
         color[c] = mix(mix(all(young), all(m->inks[INK_RUST].body[c]), early),
                        all(m->inks[INK_PIT].body[c]), late) *
@@ -81,7 +85,7 @@ static void lift(photo_spot *s, f32v past, f32v off, f32v near) {
         blisters += dome * saturate((near * near * 0.4F - chance(flake->cell.name, 3)) * 8) *
                     (0.09F * radius * flake->shown);
     }
-    s->is.height += lip * (0.05F * m->flaky + 0.55F * curl) + blisters * (1 - off) * m->flaky;
+    s->is.height += lip * (0.08F * m->flaky + 0.8F * curl) + blisters * (1 - off) * m->flaky;
     f32v under = off * squared(saturate(1 - past * 18)) * (0.25F * m->flaky + 0.5F * curl);
     s->is.occlusion *= 1 - 0.7F * saturate(under);
     shade(s, (1 + 0.2F * lip * curl) * (1 - 0.55F * saturate(under)));
@@ -90,7 +94,7 @@ static void lift(photo_spot *s, f32v past, f32v off, f32v near) {
 /* Corrosion bleeds into what is around it, and freckles break out far ahead. */
 static void bleed(photo_spot *s, f32v past, f32v near, f32v off) {
     f32v a = amount(s), freckles = {0};
-    f32v load = (0.03F * a + 0.6F * near * near) * grown(0.6F * s->swell[1] + 0.4F * s->broad[2]);
+    f32v load = (0.08F * a + 0.6F * near * near) * grown(0.6F * s->swell[1] + 0.4F * s->broad[2]);
     for (int k = 0; k < 3; k++) {
         const photo_flake *flake = &s->flakes[k];
         u32v h = stirred(flake->cell.name + 5);
@@ -114,10 +118,12 @@ void KERNEL(surf_photo_peel)(photo_spot *s) {
     const photo_figures *m = &s->material->is;
     f32v past = KERNEL(surf_photo_peeled)(s), begun = saturate(amount(s) * 12);
     /* The primer goes a little later, or at once, so that its rim is broken. */
-    float lag = m->runoff == RUNS_CLEAR ? 0.09F : 0.04F;
-    f32v age = past - at_least(lag + 0.03F * s->mid[1] + 0.02F * s->broad[2] +
-                                   0.035F * flaked(s, 1, 0.4F, 0.6F, 0.6F, 0.4F),
-                               0);
+
+    f32v age =
+        past - at_least(0.03F + 0.025F * s->mid[1] +
+                            (0.03F + 0.08F * m->plates) * (s->broad[2] + 0.6F * s->swell[0]) +
+                            0.035F * flaked(s, 1, 0.4F, 0.6F, 0.6F, 0.4F),
+                        0);
     float eaten = SURF_MAX(1 - m->flaky, 0.0F);
     f32v off = cut(s, past, 0.22F, 0.07F, 0.01F + 0.1F * eaten) * begun;
     f32v bare = mix(cut(s, age, 0.22F, 0.07F, 0.01F), ease(-0.07F, 0.12F, age), all(eaten)) * begun;

@@ -5,8 +5,9 @@
 #include <string.h>
 
 enum {
-    MOST_CELLS = 1024,  /* along a side of either grid */
-    MEASURED_SIDE = 64, /* of the grid of places at which a pattern is measured */
+    MOST_CELLS = 1024,    /* along a side of the grid of distances */
+    MOST_RUN_CELLS = 700, /* and of that of streaks */
+    MEASURED_SIDE = 64,   /* of the grid of places at which a pattern is measured */
     MEASURED_SPANS = MEASURED_SIDE * MEASURED_SIDE / PHOTO_SPAN,
     DIRT = 0,
     CORROSION = 1
@@ -16,8 +17,8 @@ enum {
 #define EDGE_MM 22.0F
 #define FAR_MM 400.0F /* from a joint, it no longer matters */
 
-static photo_grid new_grid(surf_weathering *w, size_t least_block) {
-    size_t block = surf_ceil_div(SURF_MAX(w->width, w->height), MOST_CELLS);
+static photo_grid new_grid(surf_weathering *w, size_t most_cells, size_t least_block) {
+    size_t block = surf_ceil_div(SURF_MAX(w->width, w->height), most_cells);
     block = SURF_MAX(block, least_block);
     photo_grid grid = {(uint32_t)surf_ceil_div(w->width, block),
                        (uint32_t)surf_ceil_div(w->height, block), NULL};
@@ -81,9 +82,10 @@ surf_status surf_photo_survey_picture(surf_weathering *w, surf_error *err) {
     photo->scene.extent[1] = texel * (float)w->height;
     photo->scene.edge_mm = EDGE_MM;
     surf_photo_focus(&photo->scene, texel);
-    photo->to_joint = new_grid(w, 1);
+    photo->to_joint = new_grid(w, MOST_CELLS, 1);
     size_t patterns = !wear_has_gravity(w) ? 0 : w->params.common.variants > 1 ? 2 : 1;
-    for (size_t i = 0; i < 2 * patterns; i++) photo->runs[i / 2][i % 2] = new_grid(w, 2);
+    for (size_t i = 0; i < 2 * patterns; i++)
+        photo->runs[i / 2][i % 2] = new_grid(w, MOST_RUN_CELLS, 2);
     if (w->arena.failed) return surf_out_of_memory(err);
     measure_joints(w);
     size_t names = w->cells.columns * surf_ceil_div(w->height, w->cells.block);
@@ -139,7 +141,7 @@ static void locate(const surf_weathering *w, const photo_grid *grid, size_t firs
         at[AT_DETAIL][i] = (float)(w->features[WEAR_DETAIL][texel] - 128) * (1.0F / 128);
         uint8_t unit = photo->has_units ? names[x / w->cells.block] : 0;
         at[AT_UNIT][i] = unit;
-        at[AT_GRAIN][i] = w->upright_grain;
+        at[AT_GRAIN + w->upright_grain][i] = 1;
         at[AT_AMOUNT][i] = photo_allowance(w, texel);
         at[AT_LAMP][i] = w->lamps ? (float)w->lamps[texel] / 255 : 0;
         at[AT_OWN][i] = joins ? own * surf_wear_border_weight(x, w->width) : 1;
@@ -238,7 +240,7 @@ static void carry(const flowing *f, size_t row, float reach_mm, float *load, con
 static void sweep(void *user, surf_chunk chunk) {
     const flowing *f = user;
     const photo_grid *grid = &f->runs[chunk.index];
-    float near[MOST_CELLS] = {0}, far[MOST_CELLS] = {0};
+    float near[MOST_RUN_CELLS] = {0}, far[MOST_RUN_CELLS] = {0};
     for (size_t n = 0; n < 2 * (size_t)grid->rows; n++) {
         size_t row = n % grid->rows;
         float *values = grid->values + row * grid->columns;

@@ -46,6 +46,7 @@ typedef struct piece {
     const painted_span *span;
     float slopes[2][PHOTO_SPAN], ground_slopes[2][PHOTO_SPAN]; /* to the right, and down */
     uint16_t rgba[PHOTO_SPAN][4];
+    const surf_image *read; /* the map that `rgba` holds, while maps are being read */
 } piece;
 
 static bool ready_easel(easel *e, const surf_weathering *w) {
@@ -63,18 +64,18 @@ static bool ready_easel(easel *e, const surf_weathering *w) {
 
 static void read_channel(const surf_image *map, size_t channel, float fallback, piece *p,
                          float *out) {
-    if (map) surf_image_read16(map, p->x, p->y, p->count, p->rgba[0]);
-    for (size_t i = 0; i < p->count; i++)
-        out[i] = map ? (float)p->rgba[i][channel] * (1.0F / 65535) : fallback;
+    if (map && map != p->read) surf_image_read16(map, p->x, p->y, p->count, p->rgba[0]);
+    if (map) p->read = map;
+    for (size_t i = 0; map && i < p->count; i++)
+        out[i] = (float)p->rgba[i][channel] * (1.0F / 65535);
+    for (size_t i = 0; !map && i < p->count; i++) out[i] = fallback;
 }
 
 static void read_new(const surf_weathering *w, piece *p, painted_span *span) {
     const surf_image *const *maps = w->set.maps;
     float(*channels)[PHOTO_SPAN] = span->worn.channels;
-    read_channel(maps[SURF_PBR_ALBEDO], 0, 0.5F, p, channels[IS_RED]);
-    for (size_t c = 1; c < 3; c++)
-        for (size_t i = 0; i < p->count; i++)
-            channels[c][i] = maps[SURF_PBR_ALBEDO] ? (float)p->rgba[i][c] * (1.0F / 65535) : 0.5F;
+    p->read = NULL;
+    for (size_t c = 0; c < 3; c++) read_channel(maps[SURF_PBR_ALBEDO], c, 0.5F, p, channels[c]);
     const photo_figures *figures = &w->photo->scene.materials[0].is;
     const float usual[SCALARS] = {1, figures->roughness, figures->metallic};
     for (size_t k = 0; k < SCALARS; k++) {

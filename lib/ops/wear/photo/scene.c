@@ -16,6 +16,7 @@ static const photo_octave octaves[PHOTO_OCTAVES] = {
 void surf_photo_focus(photo_scene *scene, float texel) {
     scene->texel = texel;
     scene->octave_count = 0;
+    for (int k = 0; k < 2; k++) scene->per_extent[k] = 1 / scene->extent[k];
     float broad = 0, mid = 0, tooth = 0, white = 0;
     /* A small thing still gets several patches. */
     float room = 0.7F * sqrtf(scene->extent[0] * scene->extent[1]);
@@ -23,7 +24,7 @@ void surf_photo_focus(photo_scene *scene, float texel) {
         photo_octave o = octaves[k];
         if (k < PHOTO_BROAD_OCTAVES) o.size = SURF_MIN(o.size, room);
         room /= 1.45F;
-        float shown = k ? surf_saturate((o.size / texel - 0.8F) / 0.7F) : 1;
+        float shown = k ? surf_saturate((o.size / texel - 1) / 0.6F) : 1;
         float within = SURF_MIN(texel / o.size, 1.0F);
         broad += o.broad * o.broad * within * within;
         mid += o.mid * o.mid * within * within;

@@ -48,8 +48,8 @@ typedef enum photo_fact {
     AT_JOINT,
     AT_DETAIL, /* -1 to 1: how far the maps stand above their surroundings */
     AT_UNIT,   /* the number of the brick, tile or part; 0 for none */
-    AT_GRAIN,  /* the axis, 0 to 2, along which wood runs */
-    AT_AMOUNT,
+    AT_GRAIN,  /* x, y and z of the way that wood runs */
+    AT_AMOUNT = AT_GRAIN + 3,
     AT_LAMP,
     AT_OWN,    /* the weight of a variant's own pattern */
     AT_GRUNGE, /* for each effect that has a grunge map, with deviation 1 */
@@ -89,6 +89,7 @@ typedef struct photo_octave {
 typedef struct photo_scene {
     bool solid;      /* a model, rather than a picture that tiles */
     float extent[2]; /* the picture's; or the model's longest side, twice */
+    float per_extent[2];
     float texel, edge_mm;
     photo_octave octaves[PHOTO_OCTAVES];
     size_t octave_count;

@@ -23,7 +23,7 @@ static f32v stroke(const photo_spot *s, stroke_kind kind, uint32_t salt, f32v lo
                            n[0] * m[1] - n[1] * m[0]};
     f32v half = (0.12F + 0.36F * chance(g, 0)) * kind.box_mm, along = dot(ahead, v) * unit / half;
     f32v across = dot(n, v) * unit + (chance(g, 1) - 0.5F) * (0.5F * kind.box_mm) +
-                  (chance(g, 2) - 0.5F) * 0.3F * half * along * along + 0.1F * s->ripple[3];
+                  (chance(g, 2) - 0.5F) * 0.16F * half * along * along + 0.2F * s->ripple[3];
     f32v spread = f32v_select(chance(g, 3) < kind.bundled, all(0.06F * kind.box_mm), all(0));
     float pitch = SURF_MAX(5 * kind.half_width_mm, 1.5F * scene->texel);
     f32v number = whole(across * (1 / pitch) + 0.5F);
@@ -33,15 +33,16 @@ static f32v stroke(const photo_spot *s, stroke_kind kind, uint32_t salt, f32v lo
                 saturate(box.to_border * (12 / kind.box_mm)) *
                 saturate(1 - f32v_abs(number) * pitch / (spread + 0.01F)) *
                 (0.15F + squared(chance(own, 1))) *
-                saturate(0.9F + 0.45F * s->mid[salt % PHOTO_FIELDS] + 0.3F * s->tooth[0]);
+                saturate(0.55F + 0.5F * s->mid[salt % PHOTO_FIELDS] + 0.45F * s->tooth[0]);
     return line(s, f32v_abs(across - number * pitch), bite * born * kind.half_width_mm * 1.6F);
 }
 
 void KERNEL(surf_photo_scratches)(photo_spot *s) {
-    static const stroke_kind kinds[] = {{430, 0.55F, 0.5F, 0.25F}, {270, 0.4F, 0.5F, 0.3F},
-                                        {150, 0.45F, 0.45F, 0.5F}, {95, 0.25F, 0.5F, 0.3F},
-                                        {52, 0.22F, 0.5F, 0.35F},  {31, 0.14F, 0.6F, 0.1F},
-                                        {17, 0.14F, 0.4F, 0.1F}};
+    static const stroke_kind kinds[] = {{340, 0.55F, 0.8F, 0.3F},
+                                        {150, 0.45F, 0.7F, 0.45F},
+                                        {80, 0.28F, 0.7F, 0.35F},
+                                        {39, 0.18F, 0.7F, 0.2F},
+                                        {17, 0.14F, 0.5F, 0.1F}};
     const photo_figures *m = &s->material->is;
     f32v load = amount_of(s, FX_SCRAPES) * m->scratches * s->at[AT_OWN] * (1 - s->at[AT_LAMP]) *
                 (1 - s->at[AT_HOLLOW]) *
@@ -50,6 +51,9 @@ void KERNEL(surf_photo_scratches)(photo_spot *s) {
     for (uint32_t k = 0; k < sizeof kinds / sizeof *kinds && kinds[k].box_mm > 8 * s->scene->texel;
          k++)
         cover = larger(cover, stroke(s, kinds[k], k, load));
+    /* Where there are many, there is also a haze of those too fine to see. */
+    cover = larger(cover, 0.08F * saturate(load - 0.25F) *
+                              ease(0.4F, 2.2F, s->sweep[3] + 0.5F * s->grit[3]));
     cover *= (1 - 0.75F * s->broken) * (1 - s->at[AT_JOINT]);
     if (!any(cover > 0)) return;
     /* A fresh scratch is pale. An old one has rusted, or holds dirt. */

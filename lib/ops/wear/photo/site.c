@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "geom/asset/topology.h"
+#include "geom/ray/sampling.h"
 
 #include <stdlib.h>
 
@@ -9,35 +10,73 @@
 #define MOST_METERS 500.0F
 #define RADII_IN_A_SIDE 70
 
-static surf_vec3 turned(const photo_site *site, surf_vec3 v) {
+static inline surf_vec3 turned(const photo_site *site, surf_vec3 v) {
     return (surf_vec3){surf_dot(v, site->axes[0]), surf_dot(v, site->axes[1]),
                        surf_dot(v, site->axes[2])};
 }
 
-/* Wood runs along the longest side of the connected part that it is in. */
+/* A surface's area, and its first and second moments. */
+typedef struct moments {
+    double area, first[3], second[3][3];
+    surf_vec3 axis;
+} moments;
+
+/* The middles of a triangle's edges integrate any quadratic exactly. */
+static void add_moments(const photo_site *site, const surf_vec3 corners[3], moments *m) {
+    double share = surf_triangle_area(corners) / 3.0;
+    for (size_t k = 0; k < 3; k++) {
+        surf_vec3 middle = surf_scale(surf_add(corners[k], corners[surf_next_corner(k)]), 0.5F);
+        surf_vec3 p = surf_scale(turned(site, surf_sub(middle, site->middle)), 1 / site->longest);
+        m->area += share;
+        for (int i = 0; i < 3; i++) {
+            m->first[i] += share * surf_axis(p, i);
+            for (int j = 0; j < 3; j++)
+                m->second[i][j] += share * surf_axis(p, i) * surf_axis(p, j);
+        }
+    }
+}
+
+/* By power iteration from the widest of the model's axes, where a cube or a square therefore stays.
+ */
+static surf_vec3 principal_axis(const moments *m) {
+    double spread[3][3], axis[3] = {0};
+    int widest = 0;
+    for (int i = 0; i < 3; i++) {
+        for (int j = 0; j < 3; j++)
+            spread[i][j] = m->area * m->second[i][j] - m->first[i] * m->first[j];
+        if (spread[i][i] > 1.05 * spread[widest][widest]) widest = i;
+    }
+    axis[widest] = 1;
+    for (int round = 0; round < 8; round++) {
+        double next[3];
+        for (int i = 0; i < 3; i++)
+            next[i] = spread[i][0] * axis[0] + spread[i][1] * axis[1] + spread[i][2] * axis[2];
+        double length = sqrt(next[0] * next[0] + next[1] * next[1] + next[2] * next[2]);
+        for (int i = 0; i < 3 && length > 0; i++) axis[i] = next[i] / length;
+    }
+    return (surf_vec3){(float)axis[0], (float)axis[1], (float)axis[2]};
+}
+
+/* Wood runs the long way of the connected part that it is in, but never straight through a face. */
 static surf_status find_grain(photo_site *site, surf_error *err) {
     const surf_model *model = &site->model;
     SURF_TRY(surf_model_parts(model, NULL, site->part_of, err));
-    surf_box *boxes = calloc(model->triangle_count + 1, sizeof *boxes);
-    if (!boxes) return surf_out_of_memory(err);
-    for (size_t corner = 0, parts = 0; corner < 3 * model->triangle_count; corner++) {
-        surf_vec3 p = turned(site, model->positions[corner]);
-        surf_box *box = &boxes[site->part_of[corner / 3]];
-        if (site->part_of[corner / 3] == parts) boxes[parts++] = (surf_box){p, p};
-        *box = (surf_box){surf_min3(box->min, p), surf_max3(box->max, p)};
-    }
+    size_t count = 1;
+    for (size_t t = 0; t < model->triangle_count; t++)
+        count = SURF_MAX(count, (size_t)site->part_of[t] + 1);
+    moments *parts = calloc(count, sizeof *parts);
+    if (!parts) return surf_out_of_memory(err);
+    for (size_t t = 0; t < model->triangle_count; t++)
+        add_moments(site, model->positions + 3 * t, &parts[site->part_of[t]]);
+    for (size_t i = 0; i < count; i++) parts[i].axis = principal_axis(&parts[i]);
     for (size_t t = 0; t < model->triangle_count; t++) {
-        surf_vec3 sides = surf_sub(boxes[site->part_of[t]].max, boxes[site->part_of[t]].min);
-        /* Not straight through a face, which would show end grain. */
-        surf_vec3 facing = turned(site, surf_triangle_normal(model->positions + 3 * t));
-        float best = -1;
-        for (uint8_t k = 0; k < 3; k++) {
-            float length = fabsf(surf_axis(facing, k)) > 0.95F ? 0 : surf_axis(sides, k);
-            if (length > best * 1.01F) site->grain_of[t] = k;
-            best = SURF_MAX(best, length);
-        }
+        surf_vec3 axis = parts[site->part_of[t]].axis, other;
+        site->grain_of[t] = axis;
+        if (fabsf(surf_dot(axis, turned(site, surf_triangle_normal(model->positions + 3 * t)))) >
+            0.9F)
+            surf_basis(axis, &site->grain_of[t], &other);
     }
-    free(boxes);
+    free(parts);
     return SURF_OK;
 }
 
@@ -56,7 +95,7 @@ static surf_status survey(photo_site *site, const float gravity[3], surf_error *
     site->areas = SURF_NEW(&site->arena, double, count);
     site->part_of = SURF_NEW(&site->arena, uint32_t, count);
     site->source_of = SURF_NEW(&site->arena, uint32_t, count);
-    site->grain_of = SURF_NEW(&site->arena, uint8_t, count);
+    site->grain_of = SURF_NEW(&site->arena, surf_vec3, count);
     site->sources = SURF_NEW(&site->arena, photo_source, site->source_count);
     if (site->arena.failed) return surf_out_of_memory(err);
     for (size_t t = 0; t < count; t++)
@@ -132,7 +171,10 @@ void surf_photo_site_place(const photo_site *site, float mm, surf_vec3 position,
     at[AT_NORMAL][i] = n.x;
     at[AT_NORMAL + 1][i] = at[AT_RISE][i] = n.y;
     at[AT_NORMAL + 2][i] = n.z;
-    at[AT_GRAIN][i] = site->grain_of[triangle];
+    at[AT_GRAIN][i] = site->grain_of[triangle].x;
+    at[AT_GRAIN + 1][i] = site->grain_of[triangle].y;
+    at[AT_GRAIN + 2][i] = site->grain_of[triangle].z;
+    at[AT_UNIT][i] = (float)(1 + site->part_of[triangle] % 65536);
     at[AT_OWN][i] = 1;
 }
 

@@ -38,7 +38,7 @@ typedef struct photo_site {
     double *areas; /* of the triangles up to and with each */
     /* For each triangle. */
     uint32_t *part_of;
-    uint8_t *grain_of;
+    surf_vec3 *grain_of;
     uint8_t *metal_of;   /* 0 to 255; NULL for all metal */
     uint32_t *source_of; /* its place in `sources` */
 

@@ -17,39 +17,44 @@ static void fade(photo_spot *s) {
     note(s, FX_BAND, lost);
     /* The picture's own light and dark show through, so that a print or a grain is not lost. */
     const float *faded = s->material->inks[INK_FADED].body;
-    f32v turned = 1 - grown(a * sun * (-1.5F * m->fade));
+    f32v turned = 1 - grown(a * a * sun * (-1.9F * m->fade) * grown(0.3F * unit_deviate(s, 3)));
     f32v tone =
         mix(at_most(grey * (1 / faded[1]), 2.5F), all(1), all(m->metallic > 0 ? 0.8F : 0.4F));
     for (int c = 0; c < 3; c++) color[c] = mix(color[c], tone * faded[c], turned);
     s->is.roughness +=
         at_least(0.95F - s->is.roughness, 0) *
-        saturate(a * sun * (1.3F * m->dull) * (1 + 0.15F * s->mid[1] + 0.1F * s->grit[1]));
+        saturate(a * a * sun * (1.7F * m->dull) * (1 + 0.15F * s->mid[1] + 0.1F * s->grit[1]));
 }
 
 /* Thin skins of other tones, each with a sharp and lacy outline, that overlap like camouflage. */
 static void veil(photo_spot *s) {
-    static const float tones[PHOTO_FIELDS][3] = {{-0.2F, -0.19F, -0.17F},
-                                                 {0.2F, 0.21F, 0.24F},
+    static const float tones[PHOTO_FIELDS][3] = {{-0.24F, -0.235F, -0.23F},
+                                                 {0.23F, 0.235F, 0.245F},
                                                  {0.02F, -0.03F, -0.14F},
-                                                 {-0.16F, -0.12F, -0.13F}};
+                                                 {-0.2F, -0.175F, -0.19F}};
     const photo_figures *m = &s->material->is;
     f32v a = s->at[AT_AMOUNT], strength = saturate(a * 1.8F) * m->veils;
-    f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * (1 - s->at[AT_JOINT]) * m->units;
-    f32v even = a * (m->veils * (0.07F * s->broad[1] + 0.05F * s->mid[3]) +
-                     0.09F * own * deviate(s->unit, 0));
-    f32v shifts[3] = {even, even, even - a * own * 0.04F * deviate(s->unit, 1)}, rougher = {0};
+    f32v face = a * (1 - s->at[AT_JOINT]), wiped = saturate(0.35F + 0.4F * s->broad[3]);
+    f32v even =
+        a * m->veils * (0.08F * s->broad[1] + 0.04F * s->mid[3] + 0.09F * wiped * s->sweep[0]) +
+        0.13F * face * unit_deviate(s, 0);
+    f32v warm = a * m->veils * 0.028F * at_least(s->broad[0] + 0.7F * s->swell[3], -0.6F) +
+                0.035F * face * unit_deviate(s, 1);
+    f32v shifts[3] = {even + 0.6F * warm, even, even - 1.2F * warm}, rougher = {0};
     for (int f = 0; f < PHOTO_FIELDS; f++) {
         f32v field = (f & 1 ? -0.85F : 0.85F) * s->broad[(f + 2) % PHOTO_FIELDS] +
-                     (f < 2 ? 0.4F : 0.22F) * s->mid[f] + (f < 2 ? 0.42F : 0.14F) * s->tooth[f] +
-                     0.12F * s->flakes[1 + f % 2].value[f] + 0.3F * own * deviate(s->unit, f) + a -
-                     1.05F;
-        f32v skin = cut(s, field, 0.85F, f < 2 ? 0.4F : 0.22F, f < 2 ? 0.2F : 0.08F) *
-                    at_least(0.65F + 0.35F * s->swell[f] + 0.1F * s->mid[3 - f], 0) * strength;
+                     (f < 2 ? 0.25F : 0.18F) * s->mid[f] + (f < 2 ? 0.38F : 0.1F) * s->tooth[f] +
+                     0.12F * s->flakes[1 + f % 2].value[f] + 0.3F * unit_deviate(s, f) +
+                     0.45F * wiped * s->sweep[f] + a - 1.05F;
+        f32v skin =
+            cut(s, field, 0.85F, 0.22F, f < 2 ? 0.2F : 0.06F) *
+            at_least(0.5F + 0.35F * s->swell[f] + 0.5F * grown(at_least(field, 0) * -2.5F), 0) *
+            strength;
         for (int c = 0; c < 3; c++) shifts[c] += skin * tones[f][c];
         rougher += skin * (f == 3 ? -0.03F : 0.05F);
     }
     for (int c = 0; c < 3; c++) s->is.color[c] *= grown(shifts[c]);
-    s->is.roughness += rougher;
+    s->is.roughness += rougher * a;
 }
 
 /* Weather takes the skin off in patches: paler, sandier, and with open pores. */
@@ -67,7 +72,7 @@ static void etch(photo_spot *s) {
                 0.8F * pores + 0.45F * sand));
     s->is.height += eaten * (0.02F * s->tooth[0] + 0.012F * s->grit[0] + 0.04F * s->mid[1]) -
                     0.35F * pores + 0.1F * sand;
-    s->is.roughness += at_least(0.85F - s->is.roughness, 0) * saturate(eaten * 0.6F);
+    s->is.roughness += at_least(0.85F - s->is.roughness, 0) * saturate(eaten * a * 0.8F);
     s->is.occlusion *= 1 - 0.4F * pores;
 }
 
@@ -105,7 +110,10 @@ static void rub(photo_spot *s) {
         shade(s, grown(-0.9F * handled));
         s->is.roughness *= 1 - 0.45F * saturate(handled);
     }
-    f32v contact = (1.9F * s->at[AT_EXPOSED] + 0.6F * at_least(s->at[AT_DETAIL], 0)) * open +
+    f32v contact = ((s->scene->solid ? 2.8F : 1.9F) * s->at[AT_EXPOSED] *
+                        at_least(0.9F + 0.25F * (s->swell[2] + s->mid[2]), 0.2F) +
+                    0.6F * at_least(s->at[AT_DETAIL], 0)) *
+                       open +
                    steered(s, FX_SCRAPES, 0.3F * s->broad[2]) + 0.27F * s->mid[3] +
                    0.26F * s->tooth[3] + 0.1F * s->grit[3];
     f32v worn = saturate(ease(0, 0.9F, contact + 1.2F * a - 1.75F) * saturate(a * 4) * m->rub);

@@ -10,7 +10,7 @@
 #include "ops/wear/photo/scene.h"
 #include "ops/wear/vectors.h"
 
-enum { FLAKE_SIZES = 4 };
+enum { FLAKE_SIZES = 4, FIBRE_SIZES = 4 };
 
 /* The Voronoi cell that a place lies in. */
 typedef struct photo_cell {
@@ -24,6 +24,12 @@ typedef struct photo_flake {
     float size, shown;        /* `shown` falls to 0 as cells shrink to a texel */
     f32v value[PHOTO_FIELDS]; /* constant in a cell */
 } photo_flake;
+
+/* An octave of noise that is drawn out along a grain. */
+typedef struct photo_fibre {
+    float width, shown;
+    f32v value[PHOTO_FIELDS];
+} photo_fibre;
 
 typedef struct photo_surface {
     f32v color[3]; /* as light */
@@ -43,8 +49,11 @@ typedef struct photo_spot {
     f32v grit[PHOTO_FIELDS];   /* a texel */
     f32v swell[PHOTO_FIELDS];  /* 125 to 25 mm, and smooth */
     f32v ripple[PHOTO_FIELDS]; /* 11 to 1 mm, each octave as steep as the last */
+    f32v bend[PHOTO_FIELDS];   /* 620 and 280 mm, and smoother still */
     f32v fall[PHOTO_FIELDS];   /* drawn out along gravity: two wide fields, and two thin */
+    f32v sweep[PHOTO_FIELDS];  /* drawn out along curves, as a trowel or a rag leaves them */
     photo_flake flakes[FLAKE_SIZES];
+    photo_fibre fibres[FIBRE_SIZES]; /* only for a material that has checks */
     u32v unit, piece; /* hashes of AT_UNIT: the variant's own, and one that all share */
     f32v lodges;      /* how well dirt holds: the opposite of the fine relief */
     f32v broken;      /* how far the first surface is gone */
@@ -151,6 +160,12 @@ INLINE f32v steered(const photo_spot *s, photo_effect effect, f32v field) {
     return weight > 0 ? field * (1 - weight) + s->at[AT_GRUNGE + effect] * (1.6F * weight) : field;
 }
 
+/* What is the same all over a brick, tile, plank or part. */
+INLINE f32v unit_deviate(const photo_spot *s, int byte) {
+    return s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * s->material->is.units *
+           deviate(s->unit, byte);
+}
+
 INLINE f32v flaked(const photo_spot *s, int field, float a, float b, float c, float d) {
     const photo_flake *f = s->flakes;
     return f[0].value[field] * a + f[1].value[field] * b + f[2].value[field] * c +
@@ -190,7 +205,7 @@ INLINE void stain(photo_spot *s, f32v depth, const photo_ink *ink) {
         s->is.color[c] =
             s->is.color[c] * grown(depth * -ink->absorbs[c]) + (1 - clear) * ink->body[c];
     f32v thin = clear * clear;
-    s->is.roughness += at_least(0.88F - s->is.roughness, 0) * (1 - thin);
+    s->is.roughness += at_least(0.88F - s->is.roughness, 0) * (1 - thin) * (1 - 0.55F * thin);
     s->is.metallic *= thin;
 }
 
@@ -207,6 +222,8 @@ photo_cell KERNEL(surf_photo_box)(const photo_scene *scene, const f32v place[3],
                                   uint32_t seed);
 /* Loads a vector of places, and works out their fields. */
 void KERNEL(surf_photo_locate)(photo_spot *s, const photo_places *places, size_t first);
+/* Works out `fibres`, and in wood draws the other fields out along them. */
+void KERNEL(surf_photo_comb)(photo_spot *s);
 /* Round grains of all sizes, most of them tiny, as many as the load allows. */
 f32v KERNEL(surf_photo_specks)(const photo_spot *s, f32v load, uint32_t salt);
 
