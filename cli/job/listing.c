@@ -74,9 +74,11 @@ surf_status batch_next_lines(const batch *b, const batch_recipe *recipe, fnv_lis
     out->lines = SURF_NEW(arena, fnv_line, made.count + last.count);
     if (!out->lines) return surf_out_of_memory(err);
     for (size_t i = 0; i < made.count; i++) out->lines[i] = made.lines[i];
-    for (const fnv_line *line = last.lines; line < last.lines + last.count; line++)
+    for (size_t i = 0; i < last.count; i++) {
+        const fnv_line *line = &last.lines[i];
         if (!fnv_find(made, line->name) && !batch_has_dropped(b, recipe, line->name))
             out->lines[out->count++] = *line;
+    }
     fnv_sort(out->lines, out->count);
     return SURF_OK;
 }

@@ -72,10 +72,11 @@ static surf_status update_recipe(check *c, const batch_recipe *recipe, surf_buff
     /* Beside the recipe nothing is removed, since an old output may now be another recipe's input.
      */
     bool apart = !file_ids_equal(file_look(recipe->out).id, file_look(recipe->folder).id);
-    for (const fnv_line *old = g->listed.lines; apart && old < g->listed.lines + g->listed.count;
-         old++)
+    for (size_t i = 0; apart && i < g->listed.count; i++) {
+        const fnv_line *old = &g->listed.lines[i];
         if (!fnv_find(next, old->name) && !batch_still_makes(c->batch, recipe, old->name))
             SURF_TRY(listing_remove_file(recipe->out, old, err));
+    }
     size_t kept = next.count - added;
     surf_put_format(said, "%s: %zu new, %zu changed, %zu removed, %zu the same\n", g->path, added,
                     changed, g->listed.count - kept, kept - changed);
