@@ -118,6 +118,8 @@ static void bench_photograph(void) {
     bench_report("libpng writing a 2048 x 2048 photograph", libpng, "s");
     bench_at_most("the whole command on it", cost.cpu, "s", libpng / 2);
     bench_at_most("its peak memory", cost.peak_bytes / (double)area, "bytes a texel", 40);
+    bench_cost shared = bench_command(3, "surftool wear photo.png -q -j 2 --material stone");
+    bench_at_least("its speed-up on two threads", cost.wall / shared.wall, "times", 1.8);
 }
 
 int main(void) {
