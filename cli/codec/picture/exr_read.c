@@ -7,6 +7,7 @@
 #include "image/linear.h"
 
 #include <OpenEXR/openexr.h>
+#include <errno.h>
 
 #define UNSUPPORTED(err, ...) surf_fail(err, SURF_E_FORMAT, __VA_ARGS__)
 enum { ABSENT = -1 };
@@ -200,7 +201,10 @@ static surf_status read_picture(reader *r, surf_image **out, surf_error *err) {
 surf_status openexr_decode(surf_bytes file, surf_image **out, surf_error *err) {
     reader r = {.file = file};
     surf_image *image = NULL;
+    errno = 0;
     surf_status status = read_picture(&r, &image, err);
+    /* The library drops an attribute that it has no memory for, and reads on. */
+    if (errno == ENOMEM && status != SURF_OK) status = surf_out_of_memory(err);
     if (r.exr) exr_finish(&r.exr);
     if (status != SURF_OK) surf_image_destroy(image);
     *out = status == SURF_OK ? image : NULL;
