@@ -220,3 +220,10 @@ Test(wads, two_entries_may_share_a_texture_but_nothing_else_may_overlap_one) {
     MUST_FAIL(surf_textures_read(wad.data, wad.size, palette(), &textures, &err), "damaged");
     cr_expect_null(textures);
 }
+
+Test(wads, a_file_that_is_cut_anywhere_is_refused) {
+    test_lump wad = WAD(true, "wall");
+    surf_textures *textures;
+    for (size_t size = 0; size < wad.size; size++)
+        cr_assert_eq(surf_textures_read(wad.data, size, NULL, &textures, NULL), SURF_E_FORMAT);
+}

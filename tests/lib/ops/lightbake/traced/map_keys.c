@@ -263,3 +263,11 @@ Test(map_keys, the_texinfo_file_is_read_whole_or_not_at_all) {
     cr_expect_eq(floor_light(level, 0, 0), 30);
     cr_expect(strstr(test_warnings(), "`_maxlight` in the .texinfo.json is not supported"));
 }
+
+Test(map_keys, a_texinfo_file_that_is_cut_anywhere_is_refused) {
+    surf_level *level = slab();
+    surf_bytes file = test_read(test_source("tests/fuzz/seeds/texinfo/keys.texinfo.json"));
+    for (size_t size = 0; size < file.size; size++)
+        cr_assert_eq(surf_level_use_texinfo(level, file.data, size, NULL), SURF_E_FORMAT);
+    MUST(surf_level_use_texinfo(level, file.data, file.size, &err));
+}
