@@ -13,7 +13,7 @@ lightbake:
   lights:
     - {type: sun, direction: [-0.2, -0.62, 1], intensity: 12, color: "#fff0dc", radius: 1}
     - {type: sky, color: "#c0d8ff"}
-    # Daylight by the window has far less noise from an area light than from the sky alone.
+    # An area light in the window stands for a brighter sky, and is clean at these few samples.
     - {type: area, position: [0.55, 1.6, -2.08], direction: [0, -0.2, 1], size: [1, 1.1],
        intensity: 5, color: "#d8e6ff"}
     - {type: point, position: [-1.45, 0.55, 0.3], intensity: 1.6, color: "#ffb070", radius: 0.08}

@@ -197,13 +197,14 @@ static void race_embree(void) {
     BENCH_MUST(surf_bvh_create(ctx, model->positions, model->triangle_count, &run.bvh, &err));
     make_rays(ctx, model, &run);
     double ours = rate_of(&run, "occlusion rays", our_bundle);
-    rate_of(&run, "occlusion rays, one at a time", our_singles);
+    double alone = rate_of(&run, "occlusion rays, one at a time", our_singles);
     rate_of(&run, "nearest-hit rays", our_nearest);
     double singles = rate_of(&run, "Embree, one at a time", embree_singles);
     double packets = rate_of(&run, "Embree, packets", embree_packets);
     double stream = rate_of(&run, "Embree, streams", embree_stream);
     bench_at_least("occlusion rays against Embree's best",
                    ours / SURF_MAX(SURF_MAX(singles, packets), stream), "x", 1);
+    bench_at_least("single rays against Embree's", alone / singles, "x", 1);
     rtcReleaseScene(run.scene);
     rtcReleaseDevice(device);
     surf_bvh_destroy(run.bvh);

@@ -63,6 +63,7 @@ SWEEP_RECIPE(wetsim)
 SWEEP_RECIPE(mesh)
 SWEEP_RECIPE(mesh_maps)
 SWEEP_RECIPE(lightbake)
+SWEEP_RECIPE(lightmap)
 SWEEP_RECIPE(relight)
 SWEEP(cache_and_depfile, "surftool build small.yaml --cache cache",
       "build small.yaml -j 1 -o out --cache cache --depfile out/d")

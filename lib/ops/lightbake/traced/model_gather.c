@@ -1,5 +1,6 @@
 /* Direct light is found once. Each pass then gathers, at every texel, the sky and the light that
- * left other texels in the pass before, and so adds one bounce. */
+ * left other texels in the pass before, and so adds one bounce. Guided sampling gathers the sky
+ * only once. */
 #include "geom/asset/material.h"
 #include "ops/lightbake/traced/model.h"
 
@@ -12,6 +13,7 @@ typedef struct light_layers {
     surf_estimate *direct, *gathered, *enclosure; /* the last two may be NULL */
     surf_vec3 *leaving;                           /* padded; NULL until there is light to bounce */
     uint32_t pass, rays;
+    bool only_bounces; /* the sky and emission are in `direct` already */
 } light_layers;
 
 static size_t texel_along(float place, uint32_t side) {
@@ -41,7 +43,7 @@ static surf_vec3 see_pane(const void *user, const surf_pane *pane, surf_vec3 dir
     const viewer *from = user;
     const surf_bake *bake = from->layers->bake;
     surf_vec3 light = surf_scale(reflected_at(from->layers, hit), pane->reflects);
-    if (!bake->facets[hit->triangle].glows) return light;
+    if (from->layers->only_bounces || !bake->facets[hit->triangle].glows) return light;
     return surf_along(light, surf_bake_emission_met(bake, from->normal, direction, hit),
                       pane->cover);
 }
@@ -53,6 +55,11 @@ static void see_model(const void *user, const surf_hemisphere *rays, const surf_
     for (uint32_t i = 0; i < bundle->count; i++) {
         const surf_hit *hit = &hits[i];
         surf_vec3 direction = surf_bundle_direction(bundle, i);
+        if (layers->only_bounces) {
+            seen[i] =
+                hit->triangle == SURF_NO_HIT ? (surf_vec3){0, 0, 0} : reflected_at(layers, hit);
+            continue;
+        }
         if (hit->triangle == SURF_NO_HIT) {
             seen[i] = bake->environment
                           ? surf_add(bake->sky, surf_environment_base(bake->environment, direction))
@@ -109,27 +116,41 @@ static void reflect_rows(void *user, surf_chunk chunk) {
 }
 
 /* `spare` has room for each texel's light. */
-static void gather_passes(light_layers *layers, bool surrounded, surf_vec3 *spare) {
+static void reflect(light_layers *layers, surf_vec3 *spare) {
     const surf_bake *bake = layers->bake;
-    uint32_t last = bake->params->bounces, samples = bake->params->samples;
-    for (layers->pass = surrounded ? 0 : 1; layers->pass <= last; layers->pass++) {
-        const char *stage = layers->pass ? "bounce" : "sky";
-        if (layers->pass > 0) {
-            layers->leaving = spare;
-            surf_parallel_for(bake->ctx, bake->height, 16, reflect_rows, layers);
-            for (size_t row = 0; row < bake->rows; row += bake->height)
-                surf_pad_texels(bake->ctx, &bake->padding, spare + row * bake->width,
-                                sizeof *spare);
-        }
-        /* The next pass averages over this one's noise. */
-        layers->rays =
-            layers->pass == last ? samples : SURF_MAX(samples / 4, SURF_MIN(samples, FEWEST_RAYS));
-        if (bake->guided && layers->pass == last)
-            surf_bake_each_patch(bake, stage, gather_patch, layers);
-        else
-            surf_parallel_stage(bake->ctx, stage, surf_bake_area(bake), 1024, gather_texels,
-                                layers);
+    layers->leaving = spare;
+    surf_parallel_for(bake->ctx, bake->height, 16, reflect_rows, layers);
+    for (size_t row = 0; row < bake->rows; row += bake->height)
+        surf_pad_texels(bake->ctx, &bake->padding, spare + row * bake->width, sizeof *spare);
+}
+
+static void gather(light_layers *layers, bool is_final) {
+    const surf_bake *bake = layers->bake;
+    const char *stage = layers->pass ? "bounce" : "sky";
+    uint32_t samples = bake->params->samples;
+    /* The next pass averages over the noise of one that is not final. */
+    layers->rays = is_final ? samples : SURF_MAX(samples / 4, SURF_MIN(samples, FEWEST_RAYS));
+    if (bake->guided && is_final)
+        surf_bake_each_patch(bake, stage, gather_patch, layers);
+    else
+        surf_parallel_stage(bake->ctx, stage, surf_bake_area(bake), 1024, gather_texels, layers);
+}
+
+/* Finishes all the light that has not bounced, so that its noise is not bounced with it. */
+static surf_status finish_direct(light_layers *layers, bool surrounded, bool sampled,
+                                 surf_error *err) {
+    const surf_bake *bake = layers->bake;
+    surf_estimate *noisy[] = {sampled ? layers->direct : NULL,
+                              surrounded ? layers->gathered : NULL};
+    if (surrounded) gather(layers, true);
+    if (bake->params->denoise && (sampled || surrounded))
+        SURF_TRY(surf_bake_denoise(bake, noisy, SURF_COUNT(noisy), err));
+    for (size_t i = 0; i < surf_bake_area(bake) && surrounded; i++) {
+        layers->direct[i].light = total_light(layers, i);
+        layers->gathered[i] = (surf_estimate){0};
     }
+    layers->only_bounces = true;
+    return SURF_OK;
 }
 
 static void probe_dirt(void *user, surf_chunk chunk) {
@@ -168,9 +189,17 @@ surf_status surf_bake_trace(surf_bake *bake, surf_vec3 *light, surf_error *err) 
     if (params->dirt) layers.enclosure = SURF_NEW(&bake->arena, surf_estimate, area);
     if (bake->arena.failed) return surf_out_of_memory(err);
     SURF_TRY(surf_bake_direct(bake, layers.direct, err));
-    gather_passes(&layers, surrounded, light);
+    bool sampled = has_sampled_light(bake);
+    if (bake->guided)
+        SURF_TRY(finish_direct(&layers, surrounded, sampled, err));
+    else if (surrounded)
+        gather(&layers, params->bounces == 0);
+    for (layers.pass = 1; layers.pass <= params->bounces; layers.pass++) {
+        reflect(&layers, light);
+        gather(&layers, layers.pass == params->bounces);
+    }
     if (params->dirt) surf_parallel_stage(bake->ctx, "dirt", area, 1024, probe_dirt, &layers);
-    surf_estimate *noisy[] = {has_sampled_light(bake) ? layers.direct : NULL, layers.gathered,
+    surf_estimate *noisy[] = {sampled && !bake->guided ? layers.direct : NULL, layers.gathered,
                               layers.enclosure};
     if (params->denoise) SURF_TRY(surf_bake_denoise(bake, noisy, SURF_COUNT(noisy), err));
     surf_dirt dirt = {.scale = params->dirt_scale, .gain = 1};

@@ -166,8 +166,9 @@ static surf_estimate gather(const gatherer *g, const guide *map, const surf_hemi
 static float effort_needed(const guide *map, const surf_patch *patch, float direct) {
     float allowed = AIMED_ERROR * (map->mean + direct);
     float most = MOST_EFFORT * sqrtf(SURF_PATCH_SIDE / sqrtf((float)patch->count));
-    float effort =
-        allowed * allowed > 0 ? map->variance * SURF_BUNDLE_RAYS / (allowed * allowed) : 0;
+    /* Pilots that saw nothing may have missed a small window. */
+    if (!(map->mean > 0 && allowed * allowed > 0)) return 1;
+    float effort = map->variance * SURF_BUNDLE_RAYS / (allowed * allowed);
     /* Guiding takes care of the first part of any excess. */
     if (effort > 1) effort = SURF_MAX(effort / GUIDING_GAIN, 1.0F);
     return SURF_CLAMP(effort, LEAST_EFFORT, most);

@@ -156,3 +156,36 @@ Test(traced_command, overlapping_uvs_are_warned_of_with_the_cure) {
     test_shell_ok("echo 'f 4/1 3/2 2/3' >> floor.obj");
     cr_expect(strstr(test_shell_ok(FLOOR SKY "--uv-set 0 -o l.png").err, "uv_set: generate"));
 }
+
+Test(traced_command, the_whole_export_names_its_lightmap_and_lights_the_same_again) {
+    write_floor();
+    test_shell_ok(FLOOR "--lights '{position: [1, 1, 0]}' --texturing lightmap "
+                        "--output '{model: m.glb, lightmap: l.exr}'");
+    cr_expect(holds("m.glb", "MOZ_lightmap") && !holds("m.glb", "unlit"));
+    test_shell_ok("surftool lightbake -q m.glb --size 8 --samples 4 --texturing lightmap "
+                  "--lights '{position: [1, 1, 0]}' --output '{model: n.gltf, lightmap: k.exr}' && "
+                  "cmp l.exr k.exr && [ $(ls n*.png | wc -l) = 1 ]");
+}
+
+Test(traced_command, keys_of_another_export_or_light_are_refused) {
+    write_floor();
+    test_shell_refuses("needs `texturing: lightmap`", FLOOR "--texels-per-meter 4");
+    test_shell_refuses("no `atlas`", FLOOR "--texturing lightmap --output.atlas a.png");
+    test_shell_refuses("end it in .glb", FLOOR "--output.model m.gltf");
+    test_shell_refuses("a .png",
+                       FLOOR "--texturing tiling --output '{model: m.glb, lightmap: l.exr}'");
+    test_shell_refuses("remove one", FLOOR "--unwrap always --uv-set 0");
+    test_shell_refuses("UV", FLOOR "--unwrap never");
+    test_shell_refuses("needs an `image`", FLOOR "--lights '{type: environment}'");
+    test_shell_refuses("has no `rotation`", FLOOR "--lights '{type: sky, rotation: 3}'");
+}
+
+Test(traced_command, what_tiling_drops_and_faces_with_no_area_are_warned_of) {
+    write_floor();
+    test_shell_ok(FLOOR SKY "--unwrap always --texturing tiling --output.model m.glb");
+    test_run run = test_shell_ok("surftool lightbake -q m.glb --size 8 " SKY
+                                 "--texturing tiling --output.model n.glb");
+    cr_expect(strstr(run.err, "drops the occlusion picture"), "%s", run.err);
+    test_shell_ok("printf 'v 0 1 0\\nf 1/1 2/1 5/1\\n' >> floor.obj");
+    cr_expect(strstr(test_shell_ok(FLOOR SKY "--uv-set 0 -o l.png").err, "have no area"));
+}
