@@ -1,5 +1,6 @@
 #include "cmd/material_input.h"
 
+#include "image/normal_map.h"
 #include "image/pbr.h"
 
 #define MAP(which) SURF_VALUE(material_input, maps[which])
@@ -24,5 +25,11 @@ surf_status material_input_load(job *job, const material_input *input, surf_pbr_
         if (!input->maps[map]) continue;
         SURF_TRY(job_blame(input->maps[map], surf_pbr_check_map(out, map, err), err));
     }
-    return SURF_OK;
+    const surf_image *normal = out->maps[SURF_PBR_NORMAL];
+    if (!normal || !surf_normal_lacks_blue(normal)) return SURF_OK;
+    surf_image *whole;
+    SURF_TRY(surf_image_recode(normal, SURF_ROLE_DATA, normal->format, &whole, err));
+    surf_normal_complete(whole);
+    out->maps[SURF_PBR_NORMAL] = whole;
+    return job_keep_image(job, whole, err);
 }

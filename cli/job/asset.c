@@ -13,7 +13,7 @@ surf_status job_asset(job *job, const job_input *input, surf_asset **out, surf_e
     model_file *file;
     SURF_TRY(model_file_open(job, input, GLTF_WHOLE, &file, err));
     model_file_warn_of_materials(file);
-    file->warns_of_each = true;
+    file->is_whole = true;
     *out = file->asset;
     return SURF_OK;
 }
@@ -55,6 +55,7 @@ surf_status job_emit_asset(job *job, const char *port, surf_asset *asset, surf_e
     gltf_written written;
     surf_status status = gltf_write(job_context(job), asset, &request, &written, err);
     if (file->input) job_blame(file->input, status, err);
+    model_file_warn_of_bumps(file);
     if (status == SURF_OK) status = emit_files(file, port, &written, err);
     gltf_written_free(&written);
     return status;

@@ -47,6 +47,9 @@ static bool put_option(void *user, const surf_option *option, size_t base) {
             put_input(w->out, *(const job_input *const *)item);
         else
             surf_put(w->out, item, option->item_size);
+        for (uint32_t k = 0; option->flags & SURF_POSITION && k < option->width; k++)
+            surf_put(w->out, &(double){job_position_part(w->job, option, (const void *)item, k)},
+                     sizeof(double));
     }
     return true;
 }

@@ -27,17 +27,27 @@ static surf_status find_picture(const model_file *file, const char *path, const 
     return job_side_input(file->job, file->input, name, out, err);
 }
 
-static void note_loss(model_file *file, const surf_picture *picture, bool missing) {
+static void note_loss(model_file *file, const surf_picture *picture) {
     size_t index = (size_t)(picture - file->asset->pictures.items);
     if (index >= file->picture_count || file->lost[index]) return;
     file->lost[index] = true;
-    const char *name = picture->name ? picture->name : "a picture inside the model";
+    const char *name = picture->name ? picture->name : "one inside the model";
     if (!file->lost_count++) file->first_lost = name;
-    if (file->warns_of_each)
-        surf_warn(job_context(file->job), "%s: %s %s", job_input_name(file->input), name,
-                  missing ? "is missing, and is left out; keep it beside the model"
-                          : "is of a kind that is not read, such as Basis or AVIF, and is left "
-                            "out; export textures as PNG, JPEG or WebP");
+    if (file->is_whole)
+        surf_warn(job_context(file->job),
+                  "%s: the picture %s is missing, and is left out; keep it beside the model",
+                  job_input_name(file->input), name);
+}
+
+/* Painting over a picture that cannot be read would lose it. */
+static surf_status refuse_kind(const model_file *file, const surf_picture *picture,
+                               surf_error *err) {
+    return job_blame(file->input,
+                     surf_fail(err, SURF_E_FORMAT,
+                               "%.200s is damaged, or of a kind that is not read, such as Basis "
+                               "(KTX2) or AVIF; export the model with PNG, JPEG or WebP textures",
+                               picture->name ? picture->name : "a picture inside it"),
+                     err);
 }
 
 static surf_status decode(void *user, const surf_picture *picture, surf_image **out,
@@ -49,7 +59,8 @@ static surf_status decode(void *user, const surf_picture *picture, surf_image **
     surf_bytes bytes = side ? job_bytes(side) : (surf_bytes){picture->bytes, picture->size};
     /* A KTX2 in a model is Basis, whose header is all that could be read. */
     if (!picture_texels(bytes) || surf_bytes_begin(bytes, "\xabKTX", 4)) {
-        if (file->input) note_loss(file, picture, !bytes.data);
+        if (file->is_whole && bytes.data) return refuse_kind(file, picture, err);
+        if (file->input) note_loss(file, picture);
         return SURF_OK;
     }
     surf_status status = picture_decode(bytes, NULL, out, err);
@@ -89,7 +100,7 @@ static surf_status read_picture(void *user, const char *name, surf_bytes *out, s
     *out = side ? job_bytes(side) : (surf_bytes){0};
     for (size_t i = 0; !side && i < file->picture_count; i++)
         if (file->asset->pictures.items[i].name == name)
-            note_loss(file, &file->asset->pictures.items[i], true);
+            note_loss(file, &file->asset->pictures.items[i]);
     return SURF_OK;
 }
 

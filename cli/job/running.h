@@ -72,6 +72,8 @@ struct job {
     bool only_lists, uses_cache;
     bool is_read; /* by a later job */
     uint64_t memory_held;
+    bool has_origin; /* once it has read a model */
+    double origin[3];
 
     /* Any thread may reach these, under `lock`. */
     surf_mutex lock;
@@ -121,6 +123,12 @@ surf_status job_store(job *job, const job_output *output, job_result result,
                       const surf_image *image, surf_error *err);
 /* encoding.c: gives the encoders' remarks as warnings, once the mode has run. */
 void job_warn_of_encodings(job *job);
+
+/* origin.c. The first call settles the origin, and measures the keys that are positions from it. */
+void job_set_origin(job *job, const double origin[3]);
+/* A part of such a key, with all the digits that it was written with. */
+double job_position_part(const job *job, const surf_option *option, const float *position,
+                         uint32_t part);
 
 /* cache.c */
 surf_status job_cache_key(job *job, content_hash *key, surf_error *err);

@@ -34,6 +34,7 @@ enum {
     SURF_SPREAD = 2,      /* one number may stand for the whole tuple, as in `size: 64` */
     SURF_SWITCH = 4,      /* an int32_t or uint32_t that is written as true or false */
     SURF_MAY_BE_NONE = 8, /* an input that may be the word `none`: given, yet NULL */
+    SURF_POSITION = 256,  /* floats x, y, z or x, z in a model's space, which may be far away */
     SURF_MAY_BE_FOLDER = 16
 };
 

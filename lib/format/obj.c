@@ -2,6 +2,7 @@
 #include "format/obj.h"
 
 #include "format/obj_parts.h"
+#include "geom/asset/origin.h"
 #include "geom/asset/topology.h"
 #include "image/srgb.h"
 
@@ -85,7 +86,8 @@ typedef struct library_search {
     surf_side_reader side;
     const obj_names *materials;
     surf_model *model;
-    const char *missing;
+    bool *described; /* for each material */
+    surf_obj_losses losses;
     uint32_t tries;
 } library_search;
 
@@ -99,7 +101,8 @@ static surf_status try_library(library_search *search, obj_word name, bool *foun
     if (search->side.read) SURF_TRY(search->side.read(search->side.user, path, &file, err));
     if (!file.data) return SURF_OK;
     *found = true;
-    surf_status status = surf_mtl_read(file, path, search->materials, search->model, err);
+    surf_status status =
+        surf_mtl_read(file, path, search->materials, search->model, search->described, err);
     if (status != SURF_OK) surf_error_in_file(err, path);
     return status;
 }
@@ -109,13 +112,28 @@ static surf_status read_libraries(library_search *search, obj_word line, surf_er
     bool found = false;
     SURF_TRY(try_library(search, line, &found, err));
     if (found) return SURF_OK;
+    obj_word path = surf_obj_unquote(line), name_alone = surf_obj_file_name(path);
+    if (path.size < line.size) SURF_TRY(try_library(search, path, &found, err));
+    if (!found && name_alone.size && name_alone.size < path.size)
+        SURF_TRY(try_library(search, name_alone, &found, err));
+    if (found) return SURF_OK;
     obj_text text = {line.start, line.start + line.size, line.start, 1};
     while (surf_obj_more(&text)) {
         obj_word name = surf_obj_word(&text);
         if (name.size < line.size) SURF_TRY(try_library(search, name, &found, err));
     }
-    if (!found && !search->missing) search->missing = keep_word(search->model, line);
+    if (!found && !search->losses.library) search->losses.library = keep_word(search->model, line);
     return SURF_OK;
+}
+
+/* Without a library, names are all that materials were meant to have. */
+static void count_undescribed(const obj_parts *parts, library_search *search) {
+    if (!parts->libraries.list.count || search->losses.library) return;
+    for (size_t i = 0; i < parts->materials.list.count; i++) {
+        const char *name = search->model->materials[i].name;
+        if (search->described[i] || !name || !*name || strcmp(name, "(null)") == 0) continue;
+        if (!search->losses.material_count++) search->losses.material = name;
+    }
 }
 
 static surf_status make_model(obj_parts *parts, library_search *search, surf_error *err) {
@@ -132,8 +150,12 @@ static surf_status make_model(obj_parts *parts, library_search *search, surf_err
         model->materials[i].name = keep_word(model, parts->materials.list.items[i]);
     for (size_t i = 0; i < shape.objects; i++)
         model->objects[i] = keep_word(model, parts->objects.list.items[i]);
+    search->described = SURF_NEW(&parts->arena, bool, shape.materials);
+    if (!search->described) return surf_out_of_memory(err);
     for (size_t i = 0; i < parts->libraries.list.count; i++)
         SURF_TRY(read_libraries(search, parts->libraries.list.items[i], err));
+    count_undescribed(parts, search);
+    memcpy(model->origin, parts->origin, sizeof model->origin);
     return model->arena.failed ? surf_out_of_memory(err) : surf_model_finish(model, err);
 }
 
@@ -149,15 +171,36 @@ static void free_parts(obj_parts *parts) {
     surf_arena_free(&parts->arena);
 }
 
-surf_status surf_obj_read(surf_bytes file, surf_side_reader side, surf_model **out,
-                          const char **missing_library, surf_error *err) {
+/* Reads the file a second time if it turns out to lie far away. */
+static surf_status parse_near(surf_bytes file, obj_parts *parts, surf_error *err) {
+    SURF_TRY(surf_obj_parse(file, parts, err));
+    surf_extent extent = {0};
+    for (size_t i = 0; i < 3 * parts->triangles.count; i++) {
+        obj_corner corner = parts->triangles.items[i / 3].corners[i % 3];
+        surf_vec3 at = parts->positions.items[corner.index[OBJ_POSITION] - 1];
+        if (!surf_extent_add(&extent, (const double[]){at.x, at.y, at.z})) return SURF_OK;
+    }
+    free_parts(parts);
+    *parts = (obj_parts){0};
+    surf_extent_origin(&extent, parts->origin);
+    return surf_obj_parse(file, parts, err);
+}
+
+surf_status surf_obj_read_from(const double *origin, surf_bytes file, surf_side_reader side,
+                               surf_model **out, surf_obj_losses *losses, surf_error *err) {
     obj_parts parts = {0};
+    if (origin) memcpy(parts.origin, origin, sizeof parts.origin);
     library_search search = {.side = side, .materials = &parts.materials};
-    surf_status status = surf_obj_parse(file, &parts, err);
+    surf_status status = origin ? surf_obj_parse(file, &parts, err) : parse_near(file, &parts, err);
     if (status == SURF_OK) status = make_model(&parts, &search, err);
     free_parts(&parts);
     if (status != SURF_OK) surf_model_destroy(search.model);
     *out = status == SURF_OK ? search.model : NULL;
-    if (missing_library) *missing_library = status == SURF_OK ? search.missing : NULL;
+    if (losses) *losses = status == SURF_OK ? search.losses : (surf_obj_losses){0};
     return status;
+}
+
+surf_status surf_obj_read(surf_bytes file, surf_side_reader side, surf_model **out,
+                          surf_obj_losses *losses, surf_error *err) {
+    return surf_obj_read_from(NULL, file, side, out, losses, err);
 }

@@ -1,6 +1,7 @@
 /* The statements of an OBJ file. */
 #include "format/obj_parts.h"
 
+#include "base/text.h"
 #include "geom/asset/polygon.h"
 
 #define MAX_LIBRARIES 256
@@ -21,7 +22,15 @@ static surf_status read_position(obj_parser *parser, surf_error *err) {
     obj_parts *parts = parser->parts;
     float values[6];
     size_t count;
+    obj_text again = parser->text;
     SURF_TRY(surf_obj_numbers(&parser->text, 3, 6, values, &count, err));
+    const double *origin = parts->origin;
+    for (int k = 0; k < 3 && (origin[0] != 0 || origin[1] != 0 || origin[2] != 0); k++) {
+        obj_word word = surf_obj_word(&again);
+        double exact = values[k];
+        surf_parse_double(word.start, word.start + word.size, &exact);
+        values[k] = (float)(exact - origin[k]);
+    }
     if (!SURF_PUSH(parts->positions, surf_vec3_from(values))) return surf_out_of_memory(err);
     if (count < 6) return SURF_OK;
     while (parts->colors.count < parts->positions.count)
@@ -153,7 +162,7 @@ static void read_smoothing(obj_parser *parser) {
 }
 
 static surf_status read_library(obj_parser *parser, surf_error *err) {
-    obj_word name = surf_obj_rest(&parser->text);
+    obj_word name = surf_obj_name(&parser->text);
     uint32_t number = name.size ? surf_obj_names_add(&parser->parts->libraries, name) : 0;
     if (number == OBJ_NO_NAME) return surf_out_of_memory(err);
     if (number < MAX_LIBRARIES && name.size <= 4096) return SURF_OK;
@@ -173,7 +182,7 @@ static surf_status read_statement(obj_parser *parser, surf_error *err) {
     if (surf_obj_word_is(key, "s")) {
         read_smoothing(parser);
     } else if (surf_obj_word_is(key, "usemtl")) {
-        parser->material_name = surf_obj_rest(&parser->text);
+        parser->material_name = surf_obj_name(&parser->text);
         parser->material = OBJ_NO_NAME;
     } else if (surf_obj_word_is(key, "o") || (surf_obj_word_is(key, "g") && !parser->has_objects)) {
         parser->has_objects = surf_obj_word_is(key, "o");

@@ -24,6 +24,7 @@ typedef struct obj_parts {
     SURF_ARRAY(obj_triangle) triangles;
     obj_names materials, objects, libraries;
     bool any_uvs;
+    double origin[3]; /* set beforehand */
 } obj_parts;
 
 surf_status surf_obj_parse(surf_bytes file, obj_parts *parts, surf_error *err);

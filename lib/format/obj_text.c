@@ -78,6 +78,34 @@ obj_word surf_obj_rest(obj_text *text) {
     return rest;
 }
 
+obj_word surf_obj_name(obj_text *text) {
+    obj_word name = surf_obj_rest(text);
+    for (size_t i = 1; i < name.size; i++)
+        if (name.start[i] == '#' && is_blank(name.start[i - 1]) &&
+            (i + 1 == name.size || is_blank(name.start[i + 1])))
+            name.size = i;
+    while (name.size && is_blank(name.start[name.size - 1])) name.size--;
+    return name;
+}
+
+obj_word surf_obj_unquote(obj_word path) {
+    if (path.size < 2 || *path.start != '"' ||
+        memchr(path.start + 1, '"', path.size - 1) != path.start + path.size - 1)
+        return path;
+    return (obj_word){path.start + 1, path.size - 2};
+}
+
+obj_word surf_obj_file_name(obj_word path) {
+    size_t size = 0;
+    while (size < path.size && !strchr("/\\", path.start[path.size - size - 1])) size++;
+    return (obj_word){path.start + path.size - size, size};
+}
+
+bool surf_obj_is_absolute(obj_word path) {
+    return path.size &&
+           (*path.start == '/' || *path.start == '\\' || memchr(path.start, ':', path.size));
+}
+
 surf_status surf_obj_numbers(obj_text *text, size_t least, size_t most, float *values,
                              size_t *count, surf_error *err) {
     for (*count = 0; surf_obj_more(text); ++*count) {

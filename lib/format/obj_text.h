@@ -25,6 +25,13 @@ bool surf_obj_next_statement(obj_text *text);
 /* The next word, and the rest of the line without its outer blanks. Either may be empty. */
 obj_word surf_obj_word(obj_text *text);
 obj_word surf_obj_rest(obj_text *text);
+/* The rest, up to a comment: a # that has blanks on both sides. */
+obj_word surf_obj_name(obj_text *text);
+obj_word surf_obj_unquote(obj_word path);
+/* Without its folders. */
+obj_word surf_obj_file_name(obj_word path);
+/* On any system, and so most likely a path of the artist's own machine. */
+bool surf_obj_is_absolute(obj_word path);
 /* Reads the rest of the statement: at least `least` numbers. Those past `most` are only checked. */
 surf_status surf_obj_numbers(obj_text *text, size_t least, size_t most, float *values,
                              size_t *count, surf_error *err);
@@ -50,8 +57,11 @@ uint32_t surf_obj_names_find(const obj_names *names, obj_word name);
 uint32_t surf_obj_names_add(obj_names *names, obj_word name);
 void surf_obj_names_free(obj_names *names);
 
-/* Fills those of the model's materials that the MTL file at `path` describes. */
+/* A material's extra textures, if it has any, until surf_obj_share_pictures folds them in. */
+enum { MTL_OPACITY, MTL_BUMP, MTL_EXTRAS };
+
+/* Fills those of the model's materials that the MTL file at `path` describes, and marks them. */
 surf_status surf_mtl_read(surf_bytes file, const char *path, const obj_names *names,
-                          surf_model *model, surf_error *err);
+                          surf_model *model, bool *described, surf_error *err);
 
 #endif

@@ -54,3 +54,54 @@ void surf_normal_flip_green(surf_image *normal) {
     for (size_t i = 0; i < surf_image_area(normal); i++)
         for (size_t byte = 0; byte < sample; byte++) green[4 * sample * i + byte] ^= 255;
 }
+
+/* A normal that leaves its surface has a blue of a half or more. JPEG leaves some noise in none. */
+#define EMPTY_BLUE 16384
+
+bool surf_normal_lacks_blue(const surf_image *normal) {
+    if (surf_image_is_grey(normal) || normal->format == SURF_RGBA32F) return false;
+    bool any_tilt = false;
+    for (uint32_t y = 0; y < normal->height; y++) {
+        for (uint32_t x = 0; x < normal->width; x++) {
+            uint16_t rgba[4];
+            surf_image_read16(normal, x, y, 1, rgba);
+            if (rgba[2] >= EMPTY_BLUE) return false;
+            any_tilt |= rgba[0] >= EMPTY_BLUE || rgba[1] >= EMPTY_BLUE;
+        }
+    }
+    return any_tilt;
+}
+
+static uint16_t blue_of(uint16_t red, uint16_t green) {
+    surf_vec3 n = surf_normal_decode((const uint16_t[]){red, green, 0}, SURF_GREEN_OPENGL);
+    return surf_unit_to_u16(sqrtf(SURF_MAX(1 - n.x * n.x - n.y * n.y, 0.0F)) * 0.5F + 0.5F);
+}
+
+bool surf_normal_complete(surf_image *normal) {
+    if (!surf_normal_lacks_blue(normal)) return false;
+    bool indexed = normal->format == SURF_INDEXED8;
+    uint16_t(*deep)[4] = normal->format == SURF_RGBA16 ? normal->pixels : NULL;
+    uint8_t *rgba = indexed ? (uint8_t *)normal->palette.rgba : normal->pixels;
+    for (size_t i = 0; i < (indexed ? normal->palette.count : surf_image_area(normal)); i++)
+        if (deep)
+            deep[i][2] = blue_of(deep[i][0], deep[i][1]);
+        else
+            rgba[4 * i + 2] = surf_narrow(
+                blue_of((uint16_t)(rgba[4 * i] * 257), (uint16_t)(rgba[4 * i + 1] * 257)));
+    return true;
+}
+
+bool surf_looks_like_normal_map(const surf_image *image) {
+    int64_t sums[3] = {0}, count = 0;
+    for (uint32_t y = 0; y < image->height; y += image->height / PROBES + 1) {
+        for (uint32_t x = 0; x < image->width; x += image->width / PROBES + 1, count++) {
+            uint16_t rgba[4];
+            surf_image_read16(image, x, y, 1, rgba);
+            for (int c = 0; c < 3; c++) sums[c] += rgba[c];
+        }
+    }
+    /* On average it points out of the surface: red and green near a half, and blue above both. */
+    for (int c = 0; c < 2; c++)
+        if (sums[c] < count * 8192 || sums[c] > count * 57344) return false;
+    return sums[2] - SURF_MIN(sums[0], sums[1]) > count * 12288 || surf_normal_lacks_blue(image);
+}

@@ -23,6 +23,11 @@
  * Either map may be NULL; they are of one size. */
 surf_green surf_normal_green(surf_green stated, const surf_image *normal, const surf_image *height);
 
+/* Whether surf_normal_complete would change it. */
+bool surf_normal_lacks_blue(const surf_image *normal);
+/* As against a picture of heights, which is grey. */
+bool surf_looks_like_normal_map(const surf_image *image);
+
 /* Turns an RGBA picture from one convention to the other. */
 void surf_normal_flip_green(surf_image *normal);
 

@@ -163,8 +163,10 @@ static surf_status run_bake(job *job, const void *params, surf_error *err) {
     unsigned shown = previews && bake.show >= 0 ? 1U << bake.show : 0;
     unsigned roles = JOB_CUTOUT_TEXTURES | surf_bake_roles(wanted_maps(job) | shown);
     if (!by_set)
-        SURF_TRY(job_model(job, keys->model, previews && !shown ? JOB_ALL_TEXTURES : roles,
-                           &models.low, err));
+        SURF_TRY(
+            job_model(job, keys->model,
+                      (previews && !shown ? JOB_ALL_TEXTURES : roles) | JOB_BAKES_ON(bake.uv_set),
+                      &models.low, err));
     SURF_TRY(job_model(job, keys->high, roles, &models.high, err));
     SURF_TRY(job_model(job, keys->cage, JOB_NO_TEXTURES, &models.cage, err));
     if (by_set) return bake_asset(job, keys, &models, &bake, err);

@@ -8,8 +8,9 @@
 
 #define AUDIT_SIDE 1024
 
-static void report_vector(job *job, const char *name, surf_vec3 vector) {
-    for (int axis = 0; axis < 3; axis++) job_fact_real(job, name, surf_axis(vector, axis));
+static void report_vector(job *job, const char *name, const surf_model *model, surf_vec3 vector) {
+    for (int axis = 0; axis < 3; axis++)
+        job_fact_real(job, name, model->origin[axis] + surf_axis(vector, axis));
 }
 
 static void report_audit(job *job, uint32_t set, const surf_uv_audit *audit) {
@@ -58,11 +59,13 @@ static void report_name(job *job, const char *list, const char *name, size_t ind
 
 surf_status describe_model(job *job, const job_input *input, surf_error *err) {
     const surf_model *model;
-    SURF_TRY(job_model(job, input, JOB_NO_TEXTURES, &model, err));
+    SURF_TRY(job_model(job, input,
+                       JOB_BAKES_ON(0) | JOB_BAKES_ON(1) | JOB_BAKES_ON(2) | JOB_BAKES_ON(3),
+                       &model, err));
     job_fact_int(job, "triangles", (int64_t)model->triangle_count);
     job_fact_real(job, "size", surf_model_size(model));
-    report_vector(job, "bounds.min[]", model->bounds.min);
-    report_vector(job, "bounds.max[]", model->bounds.max);
+    report_vector(job, "bounds.min[]", model, model->bounds.min);
+    report_vector(job, "bounds.max[]", model, model->bounds.max);
     for (size_t i = 0; i < model->object_count; i++)
         report_name(job, "objects[]", model->objects[i], i);
     for (size_t i = 0; i < model->material_count; i++)

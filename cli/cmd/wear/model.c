@@ -63,7 +63,7 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     SURF_TRY(wear_expect_set(job, &keys->set, true, err));
     if (job_only_lists(job)) return SURF_OK;
     surf_wear_model shape = keys->shape;
-    SURF_TRY(job_model(job, keys->model, JOB_NO_TEXTURES, &shape.model, err));
+    SURF_TRY(job_model(job, keys->model, JOB_PAINTS_ON(shape.uv_set), &shape.model, err));
     SURF_TRY(job_blame(keys->model, surf_model_need_uvs(shape.model, shape.uv_set, err), err));
     setting scene = {.keys = keys, .model = shape.model};
     SURF_TRY(wear_plan_limit(job, &keys->plan, keys->set.wear.common.seed, &shape, err));

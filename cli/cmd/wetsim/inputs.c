@@ -16,7 +16,7 @@ static surf_status load_model(job *job, const job_input *input, surf_wet_ground 
                               surf_error *err) {
     const surf_model *model = NULL;
     surf_wet_model *target = NULL;
-    SURF_TRY(job_model(job, input, JOB_NO_TEXTURES, &model, err));
+    SURF_TRY(job_model(job, input, JOB_PAINTS_ON(0), &model, err));
     if (!model) return SURF_OK;
     SURF_TRY(job_blame(input, surf_wet_model_borrow(job_context(job), model, &target, err), err));
     ground->model = target;

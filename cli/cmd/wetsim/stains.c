@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const surf_option ray_options[] = {
-    {"from", SURF_TUPLE(wetsim_ray, from), .flags = SURF_REQUIRED, .min = -1e9, .max = 1e9,
-     .help = "Where it starts."},
+    {"from", SURF_TUPLE(wetsim_ray, from), .flags = SURF_REQUIRED | SURF_POSITION, .min = -1e9,
+     .max = 1e9, .help = "Where it starts."},
     {"direction", SURF_TUPLE(wetsim_ray, direction), .flags = SURF_REQUIRED, .min = -1e9,
      .max = 1e9, .help = "The way it goes, at any length."},
     {0},

@@ -32,6 +32,7 @@ typedef struct gltf_file {
     surf_asset *asset;               /* that it is the source of */
     uint32_t *picture_of; /* for each image: the asset's picture from 1, once it has one */
     gltf_detail detail;
+    bool high_uv_sets;
     gltf_span *meshes;
     const surf_primitive *primitives; /* as they were read, if the file was read whole */
     uint32_t material_count;          /* the asset's first so many were read */
@@ -51,6 +52,8 @@ typedef struct gltf_item {
 
 surf_status gltf_open(surf_bytes bytes, gltf_file *file);
 void gltf_close(gltf_file *file);
+void gltf_check_extensions(gltf_file *file, gltf_notes *notes);
+void gltf_refuse_compression(gltf_item where, const char *extension);
 
 static inline gltf_item gltf_root(gltf_file *file) {
     return (gltf_item){file, file->root, NULL, 0};

@@ -167,7 +167,11 @@ static void open_object(glb_document *doc, uint32_t object) {
     surf_put_format(node, "{\"mesh\":%u,", number);
     glb_put_name(node, doc->model->objects[object]);
     surf_vec3 pivot = pivot_of(doc, object);
-    if (surf_dot(pivot, pivot) > 0)
+    const double *origin = doc->model->origin;
+    if (origin[0] != 0 || origin[1] != 0 || origin[2] != 0)
+        surf_put_format(node, ",\"translation\":[%.17g,%.17g,%.17g]", origin[0] + pivot.x,
+                        origin[1] + pivot.y, origin[2] + pivot.z);
+    else if (surf_dot(pivot, pivot) > 0)
         glb_put_floats(node, "translation", (const float[]){pivot.x, pivot.y, pivot.z}, 3);
     surf_put_u8(node, '}');
 }

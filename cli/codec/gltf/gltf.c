@@ -84,16 +84,27 @@ static void visit_mesh(const gltf_placed *placed, gltf_item mesh, gltf_notes *no
     }
 }
 
-static void visit_node(const gltf_placed *placed, gltf_notes *notes) {
-    gltf_file *file = placed->node.file;
-    if (placed->hidden) return;
-    if (gltf_extension(placed->node, "KHR_lights_punctual").json) {
-        surf_model_light light = gltf_read_light(placed);
+/* Lights come after meshes, which settle the origin that they are measured from. */
+static void visit_nodes(gltf_file *file, const double *origin, gltf_notes *notes) {
+    size_t count;
+    const uint32_t *order = gltf_place_nodes(file, &count);
+    for (size_t i = 0; i < count && file->status == SURF_OK; i++) {
+        const gltf_placed *placed = &file->nodes[order[i]];
+        gltf_item mesh = gltf_link(placed->node, "mesh", "meshes");
+        if (mesh.json && !placed->hidden) visit_mesh(placed, mesh, notes);
+    }
+    if (file->status != SURF_OK) return;
+    double found[3];
+    if (!origin) surf_asset_find_origin(file->asset, found);
+    surf_asset_move_origin(file->asset, origin ? origin : found);
+    for (size_t i = 0; i < count && file->status == SURF_OK; i++) {
+        gltf_placed placed = file->nodes[order[i]];
+        if (placed.hidden || !gltf_extension(placed.node, "KHR_lights_punctual").json) continue;
+        for (int k = 0; k < 3; k++) placed.world.m[3][k] -= file->asset->origin[k];
+        surf_model_light light = gltf_read_light(&placed);
         if (file->status == SURF_OK && !SURF_PUSH(file->asset->lights, light))
             file->status = surf_out_of_memory(file->err);
     }
-    gltf_item mesh = gltf_link(placed->node, "mesh", "meshes");
-    if (mesh.json) visit_mesh(placed, mesh, notes);
 }
 
 typedef struct material_numbers {
@@ -141,13 +152,12 @@ static surf_status read_materials(gltf_file *file, size_t shown) {
     return SURF_OK;
 }
 
-static surf_status read_scene(gltf_file *file, gltf_notes *notes) {
+static surf_status read_scene(gltf_file *file, const double *origin, gltf_notes *notes) {
     surf_asset *asset = file->asset;
-    size_t count, meshes = gltf_count(file, "meshes");
-    const uint32_t *order = gltf_place_nodes(file, &count);
+    size_t meshes = gltf_count(file, "meshes");
+    gltf_check_extensions(file, notes);
     file->meshes = gltf_allocate(file, &file->arena, meshes, sizeof *file->meshes);
-    for (size_t i = 0; i < count && file->status == SURF_OK; i++)
-        visit_node(&file->nodes[order[i]], notes);
+    visit_nodes(file, origin, notes);
     if (!asset->instances.count)
         gltf_fail(gltf_root(file), "its scene has no triangles; export one with a mesh in it");
     size_t shown = asset->primitives.count;
@@ -155,6 +165,7 @@ static surf_status read_scene(gltf_file *file, gltf_notes *notes) {
         if (!file->meshes[i].read) read_mesh(gltf_at(file, "meshes", i), &(gltf_notes){0});
     SURF_TRY(file->status);
     SURF_TRY(read_materials(file, shown));
+    notes->high_uv_sets = file->high_uv_sets;
     if (file->detail != GLTF_WHOLE) return SURF_OK;
     for (size_t i = 0; i < gltf_count(file, "images"); i++)
         gltf_share_picture(gltf_at(file, "images", i));
@@ -170,14 +181,15 @@ static void destroy_file(void *file) {
 }
 
 surf_status gltf_read_asset(surf_bytes bytes, surf_side_reader side, gltf_detail detail,
-                            surf_asset **out, gltf_notes *notes, surf_error *err) {
+                            const double *origin, surf_asset **out, gltf_notes *notes,
+                            surf_error *err) {
     *notes = (gltf_notes){0};
     SURF_TRY(surf_asset_create(out, err));
     gltf_file *file = (*out)->source = malloc(sizeof *file);
     (*out)->destroy_source = destroy_file;
     if (file) *file = (gltf_file){.side = side, .asset = *out, .detail = detail, .err = err};
     surf_status status = file ? gltf_open(bytes, file) : surf_out_of_memory(err);
-    if (status == SURF_OK) status = read_scene(file, notes);
+    if (status == SURF_OK) status = read_scene(file, origin, notes);
     if (status == SURF_OK) return SURF_OK;
     surf_asset_destroy(*out);
     *out = NULL;
@@ -188,8 +200,8 @@ surf_status gltf_read(surf_bytes file, surf_side_reader side, bool pictures, sur
                       gltf_notes *notes, surf_error *err) {
     *out = NULL;
     surf_asset *asset;
-    SURF_TRY(
-        gltf_read_asset(file, side, pictures ? GLTF_PICTURES : GLTF_SHAPE, &asset, notes, err));
+    SURF_TRY(gltf_read_asset(file, side, pictures ? GLTF_PICTURES : GLTF_SHAPE, NULL, &asset, notes,
+                             err));
     surf_status status = surf_model_from_asset(asset, out, err);
     if (status == SURF_OK)
         (*out)->owned_asset = asset;

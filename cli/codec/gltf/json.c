@@ -194,17 +194,6 @@ static surf_status parse_json(surf_bytes text, bool binary, gltf_file *file) {
                         "the model's JSON is damaged (%s); export it again", fault.text);
 }
 
-/* Those of materials and pictures leave the shape as it is, so the model is usable without them. */
-static bool is_supported(const char *extension) {
-    static const char *const starts[] = {
-        "KHR_materials_",          "KHR_texture_",        "EXT_texture_",
-        "MSFT_texture_",           "KHR_lights_punctual", "KHR_mesh_quantization",
-        "EXT_mesh_gpu_instancing", "KHR_node_visibility"};
-    for (size_t i = 0; i < SURF_COUNT(starts); i++)
-        if (surf_starts_with(extension, starts[i])) return true;
-    return false;
-}
-
 static void check_version(gltf_item root) {
     gltf_item asset = gltf_object(root, "asset");
     const char *version = gltf_text(asset, "version", NULL);
@@ -214,16 +203,6 @@ static void check_version(gltf_item root) {
     else if (strncmp(version, "2.", 2) != 0 || strcmp(least, "2.0") != 0)
         gltf_fail(root, "this needs glTF version %.20s; export it as glTF 2.0",
                   strcmp(least, "2.0") != 0 ? least : version);
-    json_t *required = gltf_array(root, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
-        if (name && is_supported(name)) continue;
-        bool packed = name && strstr(name, "compression");
-        gltf_fail(root, "it requires the extension %.80s, which is not supported; %s",
-                  name ? name : "?",
-                  packed ? "export it without Draco or meshopt compression"
-                         : "export it without that extension");
-    }
 }
 
 surf_status gltf_open(surf_bytes bytes, gltf_file *file) {

@@ -1,6 +1,8 @@
 /* Materials and lights. */
 #include "codec/gltf/file.h"
 
+#include "geom/asset/mix.h"
+
 const char *gltf_keep_name(gltf_item item, const char *fallback) {
     const char *name = gltf_text(item, "name", fallback);
     size_t size = strnlen(name, 1024);
@@ -21,12 +23,15 @@ static float read_amount(gltf_item item, const char *key, float fallback) {
     return value;
 }
 
+static surf_color color_of(const double rgba[4]) {
+    return (surf_color){surf_saturate((float)rgba[0]), surf_saturate((float)rgba[1]),
+                        surf_saturate((float)rgba[2]), surf_saturate((float)rgba[3])};
+}
+
 static void read_factors(gltf_item item, gltf_item pbr, surf_material *material) {
     double base[4] = {1, 1, 1, 1};
     gltf_numbers(pbr, "baseColorFactor", 4, base);
-    material->base_color =
-        (surf_color){surf_saturate((float)base[0]), surf_saturate((float)base[1]),
-                     surf_saturate((float)base[2]), surf_saturate((float)base[3])};
+    material->base_color = color_of(base);
     material->metallic = surf_saturate(gltf_number(pbr, "metallicFactor", 1));
     material->roughness = surf_saturate(gltf_number(pbr, "roughnessFactor", 1));
     gltf_item glow = gltf_extension(item, "KHR_materials_emissive_strength");
@@ -43,6 +48,21 @@ static void read_factors(gltf_item item, gltf_item pbr, surf_material *material)
     material->unlit = gltf_extension(item, "KHR_materials_unlit").json != NULL;
 }
 
+static void read_specular(gltf_item item, surf_material *material) {
+    double diffuse[4] = {1, 1, 1, 1};
+    gltf_numbers(item, "diffuseFactor", 4, diffuse);
+    surf_vec3 specular = read_rgb(item, "specularFactor", 1);
+    surf_color factors[2] = {color_of(diffuse), {specular.x, specular.y, specular.z, 0}};
+    factors[1].a = surf_saturate(gltf_number(item, "glossinessFactor", 1));
+    surf_texture textures[2];
+    textures[0] = gltf_read_texture(gltf_object(item, "diffuseTexture"));
+    textures[1] = gltf_read_texture(gltf_object(item, "specularGlossinessTexture"));
+    gltf_file *file = item.file;
+    if (file->status == SURF_OK)
+        file->status =
+            surf_material_from_specular(file->asset, textures, factors, material, file->err);
+}
+
 void gltf_read_material(gltf_item item, surf_material *material) {
     gltf_item pbr = gltf_object(item, "pbrMetallicRoughness");
     material->name = gltf_keep_name(item, "");
@@ -57,6 +77,8 @@ void gltf_read_material(gltf_item item, surf_material *material) {
     textures[SURF_TEXTURE_NORMAL] = gltf_read_texture(gltf_object(item, "normalTexture"));
     textures[SURF_TEXTURE_OCCLUSION] = gltf_read_texture(gltf_object(item, "occlusionTexture"));
     textures[SURF_TEXTURE_EMISSIVE] = gltf_read_texture(gltf_object(item, "emissiveTexture"));
+    gltf_item specular = gltf_extension(item, GLTF_SPECULAR_GLOSSINESS);
+    if (specular.json) read_specular(specular, material);
     gltf_item glass = gltf_extension(item, "KHR_materials_transmission");
     material->transmission = surf_saturate(gltf_number(glass, "transmissionFactor", 0));
     textures[SURF_TEXTURE_TRANSMISSION] =

@@ -22,6 +22,8 @@ gltf_primitive gltf_read_primitive(gltf_item item) {
     if (out.mode > FAN) gltf_fail(item, "`mode` %u is not one of glTF's", out.mode);
     if (out.mode >= TRIANGLES) out.positions = gltf_accessor_at(attributes, "POSITION", 3, 3);
     if (!out.positions) return out;
+    if (!out.positions->data && gltf_extension(item, "KHR_draco_mesh_compression").json)
+        gltf_refuse_compression(item, "KHR_draco_mesh_compression");
     out.normals = attribute(attributes, "NORMAL", 3, 3, out.positions);
     if (out.normals) out.tangents = attribute(attributes, "TANGENT", 4, 4, out.positions);
     out.colors = attribute(attributes, "COLOR_0", 3, 4, out.positions);

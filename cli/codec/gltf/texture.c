@@ -79,6 +79,7 @@ surf_texture gltf_read_texture(gltf_item reference) {
     if (!reference.json) return texture;
     read_placement(reference, &texture);
     /* Sets past the model's last are not read, so a picture that lies on one cannot be used. */
+    reference.file->high_uv_sets |= texture.uv_set >= SURF_MAX_UV_SETS;
     if (texture.uv_set >= SURF_MAX_UV_SETS) return (surf_texture){0};
     gltf_item item = gltf_link(reference, "index", "textures");
     gltf_read_sampler(gltf_link(item, "sampler", "samplers"), &texture);

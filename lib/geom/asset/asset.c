@@ -17,6 +17,7 @@ void surf_asset_destroy(surf_asset *asset) {
     free(asset->materials.items);
     free(asset->pictures.items);
     free(asset->lights.items);
+    free(asset->mixes.items);
     surf_arena_free(&asset->arena);
     free(asset);
 }

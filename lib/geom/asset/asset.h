@@ -16,6 +16,8 @@ struct surf_asset {
     SURF_ARRAY(surf_material) materials;
     SURF_ARRAY(surf_picture) pictures;
     SURF_ARRAY(surf_model_light) lights;
+    SURF_ARRAY(struct surf_mix) mixes;
+    double origin[3];         /* which the instances and lights are measured from */
     surf_picture_codec codec; /* all zeros for none */
     /* What the codec that read it keeps, to write it back; NULL if it was made in code. */
     void *source;

@@ -134,6 +134,7 @@ static surf_status fill_model(const surf_asset *asset, const census *c, surf_mod
     for (size_t i = 0; i < asset->materials.count; i++)
         model->materials[i] = asset->materials.items[i];
     for (size_t i = 0; i < asset->lights.count; i++) model->lights[i] = asset->lights.items[i];
+    memcpy(model->origin, asset->origin, sizeof model->origin);
     surf_model_link_pictures(model, asset);
     fill_triangles(asset, model);
     return surf_model_finish(model, err);

@@ -91,6 +91,7 @@ static surf_status add_meshes(const surf_model *model, const sorted_triangle *so
 
 static surf_status fill_asset(const surf_model *model, sorted_triangle *sorted, surf_asset *asset,
                               surf_error *err) {
+    memcpy(asset->origin, model->origin, sizeof asset->origin);
     for (size_t i = 0; i < model->material_count; i++) {
         surf_material material = model->materials[i];
         material.source = 0;

@@ -90,6 +90,7 @@ surf_status surf_model_copy(const surf_model *model, uint32_t uv_sets, surf_mode
             copy->lacks_uvs[t] &= (uint8_t) ~(1U << set);
     }
     copy->bounds = model->bounds;
+    memcpy(copy->origin, model->origin, sizeof copy->origin);
     copy->parts = model->parts;
     copy->part_count = model->part_count;
     return SURF_OK;

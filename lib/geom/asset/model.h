@@ -42,6 +42,7 @@ struct surf_model {
     size_t light_count;
 
     surf_box bounds;
+    double origin[3]; /* the place in the file's own space that positions are measured from */
 
     /* For an export. */
     const surf_vec3 *pivots; /* for each object, where its node stands; may be NULL */

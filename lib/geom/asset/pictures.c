@@ -1,8 +1,8 @@
 #include "geom/asset/pictures.h"
 
 #include "base/parallel.h"
-#include "base/table.h"
-#include "image/image.h"
+#include "geom/asset/mix.h"
+#include "image/normal_map.h"
 
 #include <stdlib.h>
 
@@ -17,29 +17,32 @@ surf_texture *surf_material_texture(const surf_material *material, size_t index)
     return index < material->extra_texture_count ? &material->extra_textures[index].texture : NULL;
 }
 
-surf_status surf_asset_name_pictures(surf_asset *asset, surf_material *materials, size_t count,
-                                     surf_error *err) {
-    surf_table firsts = {0}; /* the first texture with each name */
-    bool ok = true;
-    for (size_t i = 0; ok && i < count * SURF_TEXTURE_SLOTS; i++) {
-        surf_texture *texture = &materials[i / SURF_TEXTURE_SLOTS].textures[i % SURF_TEXTURE_SLOTS];
-        if (!texture->name) continue;
-        void **first = surf_table_slot(&firsts, texture->name);
-        ok = first && (*first || SURF_PUSH(asset->pictures, (surf_picture){.name = texture->name}));
-        if (!ok) break;
-        texture->picture =
-            *first ? ((surf_texture *)*first)->picture : (uint32_t)asset->pictures.count;
-        *first = texture;
+static bool holds_normals(const surf_asset *asset, uint32_t picture) {
+    for (size_t m = 0; m < asset->materials.count; m++) {
+        const surf_material *material = &asset->materials.items[m];
+        if (material->textures[SURF_TEXTURE_NORMAL].picture == picture) return true;
+        for (size_t i = 0; i < material->extra_texture_count; i++)
+            if (material->extra_textures[i].texture.picture == picture &&
+                material->extra_textures[i].content == SURF_CONTENT_NORMAL)
+                return true;
     }
-    surf_table_free(&firsts);
-    return ok ? SURF_OK : surf_out_of_memory(err);
+    return false;
+}
+
+static surf_status load_picture(surf_asset *asset, uint32_t number, surf_error *err) {
+    surf_picture *picture = &asset->pictures.items[number - 1];
+    if (!picture->bytes && surf_is_mix(asset, number))
+        SURF_TRY(surf_mix_make(asset, number, &picture->image, err));
+    else if (asset->codec.decode)
+        SURF_TRY(asset->codec.decode(asset->codec.user, picture, &picture->image, err));
+    if (picture->image && holds_normals(asset, number)) surf_normal_complete(picture->image);
+    return SURF_OK;
 }
 
 surf_status surf_asset_load(surf_asset *asset, surf_texture *texture, surf_error *err) {
     if (!texture->picture) return SURF_OK;
     surf_picture *picture = &asset->pictures.items[texture->picture - 1];
-    if (!picture->image && asset->codec.decode)
-        SURF_TRY(asset->codec.decode(asset->codec.user, picture, &picture->image, err));
+    if (!picture->image) SURF_TRY(load_picture(asset, texture->picture, err));
     texture->image = picture->image;
     return SURF_OK;
 }

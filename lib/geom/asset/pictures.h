@@ -7,10 +7,6 @@
 /* A material's textures by number: its roles, and then its extra ones. NULL past the last. */
 surf_texture *surf_material_texture(const surf_material *material, size_t index);
 
-/* Gives the asset a picture for each file that these materials' textures name, and numbers them. */
-surf_status surf_asset_name_pictures(surf_asset *asset, surf_material *materials, size_t count,
-                                     surf_error *err);
-
 /* Sets the texture's `image`, which stays NULL if it has no picture or that cannot be had. */
 surf_status surf_asset_load(surf_asset *asset, surf_texture *texture, surf_error *err);
 /* The same for each texture of a material whose role has its bit set; bit SURF_TEXTURE_ROLES stands

@@ -3,11 +3,12 @@
 #define UNSET SURF_CAMERA_UNSET
 
 static const surf_option camera_options[] = {
-    {"position", SURF_TUPLE(surf_camera, position), .min = -1e12, .max = 1e12, .init = UNSET,
+    {"position", SURF_TUPLE(surf_camera, position), .flags = SURF_POSITION, .min = -1e12,
+     .max = 1e12, .init = UNSET,
      .init_text = "far enough to see the whole model; in a level, the player's start",
      .help = "Where the camera stands, in the model's space."},
-    {"target", SURF_TUPLE(surf_camera, target), .min = -1e12, .max = 1e12, .init = UNSET,
-     .init_text = "the middle of the model", .help = "The point that it looks at."},
+    {"target", SURF_TUPLE(surf_camera, target), .flags = SURF_POSITION, .min = -1e12, .max = 1e12,
+     .init = UNSET, .init_text = "the middle of the model", .help = "The point that it looks at."},
     {"yaw", SURF_VALUE(surf_camera, yaw), .min = -360, .max = 360, .init = UNSET,
      .init_text = "30; 0 for a flat material",
      .help = "Degrees by which it has circled to the right from the front, which faces +Z."},

@@ -135,6 +135,12 @@ typedef struct surf_picture_codec {
 
 SURF_API void surf_asset_use_codec(surf_asset *asset, const surf_picture_codec *codec);
 
+/* A model that lies far from (0, 0, 0) for its size would lose its detail as floats. The first call
+ * gives a point near such an asset, and otherwise the one that it is measured from. The second
+ * measures it from there: so are its models then, and every position that is given with them. */
+SURF_API void surf_asset_find_origin(const surf_asset *asset, double origin[3]);
+SURF_API void surf_asset_move_origin(surf_asset *asset, const double origin[3]);
+
 /* An asset's instances as triangles in world space, which is what rays and texels meet. */
 typedef struct surf_model surf_model;
 
@@ -145,6 +151,11 @@ SURF_API surf_status surf_model_from_asset(const surf_asset *asset, surf_model *
  * the model's names and pictures. */
 SURF_API surf_status surf_asset_from_model(const surf_model *model, surf_asset **out,
                                            surf_error *err);
+/* For an operation that lays texels on a UV set: takes those UVs through the transform of each
+ * material's first texture on it. The model looks as it did. With `for_new_picture`, a transform
+ * that only makes UVs tile is passed over. */
+SURF_API surf_status surf_model_place_texels(surf_model *model, uint32_t uv_set,
+                                             bool for_new_picture, surf_error *err);
 SURF_API void surf_model_destroy(surf_model *model);
 
 SURF_END_DECLARATIONS

@@ -64,6 +64,10 @@ typedef enum surf_green {
     SURF_GREEN_AUTO = 2 /* only where a map is read: worked out from the map */
 } surf_green;
 
+/* If a normal map's blue is empty, as in one that was kept in two channels, works it out in place
+ * from red and green. Returns whether it did. */
+SURF_API bool surf_normal_complete(surf_image *normal);
+
 typedef enum surf_pbr_map {
     SURF_PBR_ALBEDO = 0,
     SURF_PBR_NORMAL = 1,

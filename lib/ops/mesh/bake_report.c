@@ -3,8 +3,10 @@
 
 #include <inttypes.h>
 
-static void report_vector(surf_run *run, const char *name, surf_vec3 vector) {
-    for (int axis = 0; axis < 3; axis++) surf_fact_real(run, name, surf_axis(vector, axis));
+static void report_vector(surf_run *run, const char *name, const double origin[3],
+                          surf_vec3 vector) {
+    for (int axis = 0; axis < 3; axis++)
+        surf_fact_real(run, name, origin[axis] + surf_axis(vector, axis));
 }
 
 /* Whoever reads a map needs the lengths that it was made with. */
@@ -24,8 +26,8 @@ static void report_scales(surf_run *run, const surf_bake_plan *plan, unsigned ma
         surf_fact_real(run, "rear", params->rear);
     }
     if (!(maps & SURF_MAP_BIT(POSITION))) return;
-    report_vector(run, "position_bounds.min[]", plan->bounds.min);
-    report_vector(run, "position_bounds.max[]", plan->bounds.max);
+    report_vector(run, "position_bounds.min[]", plan->models.low->origin, plan->bounds.min);
+    report_vector(run, "position_bounds.max[]", plan->models.low->origin, plan->bounds.max);
 }
 
 static size_t count_unmapped(const surf_bake_plan *plan) {

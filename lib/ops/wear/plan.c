@@ -22,7 +22,7 @@ const surf_option surf_plan_grid_options[] = {
      .max = 1e9, .help = "The side of a square, in the model's units."},
     {"push", SURF_VALUE(surf_plan_grid, push), .init = 0.3, .max = 1e9,
      .help = "How far along its normal a face looks, so that a wall reads the square it faces."},
-    {"origin", SURF_TUPLE(surf_plan_grid, origin), .min = -1e9, .max = 1e9,
+    {"origin", SURF_TUPLE(surf_plan_grid, origin), .flags = SURF_POSITION, .min = -1e9, .max = 1e9,
      .help = "The x and z at which the first square begins."},
     {0},
 };

@@ -111,11 +111,11 @@ Test(gltf, sparse_morph_targets_take_the_nodes_weights_before_the_meshs) {
     cr_expect(near(model->positions[7], 4.5F, 4, 4.5F) && model->object_of[2] == 1);
 }
 
-Test(gltf, a_skinned_mesh_stays_in_its_bind_pose_and_lines_are_counted) {
+Test(gltf, a_skinned_mesh_ignores_its_node_and_lines_are_counted) {
     const surf_model *model =
         model_of("'meshes':[{'primitives':[{" STRIP
                  "},{'mode':1,'targets':[{'POSITION':5}]}],'weights':[1]}],"
-                 "'skins':[{}],'nodes':[{'mesh':0,'skin':0,'translation':[5,0,0]}]");
+                 "'skins':[{'joints':[1]}],'nodes':[{'mesh':0,'skin':0,'translation':[5,0,0]},{}]");
     cr_expect(near(model->bounds.max, 1, 1, 0) && notes.skinned && notes.other_primitives == 1);
 }
 

@@ -136,10 +136,10 @@ Test(obj, materials_come_from_their_libraries) {
     surf_bytes file = bytes_of("mtllib gone.mtl\nmtllib sub/my lib.mtl\n" POINTS
                                "usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\n");
     surf_model *model;
-    const char *missing;
-    MUST(surf_obj_read(file, (surf_side_reader){serve_library, library}, &model, &missing, &err));
+    surf_obj_losses losses;
+    MUST(surf_obj_read(file, (surf_side_reader){serve_library, library}, &model, &losses, &err));
     const surf_material *a = test_keep_model(model)->materials, *b = a + 1;
-    cr_expect_str_eq(missing, "gone.mtl");
+    cr_expect_str_eq(losses.library, "gone.mtl");
     cr_expect(a->base_color.g == 0.25F && a->emissive.z == 2 && a->roughness == 0.3F);
     cr_expect(!surf_model_is_solid_at(model, 0, 0, 0) && surf_model_is_solid_at(model, 1, 0, 0));
     const surf_texture *texture = &b->textures[SURF_TEXTURE_BASE_COLOR];

@@ -1,7 +1,7 @@
 /* A changed material as glTF: its source's description, with each value that differs put in. */
 #include "codec/gltf/write/draft.h"
 
-#include "geom/asset/pictures.h"
+#include "geom/asset/mix.h"
 
 typedef struct describing {
     draft *d;
@@ -47,12 +47,6 @@ static void put_strength(tree *reference, const char *key, float now, float was)
     put_number(reference, key, now, tree_get(reference, key) ? was : 1);
 }
 
-static const surf_texture *packed_texture(const surf_material *material) {
-    const surf_texture *roughness = &material->textures[SURF_TEXTURE_ROUGHNESS];
-    return roughness->picture || roughness->image ? roughness
-                                                  : &material->textures[SURF_TEXTURE_METALLIC];
-}
-
 static void put_pbr(const describing *m) {
     tree *pbr = tree_open(m->json, "pbrMetallicRoughness", TREE_OBJECT);
     surf_color now = m->now->base_color, was = m->was.base_color;
@@ -64,8 +58,7 @@ static void put_pbr(const describing *m) {
     put_role(m, pbr, "baseColorTexture", SURF_TEXTURE_BASE_COLOR);
     put_number(pbr, "metallicFactor", surf_saturate(m->now->metallic), m->was.metallic);
     put_number(pbr, "roughnessFactor", surf_saturate(m->now->roughness), m->was.roughness);
-    put_texture(m, pbr, "metallicRoughnessTexture", packed_texture(m->now),
-                packed_texture(&m->was));
+    put_role(m, pbr, "metallicRoughnessTexture", SURF_TEXTURE_ROUGHNESS);
     tree_prune(m->json, "pbrMetallicRoughness");
 }
 
@@ -158,7 +151,9 @@ static void leave_specular_glossiness(describing *m) {
         m->was.textures[role] = (surf_texture){0};
 }
 
-static void describe(draft *d, const surf_material *material, bool has_source, tree *json) {
+static void describe(draft *d, surf_material packed, bool has_source, tree *json) {
+    d->file->status = surf_material_pack(d->asset, &packed, d->file->err);
+    const surf_material *material = &packed;
     describing m = {d, json, material, surf_default_material()};
     m.was.metallic = 1;
     m.was.alpha_cutoff = 0.5F;
@@ -190,7 +185,7 @@ uint32_t draft_material(draft *d, uint32_t index) {
     tree *json = has_source ? tree_copy(draft_source(d, "materials", source))
                             : tree_new(d->arena, TREE_OBJECT);
     if (!json) return TREE_NONE;
-    if (material->changed || !has_source) describe(d, material, has_source, json);
+    if (material->changed || !has_source) describe(d, *material, has_source, json);
     if (was_read && has_source) list->items[source] = json;
     d->material_numbers[index] = 1 + (was_read && has_source ? source : tree_add(list, json));
     return d->material_numbers[index] - 1;

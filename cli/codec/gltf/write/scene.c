@@ -51,6 +51,7 @@ static void set_placement(draft *d, tree *node, const surf_instance *instance) {
         double value = full[i / 3 * 4 + i % 3] = instance->matrix[i / 3][i % 3];
         turned |= i < 9 && value != (i % 4 == 0);
     }
+    for (int k = 0; k < 3; k++) full[12 + k] += d->asset->origin[k];
     if (turned)
         set_doubles(d, node, "matrix", full, 16);
     else if (full[12] != 0 || full[13] != 0 || full[14] != 0)

@@ -8,8 +8,8 @@
 
 static const surf_option placement_options[] = {
     {"color", VALUE(color), .max = 1, .inits = SURF_INITS(1, 1, 1, 1), .help = "Its colour."},
-    {"position", TUPLE(position), .min = -FAR, .max = FAR, .init_text = "none",
-     .help = "Where a point, spot or area light is."},
+    {"position", TUPLE(position), .flags = SURF_POSITION, .min = -FAR, .max = FAR,
+     .init_text = "none", .help = "Where a point, spot or area light is."},
     {"direction", TUPLE(direction), .min = -FAR, .max = FAR, .init_text = "straight down",
      .help = "The way that a spot, sun or area light's light travels. It may have any length."},
     {"angle", VALUE(angle), .init = 40, .min = 0.01, .max = 360,
