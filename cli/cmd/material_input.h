@@ -6,6 +6,7 @@
 
 typedef struct material_input {
     const job_input *maps[SURF_PBR_MAPS];
+    const job_input *metallic_roughness; /* loaded as `roughness` and `metallic` */
 } material_input;
 
 extern const surf_option material_input_options[];

@@ -27,4 +27,7 @@ enum {
 surf_status job_model(job *job, const job_input *input, unsigned wants, const surf_model **out,
                       surf_error *err);
 
+/* That origin, as x, y and z. */
+const double *job_origin(const job *job);
+
 #endif

@@ -2,6 +2,7 @@
 #include "job/running.h"
 
 #include "base/text.h"
+#include "job/model.h"
 
 /* A tuple of two is x and z. */
 static uint32_t axis_of(const surf_option *option, uint32_t part) {
@@ -41,6 +42,10 @@ static bool rebase(void *user, const surf_option *option, size_t base) {
                                   r->job->origin[axis_of(option, k)]);
     }
     return true;
+}
+
+const double *job_origin(const job *job) {
+    return job->origin;
 }
 
 void job_set_origin(job *job, const double origin[3]) {

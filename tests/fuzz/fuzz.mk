@@ -3,7 +3,7 @@
 # reader's program in $(FUZZ)/readers runs one again.
 FUZZ := $(BUILD)/fuzz
 FUZZ_SECONDS ?= 300
-FUZZ_READERS := $(or $(ONLY),recipe plan fnv palette png picture gpu bsp wad textures texinfo pak obj gltf cache)
+FUZZ_READERS := $(or $(ONLY),recipe plan fnv palette png picture gpu bsp wad textures texinfo pak obj gltf rewrite cache)
 
 .PHONY: fuzz fuzzers
 fuzzers: $(BUILD)/surftool

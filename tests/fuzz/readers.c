@@ -3,6 +3,7 @@
 #include "cmd/command.h"
 #include "codec/fnv.h"
 #include "codec/gltf/gltf.h"
+#include "codec/gltf/write.h"
 #include "codec/palette.h"
 #include "codec/picture/png.h"
 #include "codec/yaml.h"
@@ -260,12 +261,43 @@ static surf_status read_gltf(reading *in, surf_error *err) {
     return SURF_OK;
 }
 
+static surf_status decode_nothing(void *user, const surf_picture *picture, surf_image **out,
+                                  surf_error *err) {
+    (void)user, (void)picture, (void)err;
+    *out = NULL;
+    return SURF_OK;
+}
+
+/* Reads it whole, and writes it back with every material described and every vertex gathered. */
+static surf_status rewrite_gltf(reader_input *in, surf_error *err) {
+    surf_asset *asset;
+    surf_side_reader side = {read_side, in};
+    SURF_TRY(gltf_read_asset(in->file, side, GLTF_WHOLE, NULL, &asset, &(gltf_notes){0}, err));
+    asset->codec.decode = decode_nothing;
+    for (size_t i = 0; i < asset->materials.count; i++) {
+        asset->materials.items[i].changed = true;
+        asset->materials.items[i].textures[SURF_TEXTURE_BASE_COLOR].wrap[0] = SURF_TEXTURE_MIRROR;
+    }
+    for (size_t i = 0; i < asset->primitives.count; i++) {
+        surf_primitive *primitive = &asset->primitives.items[i];
+        if (primitive->vertex_count <= 3 * primitive->triangle_count)
+            primitive->source_vertices = primitive->indices;
+    }
+    gltf_written written;
+    surf_status status = gltf_write(NULL, asset, &(gltf_request){.pictures = side}, &written, err);
+    touch(written.file.data, written.file.size);
+    gltf_written_free(&written);
+    surf_asset_destroy(asset);
+    return status;
+}
+
 static const reader readers[] = {
     {"recipe", read_recipe},     {"plan", read_plan},       {"fnv", read_fnv},
     {"palette", read_palette},   {"png", read_png},         {"picture", read_picture},
     {"gpu", read_gpu},           {"bsp", read_bsp},         {"wad", read_wad},
     {"textures", read_textures}, {"texinfo", read_texinfo}, {"obj", read_obj},
-    {"gltf", read_gltf},         {"pak", read_pak},         {"cache", read_cache},
+    {"gltf", read_gltf},         {"rewrite", rewrite_gltf}, {"pak", read_pak},
+    {"cache", read_cache},
 };
 
 const reader *reader_named(const char *name) {

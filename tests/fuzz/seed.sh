@@ -5,7 +5,7 @@ set -eu
 
 surftool=$1 out=$2
 rm -rf "$out"
-for reader in recipe plan fnv palette png picture gpu bsp wad textures texinfo pak obj gltf cache; do mkdir -p "$out/$reader"; done
+for reader in recipe plan fnv palette png picture gpu bsp wad textures texinfo pak obj gltf rewrite cache; do mkdir -p "$out/$reader"; done
 
 # samples PATTERN [KIB]
 samples() {
@@ -48,6 +48,7 @@ json=$(wc -c <"$out/json") bin=$(wc -c <"$out/bin")
     u32 "$json" && printf JSON && cat "$out/json"
     u32 "$bin" && printf 'BIN\0' && cat "$out/bin"
 } >"$out/gltf/features.glb"
+cp "$out"/gltf/* "$out/rewrite/"
 
 padded() {
     printf "%-$1s" "$2" | tr ' ' '\0'

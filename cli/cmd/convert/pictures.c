@@ -7,7 +7,7 @@
 
 typedef struct set_input {
     material_input maps;
-    const job_input *metallic_roughness, *emissive;
+    const job_input *emissive;
 } set_input;
 
 typedef struct keys {
@@ -19,8 +19,6 @@ typedef struct keys {
 
 static const surf_option set_input_options[] = {
     {SURF_SPLICE(set_input, maps, material_input_options)},
-    {"metallic_roughness", SURF_VALUE(set_input, metallic_roughness),
-     .help = "Roughness in green and metallic in blue, as glTF packs them."},
     {"emissive", SURF_VALUE(set_input, emissive), .help = "The colour that it gives off."},
     {0},
 };
@@ -145,7 +143,7 @@ static surf_status run_set(job *job, const void *params, surf_error *err) {
     surf_convert_inputs inputs = {.struct_size = sizeof inputs};
     for (size_t map = 0; map < SURF_PBR_MAPS; map++)
         SURF_TRY(job_any_image(job, k->set.maps.maps[map], &inputs.set.maps[map], err));
-    SURF_TRY(job_any_image(job, k->set.metallic_roughness, &inputs.metallic_roughness, err));
+    SURF_TRY(job_any_image(job, k->set.maps.metallic_roughness, &inputs.metallic_roughness, err));
     SURF_TRY(job_any_image(job, k->set.emissive, &inputs.emissive, err));
     return convert(job, k, &inputs, "albedo", err);
 }

@@ -169,6 +169,9 @@ static surf_status light_flattened(job *job, const traced_model_params *params, 
                                   1U << SURF_TEXTURE_TRANSMISSION;
     if (params->albedo) textures &= ~(1U << SURF_TEXTURE_BASE_COLOR);
     if (params->emissive) textures &= ~(1U << SURF_TEXTURE_EMISSIVE);
+    int32_t uv_set = params->bake.uv_set;
+    if (uv_set != SURF_UV_GENERATE)
+        textures |= JOB_BAKES_ON(uv_set == SURF_UV_AUTO ? 1U : (uint32_t)uv_set);
     surf_lightmap_params bake;
     const surf_model *model;
     SURF_TRY(job_model(job, params->model, textures, &model, err));

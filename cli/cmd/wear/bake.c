@@ -55,7 +55,10 @@ const job_port wear_set_outputs[] = {
 surf_status wear_check_set(job *job, const wear_set_keys *keys, surf_error *err) {
     const job_input *const *maps = keys->input.maps;
     for (surf_pbr_map map = 0; map < SURF_PBR_MAPS; map++) {
-        if (maps[map] || (wear_is_photo(&keys->wear) && job_names(job, surf_pbr_name(map))))
+        bool packed = keys->input.metallic_roughness &&
+                      (map == SURF_PBR_ROUGHNESS || map == SURF_PBR_METALLIC);
+        if (maps[map] || packed ||
+            (wear_is_photo(&keys->wear) && job_names(job, surf_pbr_name(map))))
             continue;
         if (job_names(job, surf_pbr_name(map)))
             return JOB_REFUSE(

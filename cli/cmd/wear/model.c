@@ -3,6 +3,7 @@
 #include "cmd/wear/bake.h"
 
 #include "cmd/wear/plan_keys.h"
+#include "geom/uv/audit.h"
 
 #include <inttypes.h>
 
@@ -65,6 +66,8 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     surf_wear_model shape = keys->shape;
     SURF_TRY(job_model(job, keys->model, JOB_PAINTS_ON(shape.uv_set), &shape.model, err));
     SURF_TRY(job_blame(keys->model, surf_model_need_uvs(shape.model, shape.uv_set, err), err));
+    surf_warn_of_collapsed_uvs(job_context(job), shape.model,
+                               &(surf_texel_params){.uv_set = shape.uv_set});
     setting scene = {.keys = keys, .model = shape.model};
     SURF_TRY(wear_plan_limit(job, &keys->plan, keys->set.wear.common.seed, &shape, err));
     wear_bake bake = {job, &keys->set, .show = show, .user = &scene};

@@ -89,7 +89,7 @@ static surf_status run(job *job, const void *bound, surf_error *err) {
                                     .event_count = (uint32_t)shared->stain_count,
                                     .unwrap = keys->asset.unwrap,
                                     .size = keys->asset.size};
-    wetsim_placement_matrix(&shared->placement, params.model_to_world);
+    wetsim_placement_matrix(job, &shared->placement, params.model_to_world);
     SURF_TRY(choose(job, keys, asset, &params.materials, err));
     SURF_TRY(wetsim_events(job, shared, &params.events, err));
     surf_sink sink = job_sink(job, shared->model);

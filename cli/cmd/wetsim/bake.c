@@ -1,5 +1,6 @@
 /* A wetsim job from end to end, whichever method moves the liquid. */
 #include "cmd/wetsim/steps.h"
+#include "job/model.h"
 #include "job/sink.h"
 
 /* Refuses a base value that the input's maps would hide. */
@@ -42,18 +43,25 @@ static void turn(double rows[3][3], int axis, double degrees) {
     }
 }
 
-void wetsim_placement_matrix(const wetsim_placement *placement, float matrix[12]) {
+void wetsim_placement_matrix(const job *job, const wetsim_placement *placement, float matrix[12]) {
     double rows[3][3] = {{0}};
     for (int axis = 0; axis < 3; axis++) rows[axis][axis] = placement->scale[axis];
     for (int axis = 0; axis < 3; axis++) turn(rows, axis, placement->rotation[axis]);
     for (int i = 0; i < 12; i++)
         matrix[i] = i % 4 == 3 ? placement->position[i / 4] : (float)rows[i / 4][i % 4];
+    /* Both the model and the rays are measured from the job's origin. */
+    const double *origin = job_origin(job);
+    for (int row = 0; row < 3; row++) {
+        double moved =
+            rows[row][0] * origin[0] + rows[row][1] * origin[1] + rows[row][2] * origin[2];
+        matrix[4 * row + 3] = (float)(moved - origin[row] + placement->position[row]);
+    }
 }
 
 static surf_status play(job *job, const wetsim_params *params, surf_wet *canvas, surf_green green,
                         surf_schedule *schedule, surf_error *err) {
     float matrix[12];
-    wetsim_placement_matrix(&params->placement, matrix);
+    wetsim_placement_matrix(job, &params->placement, matrix);
     SURF_TRY(JOB_AT(job, params->placement, surf_wet_place(canvas, matrix, err), err));
     const surf_wet_event *events;
     SURF_TRY(wetsim_events(job, params, &events, err));

@@ -34,7 +34,7 @@ typedef struct wetsim_placement {
 
 extern const surf_option wetsim_placement_options[];
 /* Three rows of four, as surf_wet_place takes them. */
-void wetsim_placement_matrix(const wetsim_placement *placement, float matrix[12]);
+void wetsim_placement_matrix(const job *job, const wetsim_placement *placement, float matrix[12]);
 
 #define WETSIM_MAX_FRAMES 4096
 

@@ -67,3 +67,23 @@ surf_status surf_uv_audit_make(const surf_model *model, const surf_texel_params 
     free(patches);
     return SURF_OK;
 }
+
+/* A triangle with less than this share of the square of the model's size is a sliver in space too.
+ */
+#define SLIVER 1e-7F
+
+void surf_warn_of_collapsed_uvs(surf_context *ctx, const surf_model *model,
+                                const surf_texel_params *params) {
+    float size = surf_model_size(model);
+    size_t count = 0;
+    for (size_t t = 0; t < model->triangle_count; t++)
+        count += (!params->chosen || params->chosen[t]) &&
+                 surf_model_has_uvs(model, t, params->uv_set) &&
+                 surf_uv_area(model->uvs[params->uv_set] + 3 * t) == 0 &&
+                 surf_triangle_area(model->positions + 3 * t) > SLIVER * size * size;
+    if (count)
+        surf_warn(ctx,
+                  "%zu of the triangles have no area in UV set %u, and so no texels of their own; "
+                  "unwrap them, or the whole model with `surftool mesh --unwrap always`",
+                  count, params->uv_set);
+}

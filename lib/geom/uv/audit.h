@@ -31,6 +31,10 @@ surf_status surf_uv_layout(surf_context *ctx, const surf_model *model,
                            const surf_texel_params *params, const surf_texel_map *map,
                            surf_image **out, surf_error *err);
 
+/* Warns of chosen triangles that have area in space and none in their UVs, and so no texels. */
+void surf_warn_of_collapsed_uvs(surf_context *ctx, const surf_model *model,
+                                const surf_texel_params *params);
+
 /* The area of a triangle that has the UV set, in texels; negative if it is flipped. */
 double surf_texel_area(const surf_model *model, const surf_texel_params *params, size_t triangle);
 

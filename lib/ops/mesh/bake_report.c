@@ -1,6 +1,8 @@
 /* What a bake tells its user. */
 #include "ops/mesh/bake.h"
 
+#include "geom/uv/audit.h"
+
 #include <inttypes.h>
 
 static void report_vector(surf_run *run, const char *name, const double origin[3],
@@ -45,6 +47,7 @@ static void warn(surf_run *run, const char *name, const surf_bake_plan *plan,
     if (unmapped)
         surf_warn(ctx, "%s: %zu of its triangles have no UVs; they block rays, but are not baked",
                   name, unmapped);
+    surf_warn_of_collapsed_uvs(ctx, plan->models.low, &plan->texels);
     if (counts.overlapping)
         surf_warn(ctx,
                   "%s: UVs overlap on %" PRIu64 " of %" PRIu64 " texels, where only the first "

@@ -36,7 +36,8 @@ static void sweep_truncations(const char *name, bool sized) {
 Test(sweeps, a_truncated_file_is_refused_or_read_safely) {
     test_shell_ok("out=$PWD/seeds; cd \"$SOURCE\" && sh tests/fuzz/seed.sh surftool \"$out\"");
     static const char *const sized[] = {"png", "wad", "pak", "cache"};
-    static const char *const others[] = {"recipe", "fnv", "palette", "bsp", "obj", "gltf"};
+    static const char *const others[] = {"recipe", "fnv",  "palette", "bsp",
+                                         "obj",    "gltf", "rewrite"};
     for (size_t i = 0; i < SURF_COUNT(sized); i++) sweep_truncations(sized[i], true);
     for (size_t i = 0; i < SURF_COUNT(others); i++) sweep_truncations(others[i], false);
 }
