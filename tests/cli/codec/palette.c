@@ -54,3 +54,9 @@ Test(palette_codec, a_bad_line_is_named_and_never_skipped) {
     MUST_FAIL(decode_text("a.hex", "\n", &got, &err), "no colours");
     MUST_FAIL(decode_text("a.lmp", "short", &got, &err), "768");
 }
+
+Test(palette_codec, a_gpl_file_may_have_alpha) {
+    surf_palette got;
+    MUST(decode_text("a.gpl", "GIMP Palette\nChannels: RGBA\n1 2 3 4 mist\n", &got, &err));
+    cr_expect_eq(got.rgba[0][3], 4);
+}
