@@ -4,7 +4,8 @@
  *
  * The flat scene is eight splashes of 3 to 20 cm on a wall of one metre. The same splashes on a
  * wall of eight metres show that cost follows the wetted area. On the model, Spot, eight of 10 to
- * 25 cm land from all around. */
+ * 25 cm land from all around. The photo look has the same scenes, eight splashes of 20 cm, and a
+ * wall in heavy rain. */
 #include "bench/bench.h"
 
 #include <string.h>
@@ -33,8 +34,30 @@ static const char on_model[] =
     "  - {ray: {from: [-3, 0.4, -0.3], direction: [1, 0, 0]}, major: 0.1}\n"
     "  - {ray: {from: [3, -0.2, 0.7], direction: [-1, 0, 0]}, major: 0.1, spines: 9}\n";
 
+static const char splashes[] =
+    "version: 1\nwetsim:\n" OUTPUTS "  look: photo\n  size: 1024\n  stains:\n"
+    "  - {uv: [0.5, 0.4], major: 0.2, spines: 12, satellites: 12,\n"
+    "     spray: {count: 8, radius: 0.45, smallest: 1}}\n";
+
+static const char wet_wall[] =
+    "version: 1\nwetsim:\n" OUTPUTS "  look: photo\n  liquid: water\n  rain: 3000\n  ticks: 900\n";
+
 static void write_recipe(const char *name, const char *text) {
     bench_write(name, (surf_bytes){(const uint8_t *)text, strlen(text)});
+}
+
+static void photo_look(void) {
+    bench_at_most("photo, 1024 x 1024, eight stains until dry",
+                  bench_command(3, "surftool wetsim flat.yaml -q -j 1 --look photo").cpu, "s", 1);
+    write_recipe("splashes.yaml", splashes);
+    bench_report("photo, eight splashes of 20 cm",
+                 bench_command(3, "surftool wetsim splashes.yaml -q -j 1").cpu, "s");
+    write_recipe("wall.yaml", wet_wall);
+    bench_cost one = bench_command(3, "surftool wetsim wall.yaml -q -j 1");
+    bench_at_most("photo, a wet wall", one.cpu, "s", 3);
+    bench_at_least("photo, a wet wall on two threads",
+                   one.wall / bench_command(3, "surftool wetsim wall.yaml -q -j 2").wall, "times",
+                   1.7);
 }
 
 int main(void) {
@@ -46,11 +69,15 @@ int main(void) {
         bench_command(3, "surftool wetsim flat.yaml -q -j 1 --meters-per-uv 8 --cell-size 0.002")
             .cpu,
         "s");
+    photo_look();
     const char *spot = bench_data("models/spot/spot_low.glb");
     if (!spot) return 0;
     write_recipe("model.yaml", on_model);
     bench_cost cost = bench_command(1, "surftool wetsim model.yaml -q -j 1 --model '%s'", spot);
     bench_at_most("film, 4096 x 4096 on Spot, eight stains until dry", cost.cpu, "s", 10);
     bench_at_most("film, 4096 x 4096 on Spot, peak memory", cost.peak_bytes / 1e6, "MB", 1000);
+    cost = bench_command(1, "surftool wetsim model.yaml -q -j 1 --look photo --model '%s'", spot);
+    bench_at_most("photo, 4096 x 4096 on Spot, eight stains until dry", cost.cpu, "s", 6);
+    bench_at_most("photo, 4096 x 4096 on Spot, peak memory", cost.peak_bytes / 1e6, "MB", 1000);
     return 0;
 }

@@ -98,7 +98,7 @@ static inline float band(float x, float half, float blur) {
 static inline float window(float x, float y, float width, float height, float blur) {
     float frame = band(x, width, blur) * band(y, height, blur);
     if (frame <= 0) return 0;
-    float bar = 0.045F * width;
+    float bar = 0.09F * width;
     float bars = (1 - band(x, bar, blur)) * (1 - band(fabsf(y) - height / 3, bar, blur));
     return frame * bars * (0.75F + 0.35F * SURF_CLAMP(y / height, -1.0F, 1.0F));
 }
@@ -106,20 +106,21 @@ static inline float window(float x, float y, float width, float height, float bl
 /* One window is behind the camera, where what faces that sees it. Skylights serve a floor that is
  * seen from above, and a row in the far wall one that is seen at a slant. */
 static float windows(surf_vec3 direction, float roughness) {
-    float blur = 0.004F + 1.6F * roughness * roughness, light = 0;
+    float blur = 0.002F + 0.45F * roughness * roughness * (1 + 40 * roughness * roughness),
+          light = 0;
     if (direction.z > 0.5F)
-        light += 3.6F * window(direction.x / direction.z + 0.11F, direction.y / direction.z - 0.1F,
-                               0.085F, 0.11F, blur);
+        light += 2.6F * window(direction.x / direction.z + 0.19F, direction.y / direction.z - 0.2F,
+                               0.05F, 0.065F, blur);
     if (direction.y > 0.3F) {
-        float aside = direction.x / direction.y + 0.1F, ahead = direction.z / direction.y + 0.05F;
-        aside -= 0.8F * roundf(SURF_CLAMP(aside / 0.8F, -1.0F, 1.0F));
-        ahead -= 0.75F * roundf(SURF_CLAMP(ahead / 0.75F, -1.0F, 2.0F));
-        light += 3.2F * window(aside, ahead, 0.17F, 0.22F, blur);
-    }
-    if (direction.z < -0.3F) {
-        float aside = direction.x / direction.z - 0.08F;
-        aside -= 0.5F * roundf(aside / 0.5F);
-        light += 1.6F * window(aside, -direction.y / direction.z - 0.55F, 0.13F, 0.26F, blur);
+        float aside = direction.x / direction.y + 0.045F, ahead = direction.z / direction.y - 0.13F;
+        aside -= 0.36F * roundf(aside / 0.36F);
+        ahead -= 0.34F * roundf(ahead / 0.34F);
+        light += 0.5F * surf_smoothstep(0.3F, -0.1F, direction.z); /* a pale ceiling */
+        light += 3.6F * window(aside, ahead, 0.055F, 0.08F, blur);
+    } else if (direction.z < -0.3F) {
+        float aside = direction.x / direction.z - 0.04F;
+        aside -= 0.24F * roundf(aside / 0.24F);
+        light += 1.2F * window(aside, -direction.y / direction.z - 0.17F, 0.05F, 0.11F, blur);
     }
     return light * surf_smoothstep(0.45F, 0.2F, roughness);
 }

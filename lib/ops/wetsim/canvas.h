@@ -67,6 +67,7 @@ struct surf_wet {
     /* A schedule is one piece of work, so limits on work count all of its calls together. A game
      * keeps a canvas for hours, so otherwise they count each call alone. */
     bool on_schedule;
+    uint64_t last_tick;     /* that the schedule's present run may reach */
     uint64_t changed_since; /* or SURF_WET_UNCHANGED */
 };
 

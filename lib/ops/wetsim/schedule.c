@@ -212,7 +212,7 @@ static surf_status play_before(surf_schedule *schedule, uint32_t tick, surf_erro
 
 /* Sixty ticks at a time. */
 static surf_status run_dry(surf_wet *canvas, surf_error *err) {
-    uint64_t end = canvas->tick + DRYING_LIMIT;
+    uint64_t end = canvas->last_tick = canvas->tick + DRYING_LIMIT;
     do {
         SURF_TRY(surf_wet_tick(canvas, (uint32_t)SURF_MIN(60, end - canvas->tick), err));
     } while (canvas->tick < end && !surf_wet_is_dry(canvas));
@@ -225,6 +225,7 @@ static surf_status run_dry(surf_wet *canvas, surf_error *err) {
 
 surf_status surf_schedule_run(surf_schedule *schedule, uint32_t tick, surf_error *err) {
     surf_wet *canvas = schedule->canvas;
+    canvas->last_tick = tick;
     SURF_TRY(play_before(schedule, tick, err));
     if (tick == SURF_UNTIL_DRY) return run_dry(canvas, err);
     return tick > canvas->tick ? surf_wet_tick(canvas, (uint32_t)(tick - canvas->tick), err)

@@ -59,7 +59,7 @@ static float cracking(const film_place *p, const film_layer *l, float dryness, f
                    surf_smoothstep(0.1F, 0.9F, l->inset);
     *curl = 0;
     if (strain <= 0) return 0;
-    float size = 1.6F + 9 * (float)p->film->rules.stain_depth / FILM_CELL_DEPTH;
+    float size = (1.6F + 9 * (float)p->film->rules.stain_depth / FILM_CELL_DEPTH) * p->plates;
     surf_vec3 at =
         surf_along(p->position, (surf_vec3){p->clot, p->blotch + p->grit / 3, 0}, size * 0.1F);
     float distance = surf_film_crack_distance(&p->film->grid, p->film->params.seed, at, size);
@@ -286,7 +286,8 @@ film_place surf_film_place(const film *f, const film_sample *sample) {
                         noise_at(f, 0, at, 5.3F),
                         noise_at(f, 1, at, 1.7F),
                         noise_at(f, 2, at, 0.62F),
-                        .cling = (float)f->rules.cling / FILM_CELL_DEPTH};
+                        .cling = (float)f->rules.cling / FILM_CELL_DEPTH,
+                        .plates = 1};
 }
 
 static film_layer outlined_by(const nearest *n, float snag) {

@@ -42,7 +42,8 @@ typedef struct film_place {
     float swell, blotch, clot, grit; /* noise in -1..1, from coarse to fine */
     float hollow;                    /* how far the ground lies below its mean level */
     float thirst;
-    float cling; /* the liquid's usual clinging depth */
+    float cling;  /* the liquid's usual clinging depth */
+    float plates; /* the size of cracked crust's, against the usual */
 } film_place;
 
 /* Liquid within one outline. */

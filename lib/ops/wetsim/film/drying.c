@@ -8,7 +8,6 @@
 /* The flow through a cell that brings it most of the way to its thickest. */
 #define SILTING 200000
 #define SOAK_PASSES 10 /* to take up most of what the ground can hold */
-#define DEEP_POOL 8192 /* a pool this deep dries twice as fast, so that none takes for ever */
 
 /* A rounded distance from dry ground, which settles by one cell a pass. */
 static int32_t shelter_of(const film_cell *cell, int sides, uint32_t before) {
@@ -46,7 +45,7 @@ static void evaporate(film *f, film_cell *cell, int32_t ripeness, int32_t shelte
     int32_t exposure = FILM_ONE * 3 / 5 + FILM_ONE * 2 * RIM_WIDTH / (RIM_WIDTH + 2 * shelter);
     int32_t share = SURF_MIN(FILM_ONE / 5 + 2 * ripeness, FILM_ONE) * exposure / FILM_ONE;
     int64_t rate = f->rules.evaporation * share / FILM_ONE;
-    rate += rate * (SURF_MIN(cell->wet, FILM_MAX_DEPTH) / (DEEP_POOL / 16)) / 16;
+    rate += rate * (SURF_MIN(cell->wet, FILM_MAX_DEPTH) / (FILM_DEEP_POOL / 16)) / 16;
     /* The dither lets a rate below one unit add up over the passes. */
     uint32_t dither = f->clock / FILM_DRYING_TICKS * 40503U & 0xffff;
     int32_t gone = (int32_t)SURF_MIN((rate + dither) >> 16, cell->wet);

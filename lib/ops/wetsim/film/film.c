@@ -1,5 +1,6 @@
 /* The film method behind the canvas's calls. */
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "geom/uv/texel_map.h"
 #include "ops/wetsim/film/liquids.h"
 #include "ops/wetsim/film/sheet.h"
@@ -22,10 +23,8 @@ static bool is_dry(const surf_wet *canvas) {
     return is_idle(f) && (!f->photo || f->clock >= f->photo->dry_at);
 }
 
-static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
-    film *f = (film *)canvas;
-    SURF_TRY(surf_film_lay_out(f, err));
-    surf_wet_touch(canvas);
+static void step(film *f, uint32_t count) {
+    const surf_wet *canvas = &f->canvas;
     for (uint32_t i = 0; i < count && !is_dry(canvas) && f->grid.status == SURF_OK; i++) {
         if (is_idle(f)) {
             /* What the photo look solves for follows from the clock. */
@@ -40,7 +39,33 @@ static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
         if (f->clock % FILM_DRYING_TICKS == 0) surf_film_dry(f);
         film_spend(&f->grid, 8 + f->awake.count + f->open.count / 8 + f->beads.count);
         f->clock++;
+        if (f->grid.wrap && canvas->on_schedule && f->clock % FILM_FORESIGHT_TICKS == 0)
+            surf_film_foresee(f, canvas->last_tick - SURF_MIN(canvas->last_tick, canvas->tick + i));
     }
+}
+
+typedef struct stepping {
+    film *film;
+    uint32_t count;
+} stepping;
+
+/* The rain's own grid shares nothing with the film's, so it is surveyed while that is stepped. */
+static void step_or_survey(void *user, surf_chunk chunk) {
+    const stepping *s = user;
+    if (chunk.index == 0)
+        step(s->film, s->count);
+    else
+        surf_photo_survey_rain(s->film->photo);
+}
+
+static surf_status tick(surf_wet *canvas, uint32_t count, surf_error *err) {
+    film *f = (film *)canvas;
+    SURF_TRY(surf_film_lay_out(f, err));
+    surf_wet_touch(canvas);
+    if (f->photo && f->photo->rain && f->clock == 1)
+        surf_parallel_for(canvas->ctx, 2, 1, step_or_survey, &(stepping){f, count});
+    else
+        step(f, count);
     return surf_film_status(f, err);
 }
 
@@ -118,7 +143,8 @@ static film_rules rules_for(const surf_film_params *params) {
                         .fluidity = (int32_t)(liquid->fluidity * FILM_ONE),
                         .wander = (int32_t)(liquid->wander * FILM_ONE),
                         .thirst = to_depth(liquid->absorbency * FULL_THIRST),
-                        .solids = (int32_t)(liquid->solids * FILM_ONE)};
+                        .solids = (int32_t)(liquid->solids * FILM_ONE),
+                        .trickle = params->look == SURF_FILM_PHOTO ? 40 : 12};
     /* The liquid's own time holds at the default humidity, and doubles in saturated air. */
     double slowing = 1.2 / (1.6 - (double)params->humidity);
     rules.dry_ticks = (uint32_t)SURF_MAX(round(liquid->dry_ticks * slowing), 1.0);

@@ -14,6 +14,9 @@
 #define FILM_WETTING 0.55F        /* a cell opens when its centre is this near to a shape */
 #define FILM_WICKING 2.4F         /* the cells by which liquid bleeds into the thirstiest ground */
 #define FILM_LEVEL (FILM_ONE / 6) /* the steepest slope on which liquid pools */
+#define FILM_DEEP_POOL 8192 /* a pool this deep dries twice as fast, so that none takes for ever   \
+                             */
+#define FILM_FORESIGHT_TICKS 2048
 #define FILM_TAIL 4
 
 /* The head of a rivulet. It holds no liquid of its own, but carries along what lies under it. */
@@ -43,6 +46,7 @@ typedef struct film_leak {
 /* The liquid's values in the grid's units. */
 typedef struct film_rules {
     int32_t stain_depth, cling, bead_depth, girth, fluidity, wander, thirst, solids;
+    int32_t trickle; /* a cell that passes on less than this sleeps until more comes */
     uint32_t dry_ticks;
     int64_t evaporation; /* in a drying pass, in 65536ths */
 } film_rules;
@@ -63,6 +67,7 @@ typedef struct film {
     SURF_ARRAY(film_bead) beads;
     SURF_ARRAY(film_leak) leaks;
     size_t outline_count;
+    uint64_t steps_before, pace; /* at the last look ahead; the pace is in steps a tick */
     uint32_t rain_ticks_run;
     double drops_each_tick;
     double *rain_areas;      /* running totals over a model's triangles */
@@ -129,5 +134,8 @@ void surf_film_break_rims(film *f);
 void surf_film_start_bead(film *f, film_cell *cell, bool stray);
 void surf_film_move_beads(film *f);
 void surf_film_dry(film *f);
+/* Every FILM_FORESIGHT_TICKS of a schedule on a canvas that wraps: reports progress, and meets the
+ * limit of steps at once if the ticks that are left would. */
+void surf_film_foresee(film *f, uint64_t ticks_left);
 
 #endif

@@ -13,8 +13,6 @@
 #define MOST_STIR 2048 /* that one inflow counts for */
 #define STILL 128      /* a cell with less free liquid than this sleeps */
 
-#define TRICKLE 12 /* a cell that passes on less than this sleeps until more comes */
-
 /* Which sides a model's cells have is unpredictable, so this takes no branch on it: the cell stands
  * in for a neighbour that it lacks. */
 __attribute__((always_inline)) static inline void spill(film *f, film_cell *cell, int sides) {
@@ -31,7 +29,7 @@ __attribute__((always_inline)) static inline void spill(film *f, film_cell *cell
         flows[side] = SURF_MAX(drive, 0) * next->open * mobility >> 30;
         total += flows[side];
     }
-    cell->flowing = total >= TRICKLE;
+    cell->flowing = total >= f->rules.trickle;
     if (!cell->flowing) return;
     int64_t most = free * 3 / 4, share = total > most ? (most << 16) / total : 1 << 16, lost = 0;
     int32_t spent = 0;

@@ -87,6 +87,14 @@ film_frame surf_film_frame(surf_vec3 origin, surf_vec3 normal, surf_vec3 travel,
     return (film_frame){origin, x, surf_cross(normal, x), normal};
 }
 
+/* Right and down as one who faces a slope sees them; on level ground, +X and +Z. */
+static void face_site(const film_grid *grid, site *at) {
+    surf_vec3 down = along_surface(surf_unit(film_to_cells(grid->gravity)), at->normal);
+    if (surf_length(down) < 0.17F) down = along_surface((surf_vec3){0, 0.01F, 1}, at->normal);
+    at->axes[1] = surf_unit(down);
+    at->axes[0] = surf_cross(at->normal, at->axes[1]);
+}
+
 /* Refuses, before any cell is made, what the grid could not hold. Lengths are in cells. */
 static surf_status check_size(const film *f, float length, float width, surf_error *err) {
     const film_grid *grid = &f->grid;
@@ -122,8 +130,13 @@ surf_status surf_film_paint(surf_wet *canvas, const surf_wet_spot *spot, const s
         at = site_on_triangle(&f->grid, spot->triangle, spot->weights[1], spot->weights[2]);
     else
         SURF_TRY(find_site(&f->grid, spot->u, spot->v, &at, err));
+    /* An asset's UVs may be missing, or about to be replaced. */
+    if (f->grid.materials) face_site(&f->grid, &at);
     surf_vec3 travel = surf_along(surf_scale(surf_unit(at.axes[0]), stain->direction[0]),
                                   surf_unit(at.axes[1]), stain->direction[1]);
+    /* A leak comes from a level crack. */
+    if (f->photo && stain->leak_ticks && surf_length(travel) == 0)
+        travel = surf_cross(at.normal, film_to_cells(f->grid.gravity));
     if (spot->by_ray && surf_length(travel) == 0) travel = spot->travel;
     film_splat splat = {.frame = surf_film_frame(at.origin, at.normal, travel, stain->seed),
                         .stain = *stain};

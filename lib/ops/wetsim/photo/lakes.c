@@ -123,7 +123,7 @@ static void find_levels(basin *b) {
         own->low = SURF_MIN(own->low, b->floor[i]);
     }
     /* Each bit of the depth in turn, from that of the deepest flood. */
-    for (int64_t bit = FILM_MAX_DEPTH / 2; bit > 0; bit /= 2) {
+    for (int64_t bit = FILM_MAX_DEPTH / 2; bit > 0 && b->count > 1; bit /= 2) {
         for (uint32_t k = 0; k < b->count; k++) b->hollows[k].room = 0;
         for (uint32_t i = 0; i < cells; i++) {
             hollow *own = &b->hollows[b->hollow_of[i]];

@@ -12,6 +12,9 @@
 #define FULLEST 1.5F       /* likewise, on a floor */
 #define RUN_LENGTH 46.0F   /* the usual one, in a splash's runs */
 #define MOST_RUNS 64
+#define THIN_RUN 72 /* per cent of the usual width, for a run that starts from a point */
+#define SLOPS 6
+#define SMALLEST_SLOP 20.0F /* across */
 #define OLD_TIDES 5
 
 film_cell *surf_photo_cell_under(photo *p, const film_frame *frame, surf_vec2 at) {
@@ -47,7 +50,10 @@ void surf_photo_start_run(photo *p, film_cell *cell, int64_t volume, uint32_t ti
     int32_t first = (int32_t)(ticks ? SURF_MIN(each, f->rules.bead_depth) : each);
     bool running = cell->held > f->clock;
     for (size_t i = 0; i < leak.count; i++) surf_film_pour(f, leak.cells[i], first);
+    size_t beads = f->beads.count;
     if (!running && !photo_is_floor(f->grid.gravity, cell)) surf_film_start_bead(f, cell, false);
+    if (f->beads.count > beads)
+        f->beads.items[beads].girth = f->beads.items[beads].girth * THIN_RUN / 100;
     leak.rate = ticks ? (int32_t)((each - first) / ticks) : 0;
     if (leak.rate && !SURF_PUSH(f->leaks, leak)) f->grid.status = SURF_E_MEMORY;
 }
@@ -58,14 +64,14 @@ static surf_vec2 root_of_run(const photo_body *body, uint32_t id) {
     surf_vec3 down = film_to_cells(body->gravity);
     surf_vec2 best = {0, 0}, low = {surf_dot(down, body->frame.x), surf_dot(down, body->frame.y)};
     float most = 0;
-    for (uint32_t i = 0; i < 14 && s->torn > 0; i++) {
+    for (uint32_t i = 0; i < 10 && s->torn > 0; i++) {
         surf_vec2 at = surf_splash_fold(
-            &s->fan, (surf_vec2){photo_between(id, 2 * i, -0.8F, 0.8F) * s->fan.radius,
+            &s->fan, (surf_vec2){photo_between(id, 2 * i, -0.9F, 0.9F) * s->fan.radius,
                                  photo_between(id, 2 * i + 1, -0.8F, 0.8F) * s->fan.radius});
         splash_point point;
         if (!surf_splash_read(s, at, 1, &point) || point.inset < 0.8F) continue;
-        float worth =
-            sqrtf(point.depth) * photo_exp(1.2F * (at.x * low.x + at.y * low.y) / s->fan.radius);
+        float worth = sqrtf(sqrtf(point.depth)) *
+                      photo_exp(1.8F * (at.x * low.x + at.y * low.y) / s->fan.radius);
         if (worth > most) most = worth, best = at;
     }
     return best;
@@ -85,7 +91,7 @@ static void drain(photo *p, const photo_body *body, float volume, uint32_t leak_
         film_cell *cell = surf_photo_cell_under(p, &body->frame,
                                                 root_of_run(body, photo_id(body->seed, 400 + i)));
         float own = volume * shares[i] / total;
-        uint32_t ticks = (uint32_t)SURF_MIN(1.5F * own / wets, 600.0F) + leak_ticks;
+        uint32_t ticks = (uint32_t)SURF_MIN(1.1F * own / wets, 400.0F) + leak_ticks;
         if (cell) surf_photo_start_run(p, cell, photo_units(own), ticks);
     }
 }
@@ -150,23 +156,52 @@ static void old_tides(const landing *l) {
     }
 }
 
+/* A broad stain that is poured on a slope lands as several slops, which overlap. */
+static void slop(const landing *l) {
+    surf_stain *stain = &l->splat->stain;
+    float radius = stain->minor / l->photo->film->grid.cell_size / 2,
+          length = stain->major / stain->minor;
+    for (uint32_t i = 0; i < SLOPS; i++) {
+        uint32_t id = photo_id(stain->seed, 600 + i);
+        float size = photo_between(id, 0, 0.16F, 0.5F),
+              out = radius * (photo_between(id, 1, 0.95F, 1.15F) - size);
+        double angle = 2 * SURF_PI * ((double)i + photo_roll(id, 2)) / SLOPS;
+        const film_cell *cell = surf_photo_cell_under(
+            l->photo, &l->splat->frame,
+            (surf_vec2){out * length * (float)surf_cos(angle), out * (float)surf_sin(angle)});
+        if (!cell) continue;
+        film_splat part = {l->splat->frame, .stain = *stain};
+        part.frame.origin = film_to_cells(cell->centre);
+        part.stain.seed = id;
+        part.stain.major = part.stain.minor = stain->minor * size;
+        part.stain.volume *= 0.55F;
+        surf_film_shape_splat(l->photo->film, &part);
+        surf_film_land(l->photo->film, &part);
+        free(part.parts.items);
+    }
+    stain->major *= 0.8F;
+    stain->minor *= 0.8F;
+    stain->volume *= 0.85F;
+}
+
 static void pour(const landing *l) {
     photo *p = l->photo;
     surf_stain *stain = &l->splat->stain;
-    float volume = l->usual * stain->volume, free = 1 - l->wicking;
+    float volume = l->usual * stain->volume, loose = 1 - l->wicking;
     if (l->wicking > 0)
         surf_photo_wick(p, l->splat, l->cell, photo_units(volume * l->wicking),
                         photo_units(l->rate * l->wicking));
-    if (free == 0) return;
+    if (loose == 0) return;
     bool small = SURF_MAX(l->footprint, volume + l->rate * (float)stain->leak_ticks) <
                  SMALLEST_POOL * SMALLEST_POOL * SURF_PI_F / 4;
     if (l->floor && !small) {
-        surf_photo_spill(p, surf_photo_pour(p, l->splat, l->cell, photo_units(volume * free),
-                                            photo_units(l->rate * free)));
+        surf_photo_spill(p, surf_photo_pour(p, l->splat, l->cell, photo_units(volume * loose),
+                                            photo_units(l->rate * loose)));
         return;
     }
-    stain->volume *= free;
-    stain->leak_rate *= free;
+    stain->volume *= loose;
+    stain->leak_rate *= loose;
+    if (!stain->leak_ticks && stain->minor > SMALLEST_SLOP * p->film->grid.cell_size) slop(l);
     surf_film_shape_splat(p->film, l->splat);
 }
 

@@ -144,6 +144,8 @@ void surf_photo_old_leak(photo *p, const film_splat *splat, film_cell *source);
 
 /* Leaves in the film's drops_each_tick only those that start a run. */
 void surf_photo_plan_rain(photo *p);
+/* Does what does not depend on the clock, unless it is done. It may run beside the film's ticks. */
+void surf_photo_survey_rain(photo *p);
 void surf_photo_rain_run(photo *p, film_cell *cell, uint32_t drop);
 
 static inline float photo_cells(int64_t volume) {

@@ -119,10 +119,13 @@ static float bank(const solver *s, uint32_t i, float cost) {
     float rise = -surf_dot(way, film_to_cells(s->pool->gravity));
     float beyond = SURF_MAX(surf_length(way) - (s->reach - RIM), 0.0F);
     float steep = rise < 0 ? surf_smoothstep(0.3F, 0.9F, photo_slope(s->pool->gravity, cell)) : 0;
-    if (film_dot(s->pool->gravity, cell->normal) > FILM_ONE * FILM_ONE / 4) steep = 1;
     float soft = 0.55F * LOSS * cost + 1e-6F;
-    return (rise > 0 ? rise : rise * soft / (soft - rise)) + 0.02F * beyond * beyond +
-           steep * LOSS * s->reach;
+    /* What it is poured on is wetted, whatever its height. */
+    bool under = film_dot(s->pool->gravity, cell->normal) > FILM_ONE * FILM_ONE / 4;
+    if (under) steep = 1;
+    float clear = under ? 1 : surf_smoothstep(0.75F, 1.15F, cost / s->pool->radii.y);
+    return clear * ((rise > 0 ? rise : rise * soft / (soft - rise)) + steep * LOSS * s->reach) +
+           0.02F * beyond * beyond;
 }
 
 static void find_heads(solver *s) {
@@ -308,7 +311,12 @@ bool surf_photo_shade_pool(photo_point *point, const photo_body *pool, const flo
     float depth = (s.rise + s.flood) * pool->depth + 0.05F * PHOTO_MM;
     out->layer =
         surf_photo_layer(point->photo, pool, s.inset, depth, puddle * SURF_MIN(pool->depth, 1.0F));
-    float wet = out->layer.wet / depth;
+    /* The surface sinks alike over joints and tiles. */
+    film_layer even =
+        surf_photo_layer(point->photo, pool, SURF_MIN(s.inset, 4 * CAPILLARY), puddle, puddle);
+    float wet = SURF_MIN(even.wet / puddle + 0.3F, 1.0F) *
+                surf_smoothstep(0, 0.3F * puddle * SURF_MIN(pool->depth, 1.0F),
+                                out->layer.wet + (1 - s.meniscus) * even.wet);
     out->rise = s.rise * pool->depth * wet;
     out->flood = s.flood * SURF_MIN(pool->depth, 1.0F) * wet;
     out->still = surf_smoothstep(0, 0.9F, s.meniscus) *

@@ -10,9 +10,10 @@
 #define MOST_CELLS 260000.0F /* in area */
 #define TICKS_PER_SECOND 60
 #define SAG_SIZE (330 * PHOTO_MM)
+#define MOST_GUSTY 3.0F
 #define SKY_RAYS 3
-#define TRICKLE_AREA 50 /* cells for each walker */
-#define RUNS 22.0       /* that are ticked, on a square metre in a second of heavy rain */
+#define TRICKLE_AREA 70 /* cells for each walker */
+#define RUNS 30.0       /* that are ticked, on a square metre in a second of heavy rain */
 #define MOST_RUNS 1200.0
 #define LIFE 2.5F /* drying times, after it stops */
 
@@ -125,19 +126,26 @@ static void survey(const photo *p, photo_rain *rain) {
 static void trace_streaks(const photo *p, photo_rain *rain) {
     photo_region *r = &rain->region;
     uint32_t seed = surf_seed(p->film->params.seed, "streaks");
-    float length = 150 * PHOTO_MM * rain->scale.x;
+    float length = 260 * PHOTO_MM * rain->scale.x;
     for (uint32_t i = 0; i < r->count; i++) {
         film_cell *cell = r->cells.items[i];
         uint32_t id = film_cell_hash(cell, seed);
-        if (photo_roll(id, 0) * TRICKLE_AREA > photo_cell_area(cell) * rain->of[RAIN_OPEN][i])
+        float share = photo_cell_area(cell) * rain->of[RAIN_OPEN][i];
+        if (photo_roll(id, 0) * TRICKLE_AREA > MOST_GUSTY * share) continue;
+        /* Some bands of a wall take more than others. */
+        float gust = surf_photo_streaks(&p->film->grid, seed + 3, film_position(rain, i),
+                                        surf_unit(film_to_cells(rain->grid.gravity)), 55 * PHOTO_MM,
+                                        500 * PHOTO_MM);
+        if (photo_roll(id, 0) * TRICKLE_AREA >
+            share * SURF_MIN(photo_exp(0.75F * gust - 0.25F), MOST_GUSTY))
             continue;
         photo_trickle t = {id,
-                           seed,
+                           seed + id % 3,
                            rain->grid.gravity,
                            cell,
                            r->at[i],
                            length * photo_log_normal(id, 1, 0.5F),
-                           .wander = 0.1F + 0.16F * p->film->params.values.wander};
+                           .wander = 0.03F + 0.09F * p->film->params.values.wander};
         for (float load;
              (load = surf_trickle_step(r->grid, &t)) > 0 && photo_region_holds(r, t.cell);)
             surf_trickle_leave(r, t.cell->site, t.at, load * TRICKLE_AREA * 0.8F,
@@ -146,17 +154,18 @@ static void trace_streaks(const photo *p, photo_rain *rain) {
     surf_region_smooth(r, rain->of[RAIN_FLUX], 1);
 }
 
-static bool prepare(const photo *p, photo_rain *rain) {
+void surf_photo_survey_rain(photo *p) {
+    photo_rain *rain = p->rain;
     photo_region *r = &rain->region;
+    if (rain->level || r->grid->status != SURF_OK) return;
     surf_film_near(r->grid, (surf_vec3){0}, 2 * FILM_MAX_SPAN, add_brick, r);
-    if (!surf_region_close(r)) return false;
+    if (!surf_region_close(r)) return;
     for (int k = 0; k < RAIN_VALUES; k++) rain->of[k] = surf_region_floats(r, 1);
     rain->bed = (void *)surf_region_floats(r, 2);
     rain->level = (void *)surf_region_floats(r, 2);
-    if (!rain->level) return false;
+    if (!rain->level) return;
     survey(p, rain);
     trace_streaks(p, rain);
-    return true;
 }
 
 /* Water leaves by an open edge, from under a ledge, and anywhere on a flat wall. The edge of a flat
@@ -245,7 +254,7 @@ static double lower_table(photo_rain *rain, float *wet) {
 
 static void settle(const photo *p, photo_rain *rain) {
     const film *f = p->film;
-    if (!rain->level && !prepare(p, rain)) return;
+    if (!rain->level || rain->grid.status != SURF_OK) return;
     uint32_t ticks = f->rain_ticks_run, since = f->clock - 1 - ticks;
     float drops = f->params.rain * (float)ticks / TICKS_PER_SECOND;
     rain->fallen = drops * RAIN_DROP * FILM_USUAL_CELL * FILM_USUAL_CELL;
@@ -272,9 +281,11 @@ void surf_rain_settle(photo *p) {
     film_grid *fine = &p->film->grid;
     if (rain->settled == p->film->clock || fine->status != SURF_OK) return;
     rain->grid.steps = 0;
+    surf_photo_survey_rain(p);
     settle(p, rain);
     rain->settled = p->film->clock;
     fine->status = rain->grid.status;
+    if (rain->grid.steps > FILM_MAX_STEPS) fine->steps = rain->grid.steps;
 }
 
 uint64_t surf_rain_book(photo *p, surf_film_ledger *ledger) {

@@ -84,10 +84,14 @@ static void find_damp(photo_point *point, weather *w) {
         w->of[RAIN_NEAR] * 0.8F + 0.42F * streak + (0.09F - 0.04F * slope) * w->of[RAIN_PATCHY] +
         0.04F * w->grain + 0.1F * porosity +
         SURF_CLAMP(surf_photo_place(point)->hollow * 0.4F, -0.05F, 0.25F) - 0.35F * slope;
-    float left = supply + 0.55F - 2.3F * rain->ripeness,
+    float left =
+              supply + 0.55F -
+              surf_lerp(2.1F, 1.2F, slope) * sqrtf(rain->ripeness) * (1 + 0.25F * rain->ripeness),
           end = surf_smoothstep(1, 0.85F, rain->ripeness);
-    w->damp = wetted * end * surf_smoothstep(-0.3F, 0.15F, left) *
-              surf_lerp(1, 0.62F + 0.38F * surf_smoothstep(0.4F, 1.3F, streak), slope);
+    w->damp =
+        wetted * end *
+        (0.78F * surf_smoothstep(-0.3F, 0.1F, left) + 0.22F * surf_smoothstep(0, 0.7F, left)) *
+        surf_lerp(1, 0.5F + 0.5F * surf_smoothstep(0.3F, 1.3F, streak + 0.06F * w->grain), slope);
     w->gloss = wetted * end * surf_smoothstep(0.05F, 1, left) * surf_lerp(0.3F, 1, w->runoff);
 }
 
@@ -110,7 +114,7 @@ static void add_sheets(const photo_point *point, const weather *w, film_coat *co
     float supply =
         w->runoff * SURF_MIN(sqrtf(f->params.rain / 3000), 1.6F) / (1 + 9 * w->rain->ripeness);
     float flux = w->of[RAIN_FLUX] * supply * (1 + 0.12F * w->grain);
-    float cover = surf_smoothstep(0.85F, 1.25F, flux) *
+    float cover = surf_smoothstep(0.9F, 1.7F, flux) *
                   surf_smoothstep(0.1F, 0.4F, w->of[RAIN_SLOPE]) * w->damp;
     if (cover <= 0) return;
     float depth = USUAL_SHEET * sqrtf(sqrtf(flux * sqrtf(flux)));
@@ -137,9 +141,9 @@ static void add_puddle(photo_point *point, const weather *w, float over, film_co
     if (cover <= 0) return;
     float depth = (over + sqrtf(over * over + 2 * FILLET * FILLET)) / 2;
     add_liquid(point, coat, cover, depth);
-    /* Deep water hides more light than a film does. */
-    coat->damp = SURF_MAX(coat->damp, w->damp * point->photo->film->params.values.darkening * 0.8F *
-                                          depth / (depth + 0.5F));
+    /* A puddle has a little silt in it. */
+    float silt = 1 - 0.22F * cover * depth / (depth + 0.3F) * w->damp;
+    coat->light.through = surf_scale(coat->light.through, silt);
     coat->still = surf_smoothstep(0, 4 * FILLET, over);
     coat->height *= 1 - cover;
     coat->flood = depth * cover;

@@ -8,6 +8,7 @@
 #include "ops/wetsim/photo/splash.h"
 
 #define HOLLOW_REACH 2.2F /* of the ground's mean level */
+#define POOL_PLATES 3.0F  /* deep crust cracks into larger ones */
 #define LAST_CYCLE 0.1F   /* the strength of an old leak's one run that is ticked */
 
 photo_reader surf_photo_reader(const film_view *view) {
@@ -151,10 +152,11 @@ static void add_bled(pile *p, const photo_body *body, splash_point at) {
     float wicking = body->splash->wicking, ripe = surf_photo_ripeness(p->point.photo, body);
     float reach = 1.3F * wicking * surf_saturate(at.breadth - 3 * SURF_MIN(at.inset, 0.0F) - 0.1F);
     if (at.inset < -3 * wicking) return;
-    float fibres = surf_photo_fibres(&p->point, (surf_vec3){1, 1, 1});
+    float fibres =
+        surf_photo_fibres(&p->point, photo_offset(p->point.grid, body->frame.origin, p->point.at));
     float spread = surf_smoothstep(
         -1, 0.5F, at.inset + 0.45F * SURF_MAX(reach, 0.6F) * (1 + 0.7F * fibres) - 0.3F);
-    float dye = spread * spread * SURF_MAX(at.depth * body->depth, 0.06F) * wicking *
+    float dye = spread * spread * SURF_CLAMP(at.depth * body->depth * 0.7F, 0.06F, 0.2F) * wicking *
                 photo_exp(0.15F * fibres);
     film_coat coat = surf_photo_soaked(&p->point, spread * (1 - ripe), dye, ripe);
     coat.cover = spread * wicking;
@@ -241,12 +243,28 @@ static void lay_dilute(pile *p, const film_layer *layer) {
 }
 
 static void add_runs(pile *p, const film_layers *runs, bool fresh) {
-    const film_layer *layer = fresh ? &runs->fresh : &runs->buried;
     if (!(fresh ? runs->has_fresh : runs->has_buried)) return;
+    film_layer layer = fresh ? runs->fresh : runs->buried;
+    /* A broad film drains unevenly, in streaks and blots. */
+    float broad = surf_smoothstep(1, 5, layer.inset);
+    if (broad > 0) {
+        uint32_t seed = surf_mix(p->point.photo->film->params.seed) + 70;
+        surf_vec3 down = surf_unit(film_to_cells(layer.gravity));
+        float uneven =
+            0.3F * surf_photo_lumps(p->point.grid, seed, p->point.at, 22 * PHOTO_MM, 3, 0.6F) +
+            0.27F * surf_photo_streaks(p->point.grid, seed + 1, p->point.at, down, 7 * PHOTO_MM,
+                                       50 * PHOTO_MM) +
+            0.14F * surf_photo_streaks(p->point.grid, seed + 2, p->point.at, down, 2.5F * PHOTO_MM,
+                                       30 * PHOTO_MM);
+        float factor = photo_exp(broad * (uneven - 0.09F) *
+                                 surf_saturate(1.4F - p->point.photo->film->params.values.solids));
+        layer.wet *= factor;
+        layer.dried *= factor;
+    }
     if (p->point.photo->dilute)
-        lay_dilute(p, layer);
+        lay_dilute(p, &layer);
     else
-        add_layer(p, layer);
+        add_layer(p, &layer);
 }
 
 static void lay_pools(pile *p, const photo_reader *reader, const film_cell *cell) {
@@ -262,6 +280,9 @@ static void lay_pools(pile *p, const photo_reader *reader, const film_cell *cell
     }
     if (all.layer.inset == FILM_FAR) return;
     /* While it is wet, its own surface stands in for the relief of all that it has joined. */
+    surf_photo_place(&p->point);
+    p->point.place.hollow *= 1 - all.still;
+    p->point.place.plates = POOL_PLATES;
     film_coat coat = coat_of(p, &p->layer);
     coat.height = SURF_MAX(coat.height * (1 - all.still), all.rise);
     coat.still = all.still * coat.cover;

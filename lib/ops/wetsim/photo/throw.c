@@ -11,7 +11,7 @@
 #define SMALLEST_SHAPE (0.9F * PHOTO_MM)
 #define MOST_DROPS 30000.0F
 #define MOST_SPECKS 400000.0F
-#define LONE_DROP (9 * PHOTO_MM) /* the greatest radius that has no sheet */
+#define LONE_DROP (16 * PHOTO_MM) /* the greatest radius that has no sheet */
 
 typedef struct throwing {
     photo_splash *splash;
@@ -216,7 +216,7 @@ bool surf_splash_throw(photo_splash *s, const surf_stain *stain, float cell_size
     if (s->fan.radius <= LONE_DROP) {
         throw_lone_drop(&t, stain);
     } else {
-        s->torn = 0.05F + 0.95F * surf_smoothstep(LONE_DROP, 45 * PHOTO_MM, s->fan.radius);
+        s->torn = 0.05F + 0.95F * surf_smoothstep(LONE_DROP, 50 * PHOTO_MM, s->fan.radius);
         throw_spray(&t, stain);
     }
     uint32_t specks = (uint32_t)SURF_MIN(45000 * stain->mist * t.size * t.size, MOST_SPECKS);
@@ -241,13 +241,16 @@ splash_point surf_splash_sheet(const photo_splash *s, surf_vec2 at) {
     float x = u.x / out * (1 + 0.16F * q), y = u.y / out * (1 + 0.16F * q);
     float lobes = surf_photo_plane_noise(s->seed + 1, x * 1.6F, y * 1.6F, 2, 0.55F) *
                   surf_smoothstep(0, 0.4F, q);
+    /* It is cut off short of this, so the rest of the noise is not needed there. */
+    if (q - 0.11F * lobes > surf_lerp(1.1F, 1, s->torn) - 0.1F + 7 / radius)
+        return (splash_point){.inset = FILM_FAR};
     float ribs = surf_photo_plane_noise(s->seed + 2, x * 6, y * 6, 3, 0.55F) *
                  surf_smoothstep(0.05F, 0.6F, q);
     float blot =
         surf_photo_plane_noise(s->seed + 3, u.x / (0.3F * radius), u.y / (0.3F * radius), 4, 0.6F);
     float rim = surf_lerp(0.85F, 0.66F, s->torn) - q +
                 (0.11F * lobes + 0.085F * ribs + 0.07F * blot) * surf_lerp(0.45F, 1, s->torn);
-    rim *= radius * 0.45F;
+    rim = SURF_MIN(rim, surf_lerp(1.1F, 1, s->torn) - 0.1F - q + 0.11F * lobes) * radius * 0.45F;
     if (rim < -SPLASH_MARGIN) return (splash_point){.inset = rim};
     float mesh = SURF_MAX(8 * PHOTO_MM, radius * 0.05F), stretch = mesh * (0.55F + 0.7F * q);
     float lace = surf_photo_plane_noise(s->seed + 4, u.x / stretch, u.y / stretch, 2, 0.4F);

@@ -1,0 +1,161 @@
+/* Liquid on whole assets, and the schedule's reports. */
+#include "film/scene.h"
+#include "support/assets.h"
+
+typedef struct job {
+    surf_asset *asset;
+    surf_film_params film;
+    surf_stain stain;
+    surf_wet_event event;
+    surf_wet_asset_params params;
+    int64_t ledger[5]; /* added, present, absorbed, evaporated, run_off */
+    size_t facts;
+} job;
+
+static void note_fact(void *user, const surf_fact *fact) {
+    job *j = user;
+    if (strncmp(fact->name, "ledger.", 7) == 0) j->ledger[j->facts++] = fact->whole;
+}
+
+/* Each wall is a tenth of a metre. The ray goes along -Z. */
+static void begin(job *j, float x, float y) {
+    *j = (job){.asset = test_asset()};
+    surf_film_params_init(&j->film, sizeof j->film);
+    surf_stain_init(&j->stain, sizeof j->stain);
+    surf_wet_event_init(&j->event, sizeof j->event);
+    surf_wet_asset_params_init(&j->params, sizeof j->params);
+    j->stain.major = 0.03F;
+    j->event = (surf_wet_event){sizeof j->event, .stain = &j->stain, .by_ray = 1, .from = {x, y, 1},
+                                .direction = {0, 0, -1}};
+    j->params.film = &j->film;
+    j->params.events = &j->event;
+    j->params.event_count = 1;
+    j->params.size = 64;
+    j->params.ticks = 1;
+    for (int i = 0; i < 12; i += 5) j->params.model_to_world[i] = 0.1F;
+}
+
+static void add_wall(job *j, const char *name, double x, double y) {
+    surf_instance *wall = surf_asset_instance(j->asset, test_add_wall(j->asset, name, 0, 1));
+    wall->matrix[3][0] = x;
+    wall->matrix[3][1] = y;
+}
+
+static void run(job *j) {
+    surf_sink sink = {sizeof sink, .fact = note_fact, .user = j};
+    MUST(surf_wet_asset(test_context(2, true), j->asset, &j->params, &sink, &err));
+    cr_expect_eq(j->facts, 5);
+    cr_expect_eq(j->ledger[0], j->ledger[1] + j->ledger[2] + j->ledger[3] + j->ledger[4]);
+}
+
+/* The texels of a white material that are now red. */
+static int stained(const job *j, size_t material) {
+    const surf_image *albedo =
+        surf_asset_material(j->asset, material)->textures[SURF_TEXTURE_BASE_COLOR].image;
+    int count = 0;
+    for (size_t i = 0; albedo && i < surf_image_area(albedo); i++)
+        count += ((const uint8_t *)albedo->pixels)[4 * i + 1] < 128;
+    return count;
+}
+
+Test(wet_asset, a_run_crosses_to_the_next_set_and_a_dry_set_is_untouched) {
+    job j;
+    begin(&j, 0.05F, 0.025F);
+    add_wall(&j, "Upper", 0, 0);
+    add_wall(&j, "Lower", 0, -1);
+    add_wall(&j, "Far", 3, 0);
+    j.stain.volume = 5;
+    j.params.ticks = 300;
+    run(&j);
+    cr_expect(stained(&j, 0) > 200 && stained(&j, 1) > 30, "%d, %d", stained(&j, 0),
+              stained(&j, 1));
+    cr_expect(!surf_asset_material(j.asset, 2)->changed && !stained(&j, 2));
+}
+
+Test(wet_asset, a_ledge_drips_onto_the_floor_below) {
+    job j;
+    begin(&j, 0.05F, 0.02F);
+    add_wall(&j, "Sign", 0, 0);
+    add_wall(&j, "Tile", 0, -1);
+    double(*floor)[3] = surf_asset_instance(j.asset, 1)->matrix;
+    memcpy(floor, (double[4][3]){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, -1, 0.5}},
+           sizeof(double[4][3]));
+    j.stain.major = 0.015F;
+    j.stain.leak_ticks = 300;
+    j.stain.leak_rate = 3;
+    j.params.ticks = 400;
+    run(&j);
+    cr_expect_gt(stained(&j, 1), 50);
+    cr_expect_lt(j.ledger[4], j.ledger[0] / 5);
+}
+
+Test(wet_asset, cloth_wicks_unless_its_choice_says_otherwise) {
+    int counts[3];
+    for (int i = 0; i < 3; i++) {
+        job j;
+        begin(&j, 0.05F, 0.05F);
+        add_wall(&j, "SeatFabric", 0, 0);
+        j.film.values.fluidity = 0;
+        j.stain.major = 0.02F;
+        j.stain.volume = 4;
+        j.params.ticks = 400;
+        j.params.all.wicking = i == 1 ? 0 : -1;
+        j.params.all.amount = i < 2;
+        run(&j);
+        counts[i] = stained(&j, 0);
+    }
+    cr_expect(counts[0] > 3 * counts[1] && counts[1] > 0 && counts[2] == 0, "%d, %d", counts[0],
+              counts[1]);
+}
+
+Test(wet_asset, a_mask_is_refused) {
+    job j;
+    begin(&j, 0, 0);
+    add_wall(&j, "Wall", 0, 0);
+    j.event.mask = test_image(2, 2, SURF_GREY8);
+    surf_error error;
+    cr_expect_eq(surf_wet_asset(test_context(1, true), j.asset, &j.params, NULL, &error),
+                 SURF_E_ARGUMENT);
+    cr_expect(strstr(error.message, "stain 1") && strstr(error.message, "mask"));
+}
+
+Test(wet_schedule, only_a_stain_that_no_texel_shows_is_warned_of) {
+    scene s = usual_scene();
+    s.ground.width = s.ground.height = 16;
+    surf_wet *canvas = blank_canvas(&s);
+    surf_schedule *schedule;
+    MUST(surf_schedule_create(canvas, &schedule, &err));
+    surf_wet_event event = {sizeof event, .stain = &s.stain, .uv = {0.22F, 0.22F}};
+    for (int i = 0; i < 2; i++) {
+        s.stain.major = i ? 0.0005F : 0.015F;
+        MUST(surf_schedule_add(schedule, &event, &err));
+        event.uv[0] = 0.7F;
+    }
+    MUST(surf_schedule_run(schedule, 1, &err));
+    MUST(surf_schedule_report(schedule, NULL, &err));
+    cr_expect(strstr(test_warnings(), "stain 2 wets no texel") &&
+                  !strstr(test_warnings(), "stain 1"),
+              "%s", test_warnings());
+    cr_expect_eq(surf_schedule_add(schedule, &event, NULL), SURF_E_ARGUMENT);
+    surf_schedule_destroy(schedule);
+    surf_wet_destroy(canvas);
+}
+
+Test(wet_schedule, liquid_that_would_circle_past_the_limit_is_refused_early) {
+    scene s = usual_scene();
+    s.ground.meters_per_uv = 0.14F;
+    s.params.wrap = 1;
+    s.params.values.dry_ticks = 1000000;
+    s.params.values.absorbency = 0;
+    s.stain.major = 0.2F;
+    s.stain.volume = 16;
+    surf_wet *canvas = blank_canvas(&s);
+    surf_schedule *schedule;
+    MUST(surf_schedule_create(canvas, &schedule, &err));
+    MUST(surf_schedule_add(schedule, &(surf_wet_event){sizeof(surf_wet_event), .stain = &s.stain},
+                           &err));
+    cr_expect_eq(surf_schedule_run(schedule, SURF_UNTIL_DRY, NULL), SURF_E_LIMIT);
+    cr_expect_lt(surf_wet_ticks_run(canvas), 20000);
+    surf_schedule_destroy(schedule);
+    surf_wet_destroy(canvas);
+}
