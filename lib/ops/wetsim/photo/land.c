@@ -13,7 +13,7 @@
 #define RUN_LENGTH 46.0F   /* the usual one, in a splash's runs */
 #define MOST_RUNS 64
 #define THIN_RUN 72 /* per cent of the usual width, for a run that starts from a point */
-#define SLOPS 6
+#define SLOPS 5
 #define SMALLEST_SLOP 20.0F /* across */
 #define OLD_TIDES 5
 
@@ -163,8 +163,8 @@ static void slop(const landing *l) {
           length = stain->major / stain->minor;
     for (uint32_t i = 0; i < SLOPS; i++) {
         uint32_t id = photo_id(stain->seed, 600 + i);
-        float size = photo_between(id, 0, 0.16F, 0.5F),
-              out = radius * (photo_between(id, 1, 0.95F, 1.15F) - size);
+        float size = photo_between(id, 0, 0.3F, 0.62F),
+              out = radius * (photo_between(id, 1, 0.85F, 1.08F) - size);
         double angle = 2 * SURF_PI * ((double)i + photo_roll(id, 2)) / SLOPS;
         const film_cell *cell = surf_photo_cell_under(
             l->photo, &l->splat->frame,
@@ -174,7 +174,7 @@ static void slop(const landing *l) {
         part.frame.origin = film_to_cells(cell->centre);
         part.stain.seed = id;
         part.stain.major = part.stain.minor = stain->minor * size;
-        part.stain.volume *= 0.55F;
+        part.stain.volume *= 0.36F;
         surf_film_shape_splat(l->photo->film, &part);
         surf_film_land(l->photo->film, &part);
         free(part.parts.items);

@@ -197,7 +197,7 @@ void surf_photo_old_leak(photo *p, const film_splat *splat, film_cell *source) {
     for (uint32_t i = 0; i < walkers; i++)
         walk(&h, i % SEASONS, surf_hash2(h.leak->seed, i, 4), USUAL_LENGTH * sqrtf(vigour));
     surf_region_grow(&h.region, p->film->grid.model ? SURROUNDS * 5 / 4 : SURROUNDS);
-    float dye = 9.5F * breadth * vigour * sqrtf(splat->stain.volume) *
+    float dye = 8 * breadth * vigour * sqrtf(splat->stain.volume) *
                 (float)surf_pow((float)cycles / USUAL_CYCLES, 0.6);
     h.leak->volume = photo_units(dye);
     if (surf_region_close(&h.region)) stain(&h, dye);
@@ -224,6 +224,10 @@ bool surf_photo_shade_leak(photo_point *point, const photo_body *leak, const flo
         (0.65F + 0.45F * point->sample->porosity + SURF_CLAMP(place->hollow * 1.5F, -0.25F, 0.7F)) *
         photo_exp(0.17F * grain + 0.18F * combed);
     *out = surf_photo_soaked(point, 0, dye, 1);
+    /* A thick deposit is a dark, grainy crust, where a wash would level off at one colour. */
+    float thick = dye / (dye + 0.35F);
+    out->light.own = surf_scale(out->light.own,
+                                (1.15F - 1.05F * thick) * photo_exp(0.2F * grain + 0.1F * combed));
     out->cover = surf_smoothstep(0, 0.01F, dye);
     out->amount = dye;
     out->age = out->cover * (float)point->photo->film->rules.dry_ticks;

@@ -50,8 +50,12 @@ static section cut(const float *values, float head, float ground, float puddle) 
     return s;
 }
 
-static float volume_at(const photo *p, const photo_body *pool, float head, float *area) {
-    double volume = 0, covered = 0;
+typedef struct contents {
+    float volume, area, body; /* the last is the area without what runs ahead */
+} contents;
+
+static contents contents_at(const photo *p, const photo_body *pool, float head) {
+    double volume = 0, covered = 0, body = 0;
     for (size_t i = 0; i < pool->field.count; i++) {
         const float *values = photo_field_values(&pool->field, i);
         if (head - values[SILL] + values[TOP] - values[GROUND] < -values[STEEP]) continue;
@@ -59,9 +63,9 @@ static float volume_at(const photo *p, const photo_body *pool, float head, float
         float share = photo_cell_area(pool->field.cells[i]) * surf_saturate(s.inset + 0.5F);
         volume += share * (s.rise + s.flood);
         covered += share;
+        body += values[SILL] < head ? share : 0;
     }
-    *area = (float)covered;
-    return (float)volume;
+    return (contents){(float)volume, (float)covered, (float)body};
 }
 
 typedef struct solver {
@@ -203,11 +207,15 @@ static void fill(const photo *p, photo_body *pool, float shaped, float volume) {
         high = SURF_MAX(high, values[SILL]);
     }
     if (!pool->field.count) return;
+    float footprint = 0.7F * covering(p, pool) / puddle_depth(p);
+    contents held = {0};
     for (int pass = 0; pass < 18; pass++) {
         pool->extent = (low + high) / 2;
-        *(volume_at(p, pool, pool->extent, &pool->area) < shaped ? &low : &high) = pool->extent;
+        held = contents_at(p, pool, pool->extent);
+        *(held.volume < shaped || held.body < footprint ? &low : &high) = pool->extent;
     }
-    pool->depth = SURF_MIN(volume / (volume_at(p, pool, pool->extent, &pool->area) + 1e-6F), 3.0F);
+    pool->area = held.area;
+    pool->depth = SURF_MIN(volume / (held.volume + 1e-6F), 3.0F);
 }
 
 static float promised(const photo_body *pool) {

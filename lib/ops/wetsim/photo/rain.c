@@ -6,6 +6,7 @@
 #include "ops/wetsim/photo/trickle.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define MOST_CELLS 260000.0F /* in area */
 #define TICKS_PER_SECOND 60
@@ -224,30 +225,40 @@ static void find_damp(photo_rain *rain, const float *wet, float *blurred) {
     }
 }
 
-/* Beside a puddle the table is the puddle's own level, so that the shore is where the ground
- * crosses that, and not at the edge of a cell. */
-static double lower_table(photo_rain *rain, float *wet) {
+/* Beside a puddle the table goes on at the puddle's own level, so that the shore is where the
+ * ground crosses that, and not at the edge of a cell. */
+static void extend_shores(const photo_rain *rain, float *depth) {
     const photo_region *r = &rain->region;
-    int64_t deepest = 0;
-    for (uint32_t i = 0; i < r->count; i++)
-        deepest = SURF_MAX(deepest, rain->level[i] - rain->bed[i]);
-    float ripe = rain->ripeness,
-          lowered = 0.4F * PHOTO_MM * ripe + photo_cells(deepest) * ripe * ripe * ripe;
+    for (int pass = 0; pass < 3; pass++) {
+        memcpy(r->spare, depth, r->count * sizeof *depth);
+        for (uint32_t i = 0; i < r->count; i++)
+            for (int side = 0; side < r->sides && rain->level[i] == rain->bed[i]; side++) {
+                uint32_t next = r->next[i][side];
+                float level = r->spare[next] + photo_cells(rain->bed[next] - rain->bed[i]);
+                depth[i] =
+                    SURF_MAX(depth[i], SURF_MIN(level, SURF_MIN(r->spare[next], 0.0F) - 0.005F));
+            }
+    }
+}
+
+/* Returns the volume of the puddles. */
+static double lower_table(photo_rain *rain, float *wet) {
+    photo_region *r = &rain->region;
+    float *depth = rain->of[RAIN_TABLE], deepest = 0, ripe = rain->ripeness;
+    for (uint32_t i = 0; i < r->count; i++) {
+        depth[i] = rain->level[i] > rain->bed[i] ? photo_cells(rain->level[i] - rain->bed[i])
+                                                 : -0.6F * PHOTO_MM;
+        deepest = SURF_MAX(deepest, depth[i]);
+    }
+    if (deepest > 0) extend_shores(rain, depth);
+    float lowered = 0.4F * PHOTO_MM * ripe + deepest * ripe * ripe * ripe;
     double standing = 0;
     for (uint32_t i = 0; i < r->count; i++) {
-        float depth = photo_cells(rain->level[i] - rain->bed[i]) - lowered;
-        bool dry = rain->level[i] == rain->bed[i];
-        if (dry) depth = -0.6F * PHOTO_MM - lowered;
-        for (int side = 0; side < r->sides && dry; side++) {
-            uint32_t next = r->next[i][side];
-            if (rain->level[next] > rain->bed[next])
-                depth = SURF_MAX(
-                    depth, SURF_MIN(photo_cells(rain->level[next] - rain->bed[i]), 0.0F) - lowered);
-        }
-        rain->of[RAIN_TABLE][i] = rain->of[RAIN_GROUND][i] + depth;
+        depth[i] -= lowered;
+        wet[i] = surf_smoothstep(0, 0.4F * PHOTO_MM, depth[i]);
+        if (depth[i] > 0) standing += (double)depth[i] * photo_cell_area(r->cells.items[i]);
+        depth[i] += rain->of[RAIN_GROUND][i];
         rain->of[RAIN_NEAR][i] = 0;
-        wet[i] = surf_smoothstep(0, 0.4F * PHOTO_MM, depth);
-        if (depth > 0) standing += (double)depth * photo_cell_area(r->cells.items[i]);
     }
     return standing * coarseness(rain) * FILM_CELL_DEPTH;
 }

@@ -91,7 +91,10 @@ static void find_damp(photo_point *point, weather *w) {
     w->damp =
         wetted * end *
         (0.78F * surf_smoothstep(-0.3F, 0.1F, left) + 0.22F * surf_smoothstep(0, 0.7F, left)) *
-        surf_lerp(1, 0.5F + 0.5F * surf_smoothstep(0.3F, 1.3F, streak + 0.06F * w->grain), slope);
+        surf_lerp(1,
+                  surf_lerp(0.5F + 0.28F * w->runoff, 1,
+                            surf_smoothstep(0.3F, 1.3F, streak + 0.06F * w->grain)),
+                  slope);
     w->gloss = wetted * end * surf_smoothstep(0.05F, 1, left) * surf_lerp(0.3F, 1, w->runoff);
 }
 
@@ -142,7 +145,7 @@ static void add_puddle(photo_point *point, const weather *w, float over, film_co
     float depth = (over + sqrtf(over * over + 2 * FILLET * FILLET)) / 2;
     add_liquid(point, coat, cover, depth);
     /* A puddle has a little silt in it. */
-    float silt = 1 - 0.22F * cover * depth / (depth + 0.3F) * w->damp;
+    float silt = 1 - 0.24F * cover * depth / (depth + 0.08F) * w->damp;
     coat->light.through = surf_scale(coat->light.through, silt);
     coat->still = surf_smoothstep(0, 4 * FILLET, over);
     coat->height *= 1 - cover;

@@ -159,6 +159,8 @@ bool surf_photo_shade_wick(photo_point *point, const photo_body *wick, const flo
     float damp = surf_smoothstep(-0.08F * reach - soft, soft, in) * (1 - dry) * 0.8F;
     *out = surf_photo_soaked(point, damp, within * pores_of(p) * dye * (1 + surplus),
                              0.25F * ripeness + 0.75F * dry * dry);
+    /* Fibres scatter light, and shade each other. */
+    out->light.through = surf_scale(out->light.through, 1 - 0.3F * within * (1 - thin));
     out->cover = within;
     out->amount = within * pores_of(p) * (load(share) + surplus);
     out->age = within * (float)(p->film->clock - wick->born);

@@ -66,8 +66,8 @@ Test(photo, a_splash_shows_its_volume_at_any_size) {
         surf_wet *canvas = stained_canvas(&s, 0.5F, 0.5F, 1);
         double landed = SURF_PI * 30 * 30 * 0.29;
         cr_expect_float_eq((double)surf_wet_ledger(canvas).added * CUBIC_MM, landed, 1);
-        cr_expect_float_eq(volume_of(&s, finished(&s, canvas, SURF_WET_AMOUNT), 1) / landed, 1,
-                           0.2);
+        double shown = volume_of(&s, finished(&s, canvas, SURF_WET_AMOUNT), 1);
+        cr_expect_float_eq(shown / landed, 1, 0.2);
     }
 }
 
@@ -134,7 +134,8 @@ Test(photo, an_old_leak_lies_below_its_source_and_has_no_relief) {
     surf_wet *canvas = stained_canvas(&s, 0.5F, 0.25F, UNTIL_DRY);
     extent wet = extent_of(drawn(&s, canvas, SURF_WET_AMOUNT));
     cr_expect(wet.top > 24 && wet.bottom > 100, "rows %d to %d", wet.top, wet.bottom);
-    cr_expect_eq(volume_of(&s, finished(&s, canvas, SURF_WET_HEIGHT), 5), 0);
+    double relief = volume_of(&s, finished(&s, canvas, SURF_WET_HEIGHT), 5);
+    cr_expect_eq(relief, 0);
 }
 
 /* On a canvas that wraps, the join is no rougher than the middle. */
