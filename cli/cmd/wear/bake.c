@@ -19,23 +19,26 @@ const surf_option wear_set_options[] = {
     {0},
 };
 
-#define MAP(name)                                                                                  \
+#define MAP(name, holds)                                                                           \
 #name, "The worn `" #name "` map: by default, if the input has one.",                          \
-        .placeholders = WEAR_EACH_TAKE, .by_default = true, .suffix = "worn_" #name
+        .placeholders = WEAR_EACH_TAKE, .by_default = true, .suffix = "worn_" #name,               \
+        .role = PICTURE_##holds
 #define EFFECT(name)                                                                               \
-#name "_mask", "How far `" #name "` covers each texel.", .placeholders = WEAR_EACH_TAKE
+#name "_mask", "How far `" #name "` covers each texel.", .placeholders = WEAR_EACH_TAKE,       \
+                                                             .role = PICTURE_GREY
 
 const job_port wear_set_outputs[] = {
     {"albedo", "The worn picture.", .placeholders = WEAR_EACH_TAKE, .suffix = "worn"},
-    {MAP(normal)},
-    {MAP(roughness)},
-    {MAP(metallic)},
-    {MAP(height)},
-    {MAP(ao)},
-    {MAP(orm)},
+    {MAP(normal, NORMAL)},
+    {MAP(roughness, GREY)},
+    {MAP(metallic, GREY)},
+    {MAP(height, GREY)},
+    {MAP(ao, GREY)},
+    {MAP(orm, DATA)},
     {"mask", "Not 0 where worn. Elsewhere every map is exactly its input.",
-     .placeholders = WEAR_EACH_TAKE},
-    {"seams", .help = "The seams that were found, to correct and give back as `seams`."},
+     .placeholders = WEAR_EACH_TAKE, .role = PICTURE_GREY},
+    {"seams", "The seams that were found, to correct and give back as `seams`.",
+     .role = PICTURE_GREY},
     {EFFECT(grime)},
     {EFFECT(soot)},
     {EFFECT(seam_rust)},

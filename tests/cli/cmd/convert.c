@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include "cmd/command.h"
+
 #include <math.h>
 
 static void write_flat(const char *path, uint32_t side, surf_format format, surf_color color) {
@@ -62,6 +64,25 @@ Test(convert_command, each_output_is_encoded_as_its_role_says) {
     cr_expect(is_encoded("n.ktx2", "bc5", "linear") && is_encoded("l.dds", "bc6h", "linear"));
     cr_expect(is_encoded("r.dds", "bc4", "") && is_encoded("m.dds", "bc4", "") &&
               is_encoded("g.dds", "bc4", ""));
+}
+
+static bool is_among(const char *name, const char *names) {
+    return strstr(names, surf_arena_printf(test_arena(), " %s ", name));
+}
+
+/* Colour is the default role, so an output that forgets its own would be written as sRGB. */
+Test(convert_command, only_outputs_that_hold_colour_have_that_role_in_any_operation) {
+    static const char colours[] = " albedo atlas decal emissive faces id image layout lightmap "
+                                  "lightmap_srgb preview surface textures ";
+    for (const job_operation *const *each = all_operations; *each; each++)
+        for (const job_mode *const *mode = (*each)->modes; *mode; mode++)
+            for (const job_port *port = (*mode)->outputs; port->name; port++) {
+                if (port->extension) continue;
+                cr_expect_eq(port->role == PICTURE_COLOR || port->role == PICTURE_LIGHT,
+                             is_among(port->name, colours), "%s: %s", (*mode)->title, port->name);
+                cr_expect_eq(port->role == PICTURE_NORMAL, strcmp(port->name, "normal") == 0,
+                             "%s: %s", (*mode)->title, port->name);
+            }
 }
 
 Test(convert_command, the_cache_tells_endings_and_formats_apart_and_repeats_psnr_and_warnings) {
