@@ -269,7 +269,7 @@ static surf_status decode_nothing(void *user, const surf_picture *picture, surf_
 }
 
 /* Reads it whole, and writes it back with every material described and every vertex gathered. */
-static surf_status rewrite_gltf(reader_input *in, surf_error *err) {
+static surf_status rewrite_gltf(reading *in, surf_error *err) {
     surf_asset *asset;
     surf_side_reader side = {read_side, in};
     SURF_TRY(gltf_read_asset(in->file, side, GLTF_WHOLE, NULL, &asset, &(gltf_notes){0}, err));

@@ -24,7 +24,8 @@ u32() {
     for shift in 0 8 16 24; do printf '%b' "\\0$(printf %o $(($1 >> shift & 255)))"; done
 }
 
-for file in $(samples '*.yaml'); do add recipe "$file"; done
+# Variables and presets are filled in by planning, which the reader `plan` tries.
+for file in $(samples '*.yaml'); do grep -q '[$]{\|preset' "$file" || add recipe "$file"; done
 for file in $(samples '*.plan'); do add plan "$file"; done
 for file in $(samples '*.png' 8); do add png "$file"; done
 for file in $(samples '*.bsp'); do add bsp "$file" "${file%.*}.lit"; done

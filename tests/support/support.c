@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "codec/picture/png.h"
 #include "sys/file.h"
+#include "sys/guard.h"
 #include "sys/path.h"
 #include "sys/stage.h"
 
@@ -104,6 +105,7 @@ const char *test_path(const char *path) {
 }
 
 void test_write(const char *path, const void *bytes, size_t size) {
+    guard_forget(); /* a test may replace a file that it has read */
     MUST(file_write(test_path(path), (surf_bytes){bytes, size}, &err));
     stage_tidy();
 }

@@ -59,7 +59,7 @@ static const job_port ports[] = {
     {"model",
      "The model as glTF, with the lightmap's UVs. With `texturing: lightmap` it holds its "
      "pictures; otherwise those that it names are made too.",
-     ".glb", .only_glb = true, .by_default = true},
+     ".glb", .by_default = true},
     {"preview", "The lit model. Back faces are left out, so a room shows as a cut-away.",
      .by_default = true},
     {0},

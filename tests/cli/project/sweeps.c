@@ -35,20 +35,21 @@ static void sweep_truncations(const char *name, bool sized) {
 
 Test(sweeps, a_truncated_file_is_refused_or_read_safely) {
     test_shell_ok("out=$PWD/seeds; cd \"$SOURCE\" && sh tests/fuzz/seed.sh surftool \"$out\"");
-    static const char *const sized[] = {"png", "wad", "pak", "cache"};
-    static const char *const others[] = {"recipe", "fnv",  "palette", "bsp",
-                                         "obj",    "gltf", "rewrite"};
+    static const char *const sized[] = {"png", "wad", "pak", "cache", "gpu"};
+    static const char *const others[] = {"recipe", "fnv",     "palette", "bsp",      "obj",
+                                         "gltf",   "rewrite", "picture", "textures", "texinfo"};
     for (size_t i = 0; i < SURF_COUNT(sized); i++) sweep_truncations(sized[i], true);
     for (size_t i = 0; i < SURF_COUNT(others); i++) sweep_truncations(others[i], false);
 }
 
 /* The recipes in tests/sweep read these, and write to `out`. */
 static void sweep_allocations(const char *before, const char *arguments) {
-    test_shell_ok("cp -R \"$SOURCE\"/tests/sweep/*.yaml \"$SOURCE\"/recipes/starter/*-inputs/* "
-                  "\"$SOURCE\"/tests/fuzz/seeds/*/* \"$SOURCE\"/fixtures/crate_low.obj "
-                  "\"$SOURCE\"/fixtures/crate.mtl \"$SOURCE\"/fixtures/levels_floor.png . && "
-                  "surftool build small.yaml && %s",
-                  before);
+    test_shell_ok(
+        "here=$PWD && cd \"$SOURCE\" && cp -R tests/sweep/*.yaml tests/fuzz/seeds/*/* "
+        "recipes/starter/lightbake-inputs/* recipes/starter/mesh-inputs/* "
+        "fixtures/crate_low.obj fixtures/crate.mtl fixtures/levels_floor.png \"$here\" && "
+        "cd \"$here\" && surftool build small.yaml && %s",
+        before);
     test_run run = test_shell("surftool-failing %s", arguments);
     cr_expect_eq(run.status, 0, "%s: %s%s", arguments, run.out, run.err);
 }
@@ -66,6 +67,7 @@ SWEEP_RECIPE(mesh_maps)
 SWEEP_RECIPE(lightbake)
 SWEEP_RECIPE(lightmap)
 SWEEP_RECIPE(relight)
+SWEEP_RECIPE(convert)
 SWEEP(cache_and_depfile, "surftool build small.yaml --cache cache",
       "build small.yaml -j 1 -o out --cache cache --depfile out/d")
 SWEEP(check, "surftool check small.yaml --update && sed -i s/ff0000/0000ff/ small.yaml",

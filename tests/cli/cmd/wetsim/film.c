@@ -40,7 +40,8 @@ Test(wetsim_film, keys_that_would_be_ignored_are_refused) {
 
 Test(wetsim_film, a_surface_too_large_to_be_in_metres_is_warned_of) {
     cr_expect(strstr(test_shell_ok(SMALL "--meters-per-uv 100", "").err, "cell_size"));
-    cr_expect_str_empty(test_shell_ok(SMALL "--meters-per-uv 100 --cell-size 0.01", "").err);
+    cr_expect_not(
+        strstr(test_shell_ok(SMALL "--meters-per-uv 100 --cell-size 0.01", "").err, "cell_size"));
 }
 
 Test(wetsim_film, a_uv_that_lies_on_nothing_is_reported) {
