@@ -59,13 +59,17 @@ static void sweep_allocations(const char *before, const char *arguments) {
         sweep_allocations(before, arguments);                                                      \
     }
 #define SWEEP_RECIPE(name) SWEEP(name, ":", "build " #name ".yaml -j 1 -o out")
+/* The seed model's own pictures are there to be found, and would not decode. */
+#define WITH_PICTURES                                                                              \
+    "cp small.png 'a b.png' && sed -i 's/\"bufferView\":3,\"mime/\"uri\":\"small.png\",\"mime/' "  \
+    "features.gltf"
 
 SWEEP_RECIPE(wear)
 SWEEP_RECIPE(wetsim)
 SWEEP_RECIPE(mesh)
 SWEEP_RECIPE(mesh_maps)
 SWEEP_RECIPE(lightbake)
-SWEEP_RECIPE(lightmap)
+SWEEP(lightmap, WITH_PICTURES, "build lightmap.yaml -j 1 -o out")
 SWEEP_RECIPE(relight)
 SWEEP_RECIPE(convert)
 SWEEP(cache_and_depfile, "surftool build small.yaml --cache cache",
@@ -76,5 +80,5 @@ SWEEP(update, ":", "check small.yaml -j 1 --update --golden out")
 SWEEP(diff, ":", "diff small.png small.png -o out/d.png")
 SWEEP(info, ":", "info room.bsp features.gltf forms.obj four.gpl small.png")
 SWEEP(digest, ":", "digest --check small.fnv")
-SWEEP(model, ":", "wear features.gltf -j 1 --amount 0 -o out/m.glb")
+SWEEP(model, WITH_PICTURES, "wear features.gltf -j 1 --amount 0 -o out/m.glb")
 SWEEP(help, ":", "diff --help")
