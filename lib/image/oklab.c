@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-/* A third of the exponent is within 6%, and each of Halley's steps cubes the error. */
+/* Each of Halley's steps cubes the error. */
 static float cube_root(float x) {
-    if (!(x > 1e-12F)) return 0;
+    if (!(x > SURF_CUBE_ROOT_LEAST)) return 0;
     uint32_t bits;
     memcpy(&bits, &x, sizeof bits);
-    bits = bits / 3 + 0x2a555555U;
+    bits = bits / 3 + SURF_CUBE_ROOT_BIAS;
     float root;
     memcpy(&root, &bits, sizeof root);
     for (int step = 0; step < 2; step++) {
@@ -19,13 +19,16 @@ static float cube_root(float x) {
     return root;
 }
 
+static float mix(const float weights[3], float x, float y, float z) {
+    return weights[0] * x + weights[1] * y + weights[2] * z;
+}
+
 surf_lab surf_lab_from_linear(float r, float g, float b) {
-    float l = cube_root(0.4122214708F * r + 0.5363325363F * g + 0.0514459929F * b);
-    float m = cube_root(0.2119034982F * r + 0.6806995451F * g + 0.1073969566F * b);
-    float s = cube_root(0.0883024619F * r + 0.2817188376F * g + 0.6299787005F * b);
-    return (surf_lab){0.2104542553F * l + 0.7936177850F * m - 0.0040720468F * s,
-                      1.9779984951F * l - 2.4285922050F * m + 0.4505937099F * s,
-                      0.0259040371F * l + 0.7827717662F * m - 0.8086757660F * s};
+    float l = cube_root(mix(surf_cones_from_linear[0], r, g, b));
+    float m = cube_root(mix(surf_cones_from_linear[1], r, g, b));
+    float s = cube_root(mix(surf_cones_from_linear[2], r, g, b));
+    return (surf_lab){mix(surf_lab_from_cones[0], l, m, s), mix(surf_lab_from_cones[1], l, m, s),
+                      mix(surf_lab_from_cones[2], l, m, s)};
 }
 
 surf_lab surf_lab_from_srgb8(const uint8_t rgb[3]) {

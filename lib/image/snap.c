@@ -4,6 +4,7 @@
 #include "base/lanes.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "image/srgb.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,9 +21,14 @@ void surf_snapper_init(surf_snapper *snapper, const surf_palette *palette, const
         if (palette->rgba[i][3] != 255 || (barred && barred[i])) continue;
         colors[i] = surf_lab_from_srgb8(palette->rgba[i]);
         uint32_t at = snapper->count++;
+        snapper->by_index[at] = (uint8_t)i;
         for (; at > 0 && colors[order[at - 1]].l > colors[i].l; at--) order[at] = order[at - 1];
         order[at] = (uint8_t)i;
     }
+    uint8_t places[256];
+    for (uint32_t at = 0; at < snapper->count; at++) places[order[at]] = (uint8_t)at;
+    for (uint32_t k = 0; k < snapper->count; k++)
+        snapper->by_index[k] = places[snapper->by_index[k]];
     for (uint32_t at = 0; at < 256; at++) {
         bool is_real = at < snapper->count;
         surf_lab color = is_real ? colors[order[at]] : (surf_lab){.l = FAR_OFF};
@@ -76,14 +82,55 @@ uint8_t surf_snap(const surf_snapper *snapper, surf_lab color) {
     return (uint8_t)best;
 }
 
+static uint32_t memo_key(const uint8_t rgb[3]) {
+    return 1U << 24 | (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
+}
+
+static size_t memo_slot(const surf_snap_memo *memo, uint32_t key) {
+    return surf_mix(key) % SURF_COUNT(memo->keys);
+}
+
 uint8_t surf_snap_srgb8(const surf_snapper *snapper, surf_snap_memo *memo, const uint8_t rgb[3]) {
-    uint32_t key = 1U << 24 | (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
-    size_t slot = surf_mix(key) % SURF_COUNT(memo->keys);
+    uint32_t key = memo_key(rgb);
+    size_t slot = memo_slot(memo, key);
     if (memo->keys[slot] != key) {
         memo->keys[slot] = key;
         memo->indices[slot] = surf_snap(snapper, surf_lab_from_srgb8(rgb));
     }
     return memo->indices[slot];
+}
+
+/* Answers the texels that are queued, which are at these places in the row, and remembers them. */
+static void flush_into(surf_snap_queue *queue, surf_snap_memo *memo, const uint8_t *rgba,
+                       const size_t *places, size_t count, const uint8_t *out) {
+    surf_snap_flush(queue);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t key = memo_key(rgba + 4 * places[i]);
+        size_t slot = memo_slot(memo, key);
+        memo->keys[slot] = key;
+        memo->indices[slot] = out[places[i]];
+    }
+}
+
+void surf_snap_row(surf_snap_queue *queue, surf_snap_memo *memo, const uint8_t *rgba,
+                   const uint8_t *mask, size_t count, uint8_t *out) {
+    const float *decode = surf_srgb()->decode8;
+    for (size_t x = 0; x < count;) {
+        size_t missed[SURF_SNAP_QUEUE], miss_count = 0;
+        for (; x < count && miss_count < SURF_SNAP_QUEUE; x++) {
+            uint32_t key = memo_key(rgba + 4 * x);
+            size_t slot = memo_slot(memo, key);
+            out[x] = memo->indices[slot];
+            missed[miss_count] = x;
+            miss_count += (mask[x] != 0) & (memo->keys[slot] != key);
+        }
+        for (size_t i = 0; i < miss_count; i++) {
+            const uint8_t *rgb = rgba + 4 * missed[i];
+            surf_snap_later(queue, (float[]){decode[rgb[0]], decode[rgb[1]], decode[rgb[2]]},
+                            &out[missed[i]]);
+        }
+        flush_into(queue, memo, rgba, missed, miss_count, out);
+    }
 }
 
 typedef struct snapping {

@@ -3,8 +3,8 @@
  * in its block of the largest mip, and the entry of that kind nearest to their mean in linear
  * light.
  */
-#include "base/hash.h"
 #include "base/parallel.h"
+#include "base/vec4.h"
 #include "geom/level/textures.h"
 #include "image/snap.h"
 #include "image/srgb.h"
@@ -14,106 +14,86 @@ enum { ORDINARY, FULLBRIGHT, HOLE, KINDS };
 
 typedef struct mip_palette {
     uint8_t kinds[256];
-    float linear[256][3];
+    surf_vec4 linear[HOLE][256]; /* by kind; 0 for an entry of another */
     surf_snapper snappers[HOLE];
-    /* Recent blocks of four, and their answers. Zeros say truly that four of index 0 give that. */
-    uint32_t quads[4096];
-    uint8_t answers[4096];
+    surf_snap_queue queues[HOLE];
 } mip_palette;
 
-/* A snapper counts differences of hue twice, which halving them undoes. */
-static surf_lab evenly(surf_lab color) {
-    return (surf_lab){color.l, color.a / 2, color.b / 2};
-}
+typedef struct remaking {
+    const surf_context *ctx;
+    const surf_textures *textures;
+} remaking;
 
-static void prepare_palette(const surf_textures *textures, const surf_stored_texture *texture,
+static void prepare_palette(const remaking *all, const surf_stored_texture *texture,
                             mip_palette *out) {
+    const surf_textures *textures = all->textures;
     surf_palette palette;
     surf_texture_palette(textures, texture, &palette);
-    memset(out->quads, 0, sizeof out->quads);
-    memset(out->answers, 0, sizeof out->answers);
     const float *decode = surf_srgb()->decode8;
     for (size_t i = 0; i < 256; i++) {
         bool glows = !textures->is_half_life && i >= SURF_FIRST_FULLBRIGHT;
         out->kinds[i] = palette.rgba[i][3] == 0 ? HOLE : glows ? FULLBRIGHT : ORDINARY;
-        for (size_t c = 0; c < 3; c++) out->linear[i][c] = decode[palette.rgba[i][c]];
+        const uint8_t *rgb = palette.rgba[i];
+        surf_vec4 linear = {decode[rgb[0]], decode[rgb[1]], decode[rgb[2]]};
+        for (int kind = ORDINARY; kind < HOLE; kind++)
+            out->linear[kind][i] = out->kinds[i] == kind ? linear : (surf_vec4){0};
     }
     for (int kind = ORDINARY; kind < HOLE; kind++) {
         bool barred[256];
         for (size_t i = 0; i < 256; i++)
             barred[i] = out->kinds[i] != kind || (texture->palette && i >= texture->palette_count);
-        surf_snapper *snapper = &out->snappers[kind];
-        surf_snapper_init(snapper, &palette, barred);
-        for (size_t i = 0; i < snapper->count; i++) {
-            snapper->a[i] /= 2;
-            snapper->b[i] /= 2;
-        }
+        surf_snapper_init(&out->snappers[kind], &palette, barred);
+        out->queues[kind] = (surf_snap_queue){all->ctx, &out->snappers[kind], .evenly = true};
     }
 }
 
-static uint8_t shrink_block(const mip_palette *palette, const uint8_t *corner, size_t stride,
-                            size_t side) {
-    float sums[KINDS][3] = {{0}};
+static void shrink_block(mip_palette *palette, const uint8_t *corner, size_t stride, size_t side,
+                         uint8_t *out) {
     uint32_t counts[KINDS] = {0};
     bool is_flat = true;
     for (size_t y = 0; y < side; y++)
         for (size_t x = 0; x < side; x++) {
-            uint8_t index = corner[y * stride + x], kind = palette->kinds[index];
-            counts[kind]++;
-            for (size_t c = 0; c < 3; c++) sums[kind][c] += palette->linear[index][c];
+            uint8_t index = corner[y * stride + x];
+            counts[FULLBRIGHT] += palette->kinds[index] == FULLBRIGHT;
+            counts[HOLE] += palette->kinds[index] == HOLE;
             is_flat &= index == *corner;
         }
-    if (is_flat) return *corner;
+    counts[ORDINARY] = (uint32_t)(side * side) - counts[FULLBRIGHT] - counts[HOLE];
     int kind = counts[FULLBRIGHT] > counts[ORDINARY] ? FULLBRIGHT : ORDINARY;
-    if (counts[HOLE] > counts[kind]) return SURF_HOLE_INDEX;
-    float count = (float)counts[kind], *sum = sums[kind];
-    return surf_snap(&palette->snappers[kind],
-                     evenly(surf_lab_from_linear(sum[0] / count, sum[1] / count, sum[2] / count)));
+    *out = is_flat ? *corner : SURF_HOLE_INDEX;
+    if (is_flat || counts[HOLE] > counts[kind]) return;
+    surf_vec4 sum = {0};
+    for (size_t y = 0; y < side; y++)
+        for (size_t x = 0; x < side; x++) sum += palette->linear[kind][corner[y * stride + x]];
+    sum /= (float)counts[kind];
+    surf_snap_later(&palette->queues[kind], (float[]){sum[0], sum[1], sum[2]}, out);
 }
 
-/* Three in four of the texels are of mip 1, and a texture's blocks of four repeat, in some order.
- */
-static uint8_t shrink_quad(mip_palette *palette, const uint8_t *corner, size_t stride) {
-    uint32_t a = SURF_MIN(corner[0], corner[1]), b = SURF_MAX(corner[0], corner[1]);
-    uint32_t c = SURF_MIN(corner[stride], corner[stride + 1]);
-    uint32_t d = SURF_MAX(corner[stride], corner[stride + 1]);
-    uint32_t low = SURF_MAX(a, c), high = SURF_MIN(b, d);
-    uint32_t quad = SURF_MIN(a, c) | SURF_MIN(low, high) << 8 | SURF_MAX(low, high) << 16 |
-                    SURF_MAX(b, d) << 24;
-    size_t slot = surf_mix(quad) % SURF_COUNT(palette->quads);
-    if (palette->quads[slot] != quad) {
-        const uint8_t sorted[4] = {(uint8_t)quad, (uint8_t)(quad >> 8), (uint8_t)(quad >> 16),
-                                   (uint8_t)(quad >> 24)};
-        palette->quads[slot] = quad;
-        palette->answers[slot] = shrink_block(palette, sorted, 2, 2);
-    }
-    return palette->answers[slot];
+static void shrink(mip_palette *palette, const surf_stored_texture *texture, size_t mip) {
+    uint8_t *out = texture->mips[mip];
+    for (size_t y = 0; out && y < texture->height >> mip; y++)
+        for (size_t x = 0; x < texture->width >> mip; x++)
+            shrink_block(palette, texture->mips[0] + ((y * texture->width + x) << mip),
+                         texture->width, (size_t)1 << mip, out++);
 }
 
 static void remake_some(void *user, surf_chunk chunk) {
-    const surf_textures *textures = user;
+    const remaking *all = user;
     mip_palette palette;
     const surf_stored_texture *prepared = NULL;
     for (size_t i = chunk.begin; i < chunk.end; i++) {
-        const surf_stored_texture *texture = &textures->all[i];
+        const surf_stored_texture *texture = &all->textures->all[i];
         if (!surf_texture_may_change(texture)) continue;
         if (!prepared || texture->palette || texture->kind != prepared->kind)
-            prepare_palette(textures, prepared = texture, &palette);
-        for (size_t mip = 1; mip < SURF_MIP_COUNT; mip++) {
-            uint8_t *out = texture->mips[mip];
-            for (size_t y = 0; out && y < texture->height >> mip; y++)
-                for (size_t x = 0; x < texture->width >> mip; x++) {
-                    const uint8_t *corner = texture->mips[0] + ((y * texture->width + x) << mip);
-                    *out++ = mip == 1
-                                 ? shrink_quad(&palette, corner, texture->width)
-                                 : shrink_block(&palette, corner, texture->width, (size_t)1 << mip);
-                }
-        }
+            prepare_palette(all, prepared = texture, &palette);
+        for (size_t mip = 1; mip < SURF_MIP_COUNT; mip++) shrink(&palette, texture, mip);
+        for (int kind = ORDINARY; kind < HOLE; kind++) surf_snap_flush(&palette.queues[kind]);
     }
 }
 
 surf_status surf_textures_remake_mips(surf_context *ctx, surf_textures *textures, surf_error *err) {
     if (!ctx) return surf_fail(err, SURF_E_ARGUMENT, "there is no context; create one first");
-    surf_parallel_stage(ctx, "mips", textures->all_count, 8, remake_some, textures);
+    surf_parallel_stage(ctx, "mips", textures->all_count, 8, remake_some,
+                        &(remaking){ctx, textures});
     return SURF_OK;
 }

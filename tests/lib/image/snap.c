@@ -29,8 +29,10 @@ Test(snap, the_search_finds_what_trying_every_entry_finds) {
     }
     surf_snapper snapper;
     surf_snapper_init(&snapper, &palette, barred);
-    for (int trial = 0; trial < 1000; trial++) {
-        uint32_t bits = test_random(&state);
+    enum { TRIALS = 1000 };
+    uint8_t row[TRIALS][4], meant[TRIALS], mask[TRIALS];
+    for (int trial = 0; trial < TRIALS; trial++) {
+        uint32_t bits = trial == 1 ? 0 : test_random(&state);
         surf_lab color = surf_lab_from_srgb8((const uint8_t *)&bits);
         int best = 1;
         for (int i = 1; i < 200; i++)
@@ -38,6 +40,18 @@ Test(snap, the_search_finds_what_trying_every_entry_finds) {
                 surf_lab_distance2(colors[i], color) < surf_lab_distance2(colors[best], color))
                 best = i;
         cr_assert_eq(surf_snap(&snapper, color), best);
+        memcpy(row[trial], &bits, 4);
+        meant[trial] = (uint8_t)best;
+        mask[trial] = trial % 5 != 0;
+    }
+    for (int wide = 0; wide < 2; wide++) {
+        surf_snap_queue queue = {test_context(1, wide), .snapper = &snapper};
+        surf_snap_memo memo = {0};
+        for (int pass = 0; pass < 2; pass++) { /* the second is mostly from the memo */
+            uint8_t found[TRIALS] = {0};
+            surf_snap_row(&queue, &memo, row[0], mask, TRIALS, found);
+            for (int i = 0; i < TRIALS; i++) cr_assert(!mask[i] || found[i] == meant[i], "%d", i);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ typedef struct easel {
     wear_brush brush;
     float *color[3];
     uint8_t *rgba, *moved;
-    surf_snap_memo *memo;
+    wear_chooser *chooser;
 } easel;
 
 typedef struct painting {
@@ -50,7 +50,8 @@ static bool ready_easel(easel *e, const surf_weathering *w, float amount) {
     b->mask = SURF_NEW(&e->arena, uint8_t, count);
     e->moved = SURF_NEW(&e->arena, uint8_t, count);
     e->rgba = SURF_NEW(&e->arena, uint8_t, 4 * count);
-    if (w->palette) e->memo = SURF_NEW(&e->arena, surf_snap_memo, 1);
+    if (w->palette) e->chooser = SURF_NEW(&e->arena, wear_chooser, 1);
+    if (e->chooser) e->chooser->nearest = SURF_NEW(&e->arena, uint8_t, count);
     return !e->arena.failed;
 }
 
@@ -100,10 +101,7 @@ static void paint_albedo(easel *e, surf_image *out, uint32_t y) {
     if (out) row = copy_row(w->set.maps[SURF_PBR_ALBEDO], out, y);
     bool indexed = out && out->format == SURF_INDEXED8;
     paint_row(e, y, indexed ? borrow_albedo(e, y) : row);
-    uint8_t *indices = row.samples;
-    for (size_t x = 0; indexed && x < w->width; x++)
-        if (e->brush.mask[x])
-            indices[x] = surf_wear_palette_choose(w->palette, e->memo, indices[x], e->rgba + 4 * x);
+    if (indexed) surf_wear_palette_choose(w, e->chooser, e->rgba, e->brush.mask, row.samples);
 }
 
 static void paint_map(easel *e, surf_pbr_map map, surf_image *out, uint32_t y) {

@@ -220,14 +220,7 @@ surf_status surf_wear_palette_finish(surf_weathering *w, surf_error *err) {
     return p->stepped || has_glass ? find_choices(w, err) : SURF_OK;
 }
 
-uint8_t surf_wear_palette_choose(const wear_palette *p, surf_snap_memo *memo, uint8_t index,
-                                 const uint8_t rgb[3]) {
-    const uint8_t *own = p->entries.rgba[index];
-    if (!p->stepped && own[3] == 255) {
-        /* A palette may hold a colour twice, and a texel that keeps its colour keeps its index. */
-        uint8_t nearest = surf_snap_srgb8(&p->snapper, memo, rgb);
-        return memcmp(p->entries.rgba[nearest], own, 3) == 0 ? index : nearest;
-    }
+static uint8_t best_choice(const wear_palette *p, uint8_t index, const uint8_t rgb[3]) {
     surf_lab color = surf_lab_from_srgb8(rgb);
     uint8_t best = index;
     float least = surf_lab_distance2(p->colors[index], color);
@@ -238,4 +231,22 @@ uint8_t surf_wear_palette_choose(const wear_palette *p, surf_snap_memo *memo, ui
         best = p->choices[index][i];
     }
     return best;
+}
+
+void surf_wear_palette_choose(const surf_weathering *w, wear_chooser *chooser, const uint8_t *rgba,
+                              const uint8_t *mask, uint8_t *indices) {
+    const wear_palette *p = w->palette;
+    chooser->queue.ctx = w->ctx;
+    chooser->queue.snapper = &p->snapper;
+    if (!p->stepped)
+        surf_snap_row(&chooser->queue, &chooser->memo, rgba, mask, w->width, chooser->nearest);
+    for (size_t x = 0; x < w->width; x++) {
+        if (!mask[x]) continue;
+        const uint8_t *own = p->entries.rgba[indices[x]];
+        /* A palette may hold a colour twice, and a texel that keeps its colour keeps its index. */
+        if (p->stepped || own[3] != 255)
+            indices[x] = best_choice(p, indices[x], rgba + 4 * x);
+        else if (memcmp(p->entries.rgba[chooser->nearest[x]], own, 3) != 0)
+            indices[x] = chooser->nearest[x];
+    }
 }

@@ -23,8 +23,17 @@ typedef struct wear_palette {
 surf_status surf_wear_palette_begin(surf_weathering *w, surf_error *err);
 /* Adds the colours that the wear needs, if it may, and works out the choices. */
 surf_status surf_wear_palette_finish(surf_weathering *w, surf_error *err);
-/* The entry for a texel that was `index` and is painted `rgb`. Its alpha is the same. */
-uint8_t surf_wear_palette_choose(const wear_palette *palette, surf_snap_memo *memo, uint8_t index,
-                                 const uint8_t rgb[3]);
+/* One thread's memory for choosing entries. Starts as zeros but for `nearest`, which holds a row.
+ */
+typedef struct wear_chooser {
+    surf_snap_queue queue;
+    surf_snap_memo memo;
+    uint8_t *nearest;
+} wear_chooser;
+
+/* Gives each texel of a row of `indices` that `mask` marks the entry for its colour in `rgba`, with
+ * the same alpha as before. */
+void surf_wear_palette_choose(const surf_weathering *w, wear_chooser *chooser, const uint8_t *rgba,
+                              const uint8_t *mask, uint8_t *indices);
 
 #endif
