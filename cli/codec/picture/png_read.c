@@ -26,9 +26,14 @@ static bool read_quickly(const png_outline *png, surf_image *image) {
     if (png->interlaced || png->bits < 8 || (png->transparency.data && !png->indexed)) return false;
     size_t step = png->channels * png->bits / 8, size = step * png->width;
     size_t raw_size = (size + 1) * png->height, pitch = size + 2 * (size_t)PNG_ROW_MARGIN;
-    uint8_t *rows = calloc(2, pitch), *raw = malloc(raw_size + PNG_ROW_MARGIN);
+    /* Rows that grow as they are unpacked are inflated into the end of the picture itself, and are
+     * never overtaken. Fresh pages cost as much as inflating does. */
+    bool is_inside = size < image->row_size;
+    uint8_t *rows = calloc(2, pitch), *apart = is_inside ? NULL : malloc(raw_size + PNG_ROW_MARGIN);
+    uint8_t *raw =
+        is_inside ? (uint8_t *)image->pixels + image->row_size * png->height - raw_size : apart;
     bool whole = rows && raw && inflate_rows(png, raw, raw_size);
-    if (whole) memset(raw + raw_size, 0, PNG_ROW_MARGIN);
+    if (apart) memset(apart + raw_size, 0, PNG_ROW_MARGIN);
     for (size_t y = 0; whole && y < png->height; y++) {
         const uint8_t *in = raw + y * (size + 1), *above = rows + (~y & 1) * pitch + PNG_ROW_MARGIN;
         uint8_t *row = rows + (y & 1) * pitch + PNG_ROW_MARGIN;
@@ -36,7 +41,7 @@ static bool read_quickly(const png_outline *png, surf_image *image) {
         png_unfilter_row(in[0], in + 1, above, size, step, row);
         png_unpack_row(row, png->width, png->channels, png->bits == 16, surf_image_row(image, y));
     }
-    free(raw);
+    free(apart);
     free(rows);
     return whole;
 }

@@ -8,7 +8,7 @@ typedef uint8_t texel_bytes __attribute__((vector_size(8)));
 
 #ifdef __SSE2__
 #include <emmintrin.h>
-/* Compilers make poor work of these three for SSE2. */
+/* Compilers make poor work of these for SSE2. */
 static inline texel widen(const uint8_t *from) {
     return (texel)_mm_unpacklo_epi8(_mm_loadl_epi64((const void *)from), _mm_setzero_si128());
 }
@@ -19,6 +19,10 @@ static inline void narrow(texel value, uint8_t *to) {
 
 static inline texel larger(texel a, texel b) {
     return (texel)_mm_max_epi16((__m128i)a, (__m128i)b);
+}
+
+static inline texel smaller(texel a, texel b) {
+    return (texel)_mm_min_epi16((__m128i)a, (__m128i)b);
 }
 #else
 static inline texel widen(const uint8_t *from) {
@@ -35,19 +39,31 @@ static inline void narrow(texel value, uint8_t *to) {
 static inline texel larger(texel a, texel b) {
     return b ^ ((a ^ b) & (a > b));
 }
+
+static inline texel smaller(texel a, texel b) {
+    return a ^ ((a ^ b) & (a > b));
+}
 #endif
 
+/* The nearest of the three to left + up - corner, rearranged so that little waits for `left`: it is
+ * the corner only while 3 corner - left - up lies strictly between the other two. */
 static inline texel paeth(texel left, texel up, texel corner) {
-    texel to_left = larger(up - corner, corner - up), to_up = larger(left - corner, corner - left);
-    texel both = left + (up - corner - corner), to_corner = larger(both, -both);
-    texel other = up ^ ((up ^ corner) & (to_up > to_corner));
-    return left ^ ((left ^ other) & ((to_left > to_up) | (to_left > to_corner)));
+    texel pivot = (corner + corner + corner - up) - left;
+    texel low = smaller(left, up), high = larger(left, up);
+    texel above_low = pivot > low, below_high = high > pivot;
+    return (high & ~above_low) | (above_low & (low ^ ((low ^ corner) & below_high)));
+}
+
+/* Adds modulo 256, since the upper byte of each lane is 0 in both. */
+static inline texel add_bytes(texel a, texel b) {
+    typedef uint8_t halves __attribute__((vector_size(sizeof(texel))));
+    return (texel)((halves)a + (halves)b);
 }
 
 /* Lanes past `step` hold junk, which the next texel overwrites. */
 #define EACH_TEXEL(prediction)                                                                     \
     for (size_t i = 0; i < size; i += step) {                                                      \
-        left = (widen(in + i) + (prediction)) & 255;                                               \
+        left = add_bytes(widen(in + i), prediction);                                               \
         narrow(left, row + i);                                                                     \
     }
 
