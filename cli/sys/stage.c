@@ -145,9 +145,9 @@ static int write_temporary(stage *s, const char *target, surf_bytes bytes) {
     return cause ? cause : write_and_close(opened, bytes);
 }
 
-static bool holds(const char *path, surf_bytes bytes, surf_arena *scratch) {
+static bool holds(const char *path, file_stamp stamp, surf_bytes bytes, surf_arena *scratch) {
     surf_bytes old;
-    return file_look(path).size == bytes.size &&
+    return stamp.size == bytes.size &&
            file_read_own(path, bytes.size, scratch, &old, NULL) == SURF_OK &&
            old.size == bytes.size && (!old.size || memcmp(old.data, bytes.data, old.size) == 0);
 }
@@ -169,8 +169,8 @@ static int write_to(stage *s, const char *path, surf_bytes bytes, surf_arena *sc
     if (cause) return cause == ENAMETOOLONG ? cause : write_temporary(s, path, bytes);
     if (entry.stamp.kind == FILE_PLAIN && !entry.is_link) {
         bool is_own = entry.stamp.names == 1 && entry.is_own;
-        return is_own && holds(path, bytes, scratch) ? touch_later(s, path)
-                                                     : write_temporary(s, path, bytes);
+        return is_own && holds(path, entry.stamp, bytes, scratch) ? touch_later(s, path)
+                                                                  : write_temporary(s, path, bytes);
     }
     if (entry.stamp.kind == FILE_FOLDER) return EISDIR;
     if (entry.stamp.kind == FILE_SPECIAL) { /* such as /dev/stdout, which must not be replaced */
@@ -187,7 +187,7 @@ surf_status stage_write(stage *s, const char *path, surf_bytes bytes, unsigned f
     if (!(flags & STAGE_IN_PLACE)) SURF_TRY(guard_check(path, err));
     surf_arena scratch = {0};
     const staged_file *before = s->files;
-    bool is_done = flags & STAGE_KEEP_UNCHANGED && holds(path, bytes, &scratch);
+    bool is_done = flags & STAGE_KEEP_UNCHANGED && holds(path, file_look(path), bytes, &scratch);
     int cause = is_done ? 0 : write_to(s, path, bytes, &scratch);
     surf_arena_free(&scratch);
     if (s->files != before) {

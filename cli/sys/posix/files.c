@@ -34,6 +34,15 @@ static file_stamp stamp_of(const struct stat *status) {
                         nanoseconds(status->st_ctim)};
 }
 
+/* Asked once: a run from the cache looks at several paths for each job, and does little else. */
+static uid_t own_user(void) {
+    static _Thread_local bool is_known;
+    static _Thread_local uid_t user;
+    if (!is_known) user = geteuid();
+    is_known = true;
+    return user;
+}
+
 int os_look(const char *path, os_entry *out) {
     struct stat status;
     *out = (os_entry){0};
@@ -41,7 +50,7 @@ int os_look(const char *path, os_entry *out) {
     out->is_link = S_ISLNK(status.st_mode);
     if (out->is_link && stat(path, &status)) return 0;
     out->stamp = stamp_of(&status);
-    out->is_own = status.st_uid == geteuid();
+    out->is_own = status.st_uid == own_user();
     return 0;
 }
 
