@@ -168,6 +168,12 @@ static surf_status stage_results(opened *o, surf_error *err) {
     bool differs = o->pair->result.kind == VERDICT_DIFFERENT;
     if (o->drawn && (differs || !d->of_folders)) SURF_TRY(stage_drawing(o, err));
     if (!d->settings->update || !differs || !actual->path) return SURF_OK;
+    const picture_codec *named = picture_codec_for(d->goldens);
+    if (!d->of_folders && named && named != picture_codec_of(actual->file))
+        return surf_fail(err, SURF_E_ARGUMENT,
+                         "--update copies %s as it is, and it is no %s file; rename %s, or use "
+                         "`surftool convert`",
+                         actual->path, named->title, d->goldens);
     return stage_file(
         d, d->of_folders ? path_join(&actual->arena, d->goldens, o->pair->name) : d->goldens,
         actual->file, err);

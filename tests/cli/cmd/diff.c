@@ -131,4 +131,7 @@ Test(diff_command, an_update_makes_the_goldens_the_new_pictures_or_changes_nothi
         "old: 1 new, 2 changed, 1 removed, 1 the same\n");
     test_shell_ok(
         "diff -r -x notes.txt old new && surftool diff first new --update && diff -r first old");
+    test_shell_refuses("no PNG file", "surftool convert mask.png -o a.tga && "
+                                      "surftool diff old/same.png a.tga --update");
+    test_shell_ok("diff -r first old");
 }
