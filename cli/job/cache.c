@@ -72,6 +72,7 @@ static void put_outputs(job *job, surf_buffer *out) {
         if (!output) continue;
         surf_put_u32(out, template_placeholders(output->name));
         surf_put_u8(out, output->is_default);
+        surf_put_u8(out, output->is_in_place);
         put_text(out, path_extension(output->name));
         surf_put(out, &output->encoding, sizeof output->encoding);
         if (port->extension) put_links(job, output, out);

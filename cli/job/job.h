@@ -80,6 +80,8 @@ bool job_wants(const job *job, const char *port);
 bool job_names(const job *job, const char *port);
 /* For `check`: withdraws an output that is made by default, where it does not apply. */
 void job_drop(job *job, const char *port);
+/* Whether it goes to the main input's own file of its kind, such as the .lit beside a map. */
+bool job_is_in_place(const job *job, const char *port);
 /* Whether the port is wanted and its path holds the placeholder, such as JOB_UDIM. */
 bool job_path_has(const job *job, const char *port, unsigned placeholder);
 /* Whether the port is wanted and its path's ending (.exr, .hdr, .dds, .ktx2) can keep values above

@@ -39,6 +39,11 @@ bool job_names(const job *job, const char *port) {
     return output && !output->is_default;
 }
 
+bool job_is_in_place(const job *job, const char *port) {
+    const job_output *output = job_find_output(job, port);
+    return output && output->is_in_place;
+}
+
 void job_drop(job *job, const char *port) {
     job_output *output = job_find_output(job, port);
     if (!output) return;

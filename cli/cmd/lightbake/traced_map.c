@@ -53,6 +53,24 @@ static surf_status emit_file(job *job, const char *port, surf_level *level, surf
     return job_emit_bytes(job, port, SURF_ONLY, (surf_bytes){bytes, size}, err);
 }
 
+/* A .lit or .lux holds a value for each byte of its own map's light, and scrambles another's. */
+static surf_status warn_of_other_map(job *job, const job_input *map, surf_level *level,
+                                     surf_error *err) {
+    const char *port = job_is_in_place(job, "lit") ? "lit" : "lux";
+    if (!job_is_in_place(job, port) || job_is_in_place(job, "map")) return SURF_OK;
+    const void *bytes;
+    size_t size;
+    surf_context quiet = *job_context(job);
+    quiet.on_warning = NULL;
+    SURF_TRY(surf_level_write(&quiet, level, SURF_LEVEL_BSP, &bytes, &size, err));
+    if (size != job_bytes(map).size || memcmp(bytes, job_bytes(map).data, size) != 0)
+        surf_warn(job_context(job),
+                  "the new .%s fits only the relit map, but engines will load it with %s; write "
+                  "the output `map` over that with --in-place, or give both another name",
+                  port, job_input_name(map));
+    return SURF_OK;
+}
+
 static surf_status use_texinfo(job *job, const traced_map_params *params, surf_level *level,
                                surf_error *err) {
     const job_input *file = params->texinfo;
@@ -86,6 +104,7 @@ static surf_status run(job *job, const void *bound, surf_error *err) {
     SURF_TRY(job_blame(keys->map, emit_file(job, "map", level, SURF_LEVEL_BSP, err), err));
     SURF_TRY(emit_file(job, "lit", level, SURF_LEVEL_LIT, err));
     SURF_TRY(emit_file(job, "lux", level, SURF_LEVEL_LUX, err));
+    SURF_TRY(job_blame(keys->map, warn_of_other_map(job, keys->map, level, err), err));
     if (keys->surface.mode == SURF_SURFACE_INDEXED) level->light = level->grey_light;
     return map_export(job, keys, level, err);
 }

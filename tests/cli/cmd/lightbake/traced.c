@@ -48,6 +48,10 @@ Test(traced_command, a_lit_file_that_no_longer_fits_is_warned_of) {
     cr_expect_str_empty(test_shell_ok(TRACED "-o new.bsp").err);
     test_shell_ok("mv chapel.lit new.lit");
     cr_expect(strstr(test_shell_ok(TRACED "-o new.bsp").err, "new.lit"));
+    cr_expect(strstr(test_shell_ok(TRACED "-o chapel.lit").err, "fits only the relit map"));
+    test_shell_ok(TRACED
+                  "--output '{map: chapel.bsp, lit: chapel.lit}' --in-place --strict && " TRACED
+                  "-o chapel.lux --strict");
 }
 
 Test(traced_command, a_map_is_replaced_only_in_place_and_only_by_its_own_job) {
