@@ -94,6 +94,11 @@ static char *respelled(surf_arena *arena, const char *word, char from, char to) 
 }
 
 static surf_status refuse_unknown(parser *p, const char *name, const char *key) {
+    for (const surf_option *group = job_shared_options; p->command->operation && group->key;
+         group++)
+        if (group->fields && surf_options_find(group->fields, key, NULL))
+            return MISUSE(p, "`%s` has no option --%s; the nearest is --%s.%s", p->command->name,
+                          name, group->key, name);
     spelling guess = {.typed = key};
     spelling_offer_all(&guess, SURF_CHOICES("help", "help-all"));
     for (const usage_flag *const *table = p->command->flags; table && *table; table++)

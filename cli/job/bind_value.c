@@ -71,6 +71,7 @@ static bool parse_number(const surf_option *option, const char *text, double *va
 static const char *number_hint(const char *text, bool whole, double max) {
     const char *comma = strchr(text, ',');
     if (strstr(text, "${")) return "; declare the variable under `vars`";
+    if (*text == '[' || *text == '{') return "; what --set gives, or quotes hold, is no list";
     if (!comma) return strchr(text, '%') ? "; write 50% as 0.5" : "";
     bool may_group = strspn(comma + 1, "0123456789") == 3 && *text != '0' && max >= 1000;
     if (whole) return "; write it without commas";
@@ -88,6 +89,8 @@ static surf_status read_number(const char *recipe_path, const surf_option *optio
     if (parsed && *value >= min && *value <= max && (!whole || *value == floor(*value)))
         return SURF_OK;
     const char *hint = parsed ? "" : number_hint(node->text, whole, max);
+    if (!parsed && option->width == 2 && node->text[strspn(node->text, "0123456789 ")] == 'x')
+        hint = "; write a pair as [64, 32]";
     int digits = whole ? 10 : 6;
     return REFUSE_NODE(
         recipe_path, node, err, "`%s` takes a %snumber from %.*g to %.*g%s%s, not `%s`%s",

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "image/linear.h"
 
 /* Below this many texels, waking a second thread costs more than the digest takes. */
@@ -17,6 +18,17 @@ bool job_holds_light(const job *job, const char *port) {
 surf_encode_params *job_encoding(job *job, const char *port) {
     job_output *output = job_find_output(job, port);
     return output ? &output->encoding : NULL;
+}
+
+surf_status job_check_encoding(const job *job, surf_error *err) {
+    if (job->recipe_path || !doc_get(job->task->keys, "encode")) return SURF_OK;
+    for (size_t i = 0; i < job->output_count; i++)
+        if (surf_ends_with(job->outputs[i].name, ".dds") ||
+            surf_ends_with(job->outputs[i].name, ".ktx2"))
+            return SURF_OK;
+    return surf_fail(err, SURF_E_ARGUMENT,
+                     "--encode is for outputs that end in .dds or .ktx2; name one, as in -o "
+                     "wall.dds, or leave it out");
 }
 
 typedef struct picture_work {

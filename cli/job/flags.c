@@ -34,8 +34,7 @@ const usage_flag batch_bake_flags[] = {
     {"out", 'o', FLAG_FILE, AT(out), "PATH",
      .help =
          "The output folder, made if missing; by default the recipe's own. In a one-off, a path "
-         "that ends in `.png` names the main picture, and `.wad`, `.bsp`, `.lit`, `.lux` or `.glb` "
-         "that output.",
+         "that ends as a picture, model, map or WAD does names that output.",
      .is_usual = true},
     {"compression", 0, FLAG_CHOICE, AT(compression), "fast|small",
      .help = "How hard PNG files are packed; `fast` by default. Never changes a digest.",

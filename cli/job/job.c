@@ -39,6 +39,7 @@ surf_status job_open(job *job, batch *b, task *t, surf_error *err) {
     SURF_TRY(job_bind_outputs(job, err));
     surf_status status = t->mode->check ? t->mode->check(job, job->bound.params, err) : SURF_OK;
     if (status != SURF_OK && !err->file[0]) bind_locate(job->recipe_path, t->keys, err);
+    if (status == SURF_OK) status = job_check_encoding(job, err);
     return status == SURF_OK ? job_identify_outputs(job, err) : status;
 }
 

@@ -21,12 +21,15 @@ static surf_status read_exclude(scope *s, const doc_node *given, job_rules *rule
     SURF_TRY(scope_fill(s, given, &list, err));
     SURF_TRY(check_count(s, &list, err));
     size_t count = list.kind == DOC_LIST ? list.count : 1;
-    rules->exclude = (flag_list){SURF_NEW(&s->batch->arena, const char *, count), count};
-    if (!rules->exclude.items) return surf_out_of_memory(err);
+    rules->exclusions = SURF_NEW(&s->batch->arena, match_exclusion, count);
+    rules->exclusion_count = count;
+    if (!rules->exclusions) return surf_out_of_memory(err);
     for (size_t i = 0; i < count; i++) {
         const doc_node *item = list.kind == DOC_LIST ? &list.items[i] : &list;
         SURF_TRY(bind_expect_text(s->recipe_path, "exclude", item, "a pattern", err));
-        rules->exclude.items[i] = item->text;
+        const char *deep = surf_arena_printf(&s->batch->arena, "**/%s", item->text);
+        if (!deep) return surf_out_of_memory(err);
+        rules->exclusions[i] = (match_exclusion){*item, .at_any_depth = deep};
     }
     return SURF_OK;
 }
@@ -154,6 +157,17 @@ static surf_status add_task(matcher *m, const task *model, surf_error *err) {
     return status;
 }
 
+static bool is_excluded(const job_rules *rules, const char *name) {
+    match_exclusion *end = rules->exclusions ? rules->exclusions + rules->exclusion_count : NULL;
+    bool fits = false;
+    for (match_exclusion *each = rules->exclusions; each != end; each++)
+        if (pattern_fits(each->pattern.text, name)) fits = each->was_used = true;
+    for (match_exclusion *each = rules->exclusions; !fits && each != end; each++)
+        if (!each->was_used && !each->missed && pattern_fits(each->at_any_depth, name))
+            each->missed = name;
+    return fits;
+}
+
 static surf_status add_matches(matcher *m, const job *job, path_list *found, surf_error *err) {
     batch *b = m->batch;
     size_t fixed_length, before = b->tasks.count;
@@ -166,7 +180,7 @@ static surf_status add_matches(matcher *m, const job *job, path_list *found, sur
         const char *name = m->rules->marker
                                ? seen_from_recipe(m, t.shown.match, path_is_absolute(job->pattern))
                                : "";
-        if (patterns_fit(m->rules->exclude, name)) continue;
+        if (is_excluded(m->rules, name)) continue;
         SURF_TRY(choose_keys(m, name, &t, err));
         SURF_TRY(add_task(m, &t, err));
     }
@@ -175,6 +189,20 @@ static surf_status add_matches(matcher *m, const job *job, path_list *found, sur
     if (!found->count) return plan_refuse_no_match(m->model, m->pattern, err);
     return REFUSE_NODE(job->recipe_path, m->rules->marker, err,
                        "`exclude` leaves no file that matches `%s`; narrow it", m->pattern->text);
+}
+
+/* One that fits nothing may be waiting for its files. But one that would fit further down was
+ * written as for .gitignore, and what it was to keep out is being baked. */
+static void warn_of_shallow_exclusions(const matcher *m) {
+    for (size_t i = 0; !m->pattern->from_flag && i < m->rules->exclusion_count; i++) {
+        const match_exclusion *each = &m->rules->exclusions[i];
+        if (!each->was_used && each->missed)
+            surf_warn(m->batch->ctx,
+                      "%s:%u: the exclusion `%s` is relative to the recipe, so it does not fit %s; "
+                      "write \"%s\" for any depth",
+                      m->model->recipe->shown.path, each->pattern.line, each->pattern.text,
+                      each->missed, each->at_any_depth);
+    }
 }
 
 static void warn_of_idle_overrides(const matcher *m) {
@@ -211,6 +239,7 @@ surf_status plan_job(batch *b, task *model, const job_rules *rules, surf_error *
     matcher m = {b, model, rules, .pattern = job.main_input ? job.main_input->node : NULL};
     if (status == SURF_OK)
         status = job.pattern ? add_matches(&m, &job, &found, err) : add_lone(&m, &job, err);
+    if (status == SURF_OK && job.pattern) warn_of_shallow_exclusions(&m);
     if (status == SURF_OK && job.pattern) warn_of_idle_overrides(&m);
     free(found.items);
     surf_table_free(&m.variants);

@@ -11,13 +11,19 @@ typedef struct match_override {
     bool was_used;
 } match_override;
 
+typedef struct match_exclusion {
+    doc_node pattern;
+    bool was_used;
+    const char *at_any_depth, *missed; /* a wider pattern, and a match that only it would fit */
+} match_exclusion;
+
 /* A job as its recipe has it. */
 typedef struct job_rules {
     doc_node keys;          /* without the flags */
     const doc_node *marker; /* its `exclude` or `overrides`, or NULL */
-    flag_list exclude;
+    match_exclusion *exclusions;
     match_override *overrides;
-    size_t override_count;
+    size_t exclusion_count, override_count;
 } job_rules;
 
 /* Reads `exclude` and `overrides` from the mapping that holds the job's operation. */

@@ -52,11 +52,10 @@ static surf_status check_out(const char *out, surf_error *err) {
         SURF_CHOICES(".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ktx", ".obj");
     if (!out || choice_index(others, path_extension(out)) < 0 || file_look(out).kind == FILE_FOLDER)
         return SURF_OK;
-    return surf_fail(
-        err, SURF_E_ARGUMENT,
-        "%s files are not written; end %s in .glb or .gltf, in " PICTURE_WRITTEN_ENDINGS
-        ", or in / for a folder",
-        path_extension(out), out);
+    return surf_fail(err, SURF_E_ARGUMENT,
+                     "%s files are not written; end %s in " PICTURE_WRITTEN_ENDINGS
+                     " for a picture, in .glb or .gltf for a model, or in / for a folder",
+                     path_extension(out), out);
 }
 
 surf_status plan_one_off(batch *b, recipe *r, surf_error *err) {
@@ -85,7 +84,8 @@ surf_status plan_one_off(batch *b, recipe *r, surf_error *err) {
         (out && choice_index(SURF_CHOICES(".bsp", ".lit", ".lux", ".wad", ".glb", ".gltf"),
                              path_extension(out)) >= 0)) {
         add_key(b, &keys, "output", out);
-        out = path_folder(&b->arena, out);
+        do out = path_folder(&b->arena, out);
+        while (surf_find_word(out, "<dir>"));
     }
     doc_node all = b->request.keys ? override_merge(&b->arena, &keys, b->request.keys) : keys;
     r->shown.stem = b->request.only->name;

@@ -121,7 +121,10 @@ surf_status job_extend_output(job *job, job_output *output, unsigned placeholder
 /* emit.c: stages a result whose digests and file are known, and records it. */
 surf_status job_store(job *job, const job_output *output, job_result result,
                       const surf_image *image, surf_error *err);
-/* encoding.c: gives the encoders' remarks as warnings, once the mode has run. */
+/* encoding.c: refuses a one-off's `encode` if no output goes by it. A recipe's may be a preset's,
+ * or wait for a variable to choose the ending. */
+surf_status job_check_encoding(const job *job, surf_error *err);
+/* Gives the encoders' remarks as warnings, once the mode has run. */
 void job_warn_of_encodings(job *job);
 
 /* origin.c. The first call settles the origin, and measures the keys that are positions from it. */

@@ -120,6 +120,10 @@ Test(models, an_mtl_files_maps_reach_the_written_model_and_losses_are_named) {
     cr_expect(red->textures[SURF_TEXTURE_NORMAL].image && red->normal_scale == 0.5F);
     test_write_text("m.mtl", "newmtl Red\n");
     test_shell_refuses("no material `red`", "surftool wear m.obj --amount 0 --strict -o p.glb");
+    test_write_text("m.mtl", "%s", "");
+    test_shell_refuses("no material `red`", "surftool wear m.obj --amount 0 --strict -o p.glb");
+    test_shell_ok("echo 'newmtl red' | iconv -t UTF-16 >m.mtl && "
+                  "surftool wear m.obj --amount 0 --strict -o p.glb");
     test_write_text("flat.obj", FLOOR "v 2 0 0\nf 3/1 4/1 5/1\n");
     test_shell_refuses("no area", "surftool mesh flat.obj --size 8 --strict -o a.png");
 }

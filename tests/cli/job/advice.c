@@ -18,6 +18,16 @@ Test(job_advice, a_comma_in_a_number_gets_the_right_cure) {
                        "surftool wear a.png --amount 0,5");
 }
 
+Test(job_advice, a_pair_and_an_encoding_are_shown_how_they_are_written) {
+    write_texture("a.png", 8, 1);
+    test_shell_refuses("as [64, 32]", "surftool convert a.png --size 8x4");
+    test_write_text("r.yaml", "version: 1\nvars: {s: 4}\nconvert: {input: a.png, size: '${s}'}");
+    test_shell_refuses("is no list", "surftool build r.yaml --set 's=[8,4]'");
+    test_shell_refuses("the nearest is --encode.format", "surftool convert a.png --format bc1");
+    test_shell_refuses("end in .dds or .ktx2", "surftool convert a.png --encode bc1");
+    test_shell_ok("surftool convert r.yaml --encode bc1 --strict");
+}
+
 Test(job_advice, a_home_or_a_drive_makes_no_folder_of_that_name) {
     write_texture("a.png", 8, 1);
     write_jobs("r.yaml", "- wear: {input: a.png, output: 'C:\\out\\a.png'}");

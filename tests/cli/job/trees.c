@@ -59,6 +59,20 @@ Test(job_trees, rules_that_cannot_work_are_refused_or_warned_of) {
     }
     write_jobs("r.yaml", TREE "  overrides: {cave/*: {seed: 1}}");
     cr_expect(strstr(test_shell_ok("surftool build r.yaml -o out").err, "`cave/*` fits none"));
+    write_jobs("r.yaml", TREE "  exclude: [art/old, 'wip.*']");
+    cr_expect_str_eq(
+        test_shell_ok("surftool build r.yaml -o out").err,
+        "surftool: warning: r.yaml:5: the exclusion `wip.*` is relative to the recipe, "
+        "so it does not fit art/cave/wip.png; write \"**/wip.*\" for any depth\n");
+}
+
+Test(job_trees, a_one_off_s_lines_are_relative_to_the_folder_above_its_dir) {
+    write_tree();
+    cr_expect_str_eq(
+        test_shell_ok("surftool convert 'art/**/wip.png' -o 'out/<dir>/<stem>.tga' | cut -c19-")
+            .out,
+        "cave/wip.tga\n");
+    cr_expect(test_exists("out/cave/wip.tga"));
 }
 
 Test(job_trees, patterns_fit_paths_part_by_part) {

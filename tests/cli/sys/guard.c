@@ -48,6 +48,8 @@ Test(guard, a_git_lfs_pointer_is_named_whatever_it_stands_for) {
     for (size_t i = 0; i < SURF_COUNT(commands); i++)
         test_shell_refuses("Git LFS pointer", "surftool %s", commands[i]);
     test_write_text("m.obj", "mtllib m.mtl\nusemtl red\n" TRIANGLE);
+    test_write_text("m.mtl", POINTER);
+    test_shell_refuses("Git LFS pointer", "surftool lightbake m.obj --size 8 --strict -o o.png");
     test_write_text("m.mtl", "newmtl red\nmap_Kd p.png\n");
     test_shell_refuses("Git LFS pointer",
                        "surftool lightbake m.obj --size 8 --strict --output.atlas o.png");
