@@ -3,7 +3,6 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "base/text.h"
 #include "image/linear.h"
 
 /* Below this many texels, waking a second thread costs more than the digest takes. */
@@ -22,10 +21,10 @@ surf_encode_params *job_encoding(job *job, const char *port) {
 
 surf_status job_check_encoding(const job *job, surf_error *err) {
     if (job->recipe_path || !doc_get(job->task->keys, "encode")) return SURF_OK;
-    for (size_t i = 0; i < job->output_count; i++)
-        if (surf_ends_with(job->outputs[i].name, ".dds") ||
-            surf_ends_with(job->outputs[i].name, ".ktx2"))
-            return SURF_OK;
+    for (size_t i = 0; i < job->output_count; i++) {
+        const picture_codec *codec = picture_codec_for(job->outputs[i].name);
+        if (codec && codec->is_for_gpu) return SURF_OK;
+    }
     return surf_fail(err, SURF_E_ARGUMENT,
                      "--encode is for outputs that end in .dds or .ktx2; name one, as in -o "
                      "wall.dds, or leave it out");

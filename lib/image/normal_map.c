@@ -105,3 +105,27 @@ bool surf_looks_like_normal_map(const surf_image *image) {
         if (sums[c] < count * 8192 || sums[c] > count * 57344) return false;
     return sums[2] - SURF_MIN(sums[0], sums[1]) > count * 12288 || surf_normal_lacks_blue(image);
 }
+
+/* Squared lengths: resizing shortens normals, and JPEG moves them either way. */
+#define SHORTEST_UNIT 0.6F
+#define LONGEST_UNIT 1.15F
+#define MOST_MEAN_TILT 0.1F
+#define LEAST_MEAN_RISE 0.7F
+
+bool surf_holds_unit_normals(const surf_image *image) {
+    surf_vec3 sum = {0, 0, 0};
+    uint32_t count = 0, unit = 0;
+    for (uint32_t y = 0; y < image->height; y += image->height / PROBES + 1) {
+        for (uint32_t x = 0; x < image->width; x += image->width / PROBES + 1, count++) {
+            uint16_t rgba[4];
+            surf_image_read16(image, x, y, 1, rgba);
+            surf_vec3 normal = surf_normal_decode(rgba, SURF_GREEN_OPENGL);
+            float length2 = surf_dot(normal, normal);
+            unit += length2 > SHORTEST_UNIT && length2 < LONGEST_UNIT;
+            sum = surf_add(sum, normal);
+        }
+    }
+    surf_vec3 mean = surf_scale(sum, 1 / (float)count);
+    return 10 * unit >= 9 * count && mean.z > LEAST_MEAN_RISE && fabsf(mean.x) < MOST_MEAN_TILT &&
+           fabsf(mean.y) < MOST_MEAN_TILT;
+}

@@ -27,6 +27,9 @@ surf_green surf_normal_green(surf_green stated, const surf_image *normal, const 
 bool surf_normal_lacks_blue(const surf_image *normal);
 /* As against a picture of heights, which is grey. */
 bool surf_looks_like_normal_map(const surf_image *image);
+/* A far stricter test, as against any colour picture: nearly all of its texels are unit vectors,
+ * and their mean points straight out. */
+bool surf_holds_unit_normals(const surf_image *image);
 
 /* Turns an RGBA picture from one convention to the other. */
 void surf_normal_flip_green(surf_image *normal);

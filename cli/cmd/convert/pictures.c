@@ -2,6 +2,7 @@
 #include "cmd/convert/modes.h"
 
 #include "cmd/material_input.h"
+#include "image/normal_map.h"
 #include "job/sink.h"
 #include "ops/convert/convert.h"
 
@@ -41,7 +42,8 @@ static const surf_option set_options[] = {
     {0},
 };
 
-static const job_port picture_ports[] = {{"image", .help = "The converted picture."}, {0}};
+static const job_port picture_ports[] = {{"image", "The converted picture.", .suffix = "converted"},
+                                         {0}};
 
 static const job_port set_ports[] = {
     {"albedo", .help = "The base colour."},
@@ -125,12 +127,27 @@ static surf_status convert(job *job, const keys *k, const surf_convert_inputs *i
     return status == SURF_E_ARGUMENT ? JOB_AT(job, k->palette, status, err) : status;
 }
 
+/* Taken for colour, its normals would be bent by the sRGB curve, and no picture of it would show.
+ */
+static void warn_of_normal_map(job *job, const keys *k, const surf_image *image) {
+    surf_extent size = surf_convert_extent(&k->params, image->width, image->height);
+    bool role_counts =
+        size.width != image->width || size.height != image->height || job_holds_light(job, "image");
+    if (role_counts && !JOB_GIVEN(job, k->params.role) && surf_holds_unit_normals(image))
+        surf_warn(
+            job_context(job),
+            "%s looks like a normal map, but is taken as sRGB colour; set `role` to `normal`, "
+            "or to `color` if it is that",
+            job_input_name(k->image));
+}
+
 static surf_status run_picture(job *job, const void *params, surf_error *err) {
     const keys *k = params;
     surf_convert_inputs inputs = {.struct_size = sizeof inputs};
     SURF_TRY(job_any_image(job, k->image, &inputs.image, err));
     surf_encode_params *encoding = job_encoding(job, "image");
     encoding->role = k->params.role;
+    warn_of_normal_map(job, k, inputs.image);
     /* Grey data is often saved as RGB. */
     if (encoding->format == SURF_GPU_AUTO && encoding->role == SURF_ROLE_DATA &&
         surf_image_looks_grey(inputs.image))

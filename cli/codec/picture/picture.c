@@ -97,9 +97,9 @@ static const picture_codec codecs[] = {
     {"EXR", "image/x-exr", SURF_CHOICES(".exr"), sniff_exr, openexr_texels, openexr_decode,
      encode_exr, .holds_light = true},
     {"DDS", "image/vnd-ms.dds", SURF_CHOICES(".dds"), dds_sniff, gpu_texels, gpu_decode, dds_encode,
-     .holds_light = true},
+     .holds_light = true, .is_for_gpu = true},
     {"KTX2", "image/ktx2", SURF_CHOICES(".ktx2"), ktx2_sniff, gpu_texels, gpu_decode, ktx2_encode,
-     .holds_light = true},
+     .holds_light = true, .is_for_gpu = true},
     {"TGA", "image/x-tga", SURF_CHOICES(".tga"), surf_tga_sniff, surf_tga_texels, surf_tga_read,
      .encode = encode_tga},
 };

@@ -38,6 +38,7 @@ typedef struct picture_codec {
     /* Its bytes differ between libraries' versions, so its digest is that of its pixels. */
     bool digests_pixels;
     bool holds_light; /* it can keep values above 1 */
+    bool is_for_gpu;  /* it goes by the key `encode` */
 } picture_codec;
 
 /* The endings of the kinds that are written, for messages. */

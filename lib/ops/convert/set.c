@@ -11,12 +11,12 @@ enum { METALLIC_ROUGHNESS = SURF_PBR_MAPS, EMISSIVE, LONE, MAPS, NONE = MAPS, RU
 enum { RED, GREEN, BLUE };
 
 /* Where a map comes from if it is not given. The first that is there counts. */
-static const struct recipe {
+static const struct derivation {
     const char *name;
     surf_role role;
     uint8_t channel; /* of a part, in the packed maps */
     uint8_t others[5];
-} recipes[MAPS] = {
+} derivations[MAPS] = {
     {"albedo", SURF_ROLE_COLOR, 0, {NONE}},
     {"normal", SURF_ROLE_NORMAL, 0, {SURF_PBR_HEIGHT, NONE}},
     {"roughness", SURF_ROLE_DATA, GREEN, {METALLIC_ROUGHNESS, SURF_PBR_ORM, NONE}},
@@ -37,9 +37,9 @@ static const struct recipe {
 
 bool surf_convert_can_make(const char *output, bool (*has)(const void *user, const char *input),
                            const void *user) {
-    for (const struct recipe *r = recipes; r < recipes + MAPS; r++)
-        for (size_t i = 0; strcmp(r->name, output) == 0 && r->others[i] != NONE; i++)
-            if (has(user, recipes[r->others[i]].name)) return true;
+    for (const struct derivation *d = derivations; d < derivations + MAPS; d++)
+        for (size_t i = 0; strcmp(d->name, output) == 0 && d->others[i] != NONE; i++)
+            if (has(user, derivations[d->others[i]].name)) return true;
     return has(user, output);
 }
 
@@ -57,8 +57,8 @@ typedef struct part {
 
 static part part_of(const converting *c, size_t map) {
     if (c->maps[map]) return (part){c->maps[map], RED};
-    for (const uint8_t *other = recipes[map].others; *other != NONE; other++)
-        if (c->maps[*other]) return (part){c->maps[*other], recipes[map].channel};
+    for (const uint8_t *other = derivations[map].others; *other != NONE; other++)
+        if (c->maps[*other]) return (part){c->maps[*other], derivations[map].channel};
     return (part){0};
 }
 
@@ -127,7 +127,7 @@ static surf_status make(const converting *c, size_t map, surf_image **out, surf_
         return surf_normals_from_height(c->run.ctx, c->maps[SURF_PBR_HEIGHT], &c->params, out, err);
     if (!own) return pack(c, (part[]){part_of(c, map)}, 1, out, err);
     surf_picture_use use =
-        surf_convert_use(&c->params, map == LONE ? c->params.role : recipes[map].role, own);
+        surf_convert_use(&c->params, map == LONE ? c->params.role : derivations[map].role, own);
     if (map == LONE || map == SURF_PBR_ALBEDO) {
         use.snaps = c->params.palette;
         use.alpha_cutoff = c->params.alpha_cutoff;
@@ -141,7 +141,8 @@ static surf_status make_and_emit(void *user, surf_chunk chunk, surf_error *err) 
     surf_image *made = NULL;
     surf_status status = make(c, map, &made, err);
     if (status == SURF_OK)
-        status = surf_emit(&c->run, recipes[map].name, SURF_ONLY, made ? made : c->maps[map], err);
+        status =
+            surf_emit(&c->run, derivations[map].name, SURF_ONLY, made ? made : c->maps[map], err);
     surf_image_destroy(made);
     return status;
 }
@@ -149,16 +150,16 @@ static surf_status make_and_emit(void *user, surf_chunk chunk, surf_error *err) 
 static bool is_given(const void *user, const char *name) {
     const converting *c = user;
     for (size_t map = 0; map < MAPS; map++)
-        if (strcmp(recipes[map].name, name) == 0) return c->maps[map];
+        if (strcmp(derivations[map].name, name) == 0) return c->maps[map];
     return false;
 }
 
 static surf_status convert_wanted(converting *c, surf_error *err) {
     for (size_t map = 0; map < MAPS; map++) {
-        if (!surf_wants(&c->run, recipes[map].name)) continue;
-        if (!surf_convert_can_make(recipes[map].name, is_given, c))
+        if (!surf_wants(&c->run, derivations[map].name)) continue;
+        if (!surf_convert_can_make(derivations[map].name, is_given, c))
             return surf_fail(err, SURF_E_ARGUMENT, "no input gives the output `%s`; add one",
-                             recipes[map].name);
+                             derivations[map].name);
         c->wanted[c->wanted_count++] = map;
     }
     if (c->run.sink.only_lists) return SURF_OK;

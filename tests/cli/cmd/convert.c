@@ -85,6 +85,18 @@ Test(convert_command, only_outputs_that_hold_colour_have_that_role_in_any_operat
             }
 }
 
+Test(convert_command, a_normal_map_that_is_taken_for_colour_is_warned_of_where_that_bends_it) {
+    test_shell_ok(
+        "cp \"$SOURCE\"/fixtures/blocks_*.png . && surftool convert blocks_normal.png --strict");
+    cr_expect(test_exists("blocks_normal_converted.png"));
+    test_shell_refuses("`role`", "surftool convert blocks_normal.png --strict -o n.dds");
+    test_shell_refuses("`role`", "surftool convert blocks_normal.png --strict --size 8");
+    test_shell_ok("surftool convert blocks_normal.png --strict --role color --size 8");
+    write_flat("sky.png", 8, SURF_RGBA8, (surf_color){0.53F, 0.81F, 0.92F, 1});
+    test_shell_ok("surftool convert sky.png --strict -o a.dds && "
+                  "surftool convert blocks_albedo.png --strict --size 8");
+}
+
 Test(convert_command, the_cache_tells_endings_and_formats_apart_and_repeats_psnr_and_warnings) {
     write_flat("a.png", 6, SURF_RGBA8, (surf_color){0.3F, 0.5F, 0.7F, 0.5F});
     static const char *const jobs[] = {"-o o.dds", "-o o.ktx2", "-o o.dds --encode bc5"};

@@ -30,14 +30,14 @@ typedef struct wearing {
 } wearing;
 
 /* What one animation holds while it is worn. */
-typedef struct bench {
+typedef struct frame_buffers {
     const wearing *all;
     animation *own;
     surf_context ctx;
     surf_arena arena;
     wear_repacking *repack; /* NULL where palettes stay as they are */
     surf_image *before[WEAR_MAX_FRAMES], *after[WEAR_MAX_FRAMES], *seams;
-} bench;
+} frame_buffers;
 
 static void keep_warning(void *user, const char *message) {
     char *kept = ((animation *)user)->warning;
@@ -59,7 +59,7 @@ static bool same_size(const surf_image *a, const surf_image *b) {
 
 /* Wear follows what a picture shows, so it would flicker from frame to frame. A texel that an
  * earlier frame has too takes what that one got. */
-static void hold_still(bench *b, size_t frame) {
+static void hold_still(frame_buffers *b, size_t frame) {
     const uint8_t *old = b->before[frame]->pixels;
     uint8_t *worn = b->after[frame]->pixels;
     for (size_t earlier = frame; earlier--;) {
@@ -74,7 +74,7 @@ static void hold_still(bench *b, size_t frame) {
 }
 
 /* The first frame finds the seams and the new colours for all. */
-static surf_status wear_frame(bench *b, size_t frame, surf_error *err) {
+static surf_status wear_frame(frame_buffers *b, size_t frame, surf_error *err) {
     const wearing *all = b->all;
     const surf_stored_texture *texture = b->own->frames[frame];
     SURF_TRY(b->repack ? surf_wear_repack_picture(b->repack, frame, &b->before[frame], err)
@@ -116,7 +116,7 @@ static bool may_repack(const surf_wear_params *params, const animation *a) {
     return params->new_colors != 0 && !params->reserved_count && !params->darker_count;
 }
 
-static surf_status wear_frames(bench *b, surf_error *err) {
+static surf_status wear_frames(frame_buffers *b, surf_error *err) {
     const surf_wear_params *params = &b->all->params;
     const animation *own = b->own;
     if (may_repack(params, own)) {
@@ -135,7 +135,7 @@ static surf_status wear_frames(bench *b, surf_error *err) {
 
 static surf_status wear_animation(void *user, surf_chunk chunk, surf_error *err) {
     const wearing *all = user;
-    bench b = {all, &all->animations[chunk.index], .ctx = *all->ctx};
+    frame_buffers b = {all, &all->animations[chunk.index], .ctx = *all->ctx};
     b.ctx.on_warning = keep_warning;
     b.ctx.on_progress = NULL;
     b.ctx.user = b.own;
