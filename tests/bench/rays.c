@@ -4,7 +4,7 @@
  * centre of a 128 x 128 map of SciFiHelmet (or of the crate, without the corpus). They are made
  * beforehand, and both tracers get the same ones. Embree has a high-quality tree, and is credited
  * with the best of its calls for single rays, packets of eight and streams. Times are CPU time, the
- * least of five runs. */
+ * least of nine runs. */
 #include "bench/bench.h"
 #include "codec/gltf/gltf.h"
 #include "format/obj.h"
@@ -15,14 +15,13 @@
 #include <stdlib.h>
 
 #define SIDE 128
-#define RUNS 5
+#define RUNS 9
 
 typedef struct race {
     surf_bvh *bvh;
     RTCScene scene;
     surf_bundle *bundles;
     size_t count;
-    uint64_t blocked;
 } race;
 
 static surf_status read_helmet_part(void *user, const char *name, surf_bytes *out,
@@ -165,9 +164,11 @@ static uint32_t our_nearest(const race *run, const surf_bundle *bundle) {
 }
 
 typedef struct lap {
-    const race *run;
+    const char *name;
     tracer *trace;
+    const race *run;
     uint64_t blocked;
+    double rate; /* millions of rays a second */
 } lap;
 
 static void trace_all(void *user) {
@@ -177,16 +178,19 @@ static void trace_all(void *user) {
         own->blocked += own->trace(own->run, &own->run->bundles[i]);
 }
 
-/* Millions of rays a second. Every tracer must agree with the first to within a thousandth. */
-static double rate_of(race *run, const char *what, tracer *trace) {
-    lap own = {run, trace, 0};
+/* The tracers take turns, so that a slow spell of the machine falls on them all. Each must agree
+ * with the first to within a thousandth. */
+static void run_laps(const race *run, lap *laps, size_t count) {
     double rays = (double)run->count * SURF_BUNDLE_RAYS;
-    double rate = rays / bench_call(RUNS, trace_all, &own).cpu / 1e6;
-    if (!run->blocked) run->blocked = own.blocked;
-    if (fabs((double)own.blocked - (double)run->blocked) > rays / 1000)
-        bench_die("%s: %zu rays blocked, not %zu", what, (size_t)own.blocked, (size_t)run->blocked);
-    bench_report(what, rate, "Mrays/s");
-    return rate;
+    for (size_t i = 0; i < RUNS * count; i++) {
+        lap *own = &laps[i % count];
+        own->run = run;
+        own->rate = fmax(own->rate, rays / bench_call(1, trace_all, own).cpu / 1e6);
+        if (fabs((double)own->blocked - (double)laps->blocked) > rays / 1000)
+            bench_die("%s: %zu rays blocked, not %zu", own->name, (size_t)own->blocked,
+                      (size_t)laps->blocked);
+    }
+    for (size_t i = 0; i < count; i++) bench_report(laps[i].name, laps[i].rate, "Mrays/s");
 }
 
 static void race_embree(void) {
@@ -196,15 +200,17 @@ static void race_embree(void) {
     race run = {.scene = embree_scene(device, model)};
     BENCH_MUST(surf_bvh_create(ctx, model->positions, model->triangle_count, &run.bvh, &err));
     make_rays(ctx, model, &run);
-    double ours = rate_of(&run, "occlusion rays", our_bundle);
-    double alone = rate_of(&run, "occlusion rays, one at a time", our_singles);
-    rate_of(&run, "nearest-hit rays", our_nearest);
-    double singles = rate_of(&run, "Embree, one at a time", embree_singles);
-    double packets = rate_of(&run, "Embree, packets", embree_packets);
-    double stream = rate_of(&run, "Embree, streams", embree_stream);
-    bench_at_least("occlusion rays against Embree's best",
-                   ours / SURF_MAX(SURF_MAX(singles, packets), stream), "x", 1);
-    bench_at_least("single rays against Embree's", alone / singles, "x", 1);
+    enum { BUNDLES, ALONE, NEAREST, SINGLES, PACKETS, STREAMS };
+    lap laps[] = {[BUNDLES] = {"occlusion rays", .trace = our_bundle},
+                  [ALONE] = {"occlusion rays, one at a time", .trace = our_singles},
+                  [NEAREST] = {"nearest-hit rays", .trace = our_nearest},
+                  [SINGLES] = {"Embree, one at a time", .trace = embree_singles},
+                  [PACKETS] = {"Embree, packets", .trace = embree_packets},
+                  [STREAMS] = {"Embree, streams", .trace = embree_stream}};
+    run_laps(&run, laps, SURF_COUNT(laps));
+    double best = fmax(fmax(laps[SINGLES].rate, laps[PACKETS].rate), laps[STREAMS].rate);
+    bench_at_least("occlusion rays against Embree's best", laps[BUNDLES].rate / best, "x", 1);
+    bench_at_least("single rays against Embree's", laps[ALONE].rate / laps[SINGLES].rate, "x", 1);
     rtcReleaseScene(run.scene);
     rtcReleaseDevice(device);
     surf_bvh_destroy(run.bvh);

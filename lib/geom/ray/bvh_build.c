@@ -220,6 +220,7 @@ static void fill_leaf(bvh_leaf *leaf, const box *items, uint32_t count, const su
         surf_vec3 normal = surf_triangle_normal(own);
         surf_vec4 side = items[i].high - bare(items[i]).low;
         leaf->triangle[i] = triangle;
+        leaf->double_area[i] = 2 * surf_triangle_area(own);
         leaf->size[i] = bvh_largest((surf_vec3){side[0], side[1], side[2]});
         for (int axis = 0; axis < 3; axis++) {
             leaf->normal[axis][i] = surf_axis(normal, axis);

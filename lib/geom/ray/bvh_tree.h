@@ -24,6 +24,7 @@ typedef struct bvh_leaf {
     float corners[3][3][BVH_WIDTH]; /* corner; axis; triangle */
     float normal[3][BVH_WIDTH];     /* unit */
     float size[BVH_WIDTH];          /* the longest side of the triangle's box */
+    float double_area[BVH_WIDTH];   /* the length of its edges' cross product */
     uint32_t triangle[BVH_WIDTH];   /* SURF_NO_HIT where unused */
 } bvh_leaf;
 

@@ -1,6 +1,10 @@
 /* One ray at a time, against eight boxes or eight triangles at once. */
 #include "geom/ray/ray_triangle.h"
 
+#define USUAL_PUSHES 3
+/* The screen's slack, in tree margins: over twice the full test's slack and both tests' rounding. */
+#define SCREEN_MARGINS 16
+
 /* The ray meets a plane at plane * inverse - offset. The offsets also grow every box. */
 typedef struct slab_test {
     f32v inverse[3], enter_offset[3], leave_offset[3];
@@ -49,28 +53,79 @@ RAY_INLINE uint32_t cross_boxes(const bvh_node *node, const slab_test *test, flo
     return crossed;
 }
 
+RAY_INLINE f32v flip_lanes(f32v v, i32v sign) {
+    return (f32v)((i32v)v ^ sign);
+}
+
+/* A screen that turns most leaves away for half the cost of `within_edges`, by sharing one cross
+ * product between the edges (after Moller and Trumbore, 1997). It rounds differently, so it is far
+ * more lenient, and decides no hit. */
+RAY_INLINE bool may_hit(const bvh_leaf *leaf, int first, const surf_ray *ray, float slack) {
+    vec3v a = vec3v_load(leaf->corners[0], first), direction = vec3v_splat(ray->direction);
+    vec3v to_a = vec3v_sub(a, vec3v_splat(ray->origin)), normal = vec3v_load(leaf->normal, first);
+    vec3v across = vec3v_cross(direction, to_a);
+    i32v sign = (i32v)vec3v_dot(to_a, normal) & INT32_MIN;
+    f32v of_b = vec3v_dot(across, vec3v_sub(a, vec3v_load(leaf->corners[2], first)));
+    f32v of_c = vec3v_dot(across, vec3v_sub(vec3v_load(leaf->corners[1], first), a));
+    f32v of_a = vec3v_dot(normal, direction) * f32v_load(leaf->double_area + first) - of_b - of_c;
+    f32v least =
+        f32v_min(f32v_min(flip_lanes(of_b, sign), flip_lanes(of_c, sign)), flip_lanes(of_a, sign));
+    return i32v_bits(least > f32v_load(leaf->size + first) * slack) != 0;
+}
+
+RAY_INLINE float screen_slack(const surf_bvh *bvh, const surf_ray *ray) {
+    return tree_margin(bvh, ray->origin) * bvh_largest(ray->direction) * -SCREEN_MARGINS;
+}
+
+/* The full tests stand apart from the walks, which they would crowd out of the registers. */
+static __attribute__((noinline)) bool leaf_blocks(const bvh_leaf *leaf, int first,
+                                                  const surf_ray *ray, const ray_heading *heading,
+                                                  const surf_ray_filter *filter) {
+    triangle_view view = view_triangles(leaf, first, vec3v_splat(ray->origin));
+    i32v within = within_edges(&view, vec3v_splat(ray->direction), heading->largest);
+    return stops_ray(&view, heading, ray->reach, within, filter);
+}
+
+static __attribute__((noinline)) void shorten_ray(const bvh_leaf *leaf, int first,
+                                                  const surf_ray *ray, const ray_heading *heading,
+                                                  const surf_ray_filter *filter, surf_hit *best) {
+    triangle_view view = view_triangles(leaf, first, vec3v_splat(ray->origin));
+    i32v within = within_edges(&view, vec3v_splat(ray->direction), heading->largest);
+    keep_nearest(&view, heading, within, filter, best);
+}
+
+/* Returns the first of the crossed children, and pushes the others. How many there are is hard to
+ * predict, so the usual few are pushed without a branch. */
+RAY_INLINE uint32_t take_children(const bvh_node *node, uint32_t crossed, uint32_t *stack,
+                                  size_t *depth) {
+    uint32_t taken = node->child[__builtin_ctz(crossed)];
+    for (int i = 0; i < USUAL_PUSHES; i++) {
+        crossed &= crossed - 1;
+        stack[*depth] = node->child[__builtin_ctz(crossed | 1U << (BVH_WIDTH - 1))];
+        *depth += crossed != 0;
+    }
+    while ((crossed &= crossed - 1)) stack[(*depth)++] = node->child[__builtin_ctz(crossed)];
+    return taken;
+}
+
 bool KERNEL(surf_trace_blocked)(const surf_bvh *bvh, const surf_ray *ray,
                                 const surf_ray_filter *filter) {
     ray_heading heading = heading_of(ray->direction);
     slab_test slabs = slabs_of(bvh, ray->origin, heading.inverse);
+    float slack = screen_slack(bvh, ray);
     uint32_t stack[BVH_STACK], at = 0;
     for (size_t depth = 0;;) {
         if (at & BVH_LEAF) {
-            for (int first = 0; first < BVH_WIDTH; first += LANES) {
-                triangle_view view =
-                    view_triangles(&bvh->leaves[at & ~BVH_LEAF], first, vec3v_splat(ray->origin));
-                i32v within = within_edges(&view, vec3v_splat(ray->direction), heading.largest);
-                if (i32v_bits(within) && stops_ray(&view, &heading, ray->reach, within, filter))
+            const bvh_leaf *leaf = &bvh->leaves[at & ~BVH_LEAF];
+            for (int first = 0; first < BVH_WIDTH; first += LANES)
+                if (may_hit(leaf, first, ray, slack) &&
+                    leaf_blocks(leaf, first, ray, &heading, filter))
                     return true;
-            }
         } else {
-            const bvh_node *node = &bvh->nodes[at];
             float enters[BVH_WIDTH];
-            uint32_t crossed = cross_boxes(node, &slabs, ray->reach, enters);
+            uint32_t crossed = cross_boxes(&bvh->nodes[at], &slabs, ray->reach, enters);
             if (crossed) {
-                at = node->child[__builtin_ctz(crossed)];
-                while ((crossed &= crossed - 1))
-                    stack[depth++] = node->child[__builtin_ctz(crossed)];
+                at = take_children(&bvh->nodes[at], crossed, stack, &depth);
                 continue;
             }
         }
@@ -99,17 +154,16 @@ surf_hit KERNEL(surf_trace_nearest)(const surf_bvh *bvh, const surf_ray *ray,
                                     const surf_ray_filter *filter) {
     ray_heading heading = heading_of(ray->direction);
     slab_test slabs = slabs_of(bvh, ray->origin, heading.inverse);
+    float slack = screen_slack(bvh, ray);
     surf_hit best = {.triangle = SURF_NO_HIT, .distance = ray->reach};
     pending stack[BVH_STACK];
     uint32_t at = 0;
     for (size_t depth = 0;;) {
         if (at & BVH_LEAF) {
-            for (int first = 0; first < BVH_WIDTH; first += LANES) {
-                triangle_view view =
-                    view_triangles(&bvh->leaves[at & ~BVH_LEAF], first, vec3v_splat(ray->origin));
-                i32v within = within_edges(&view, vec3v_splat(ray->direction), heading.largest);
-                if (i32v_bits(within)) keep_nearest(&view, &heading, within, filter, &best);
-            }
+            const bvh_leaf *leaf = &bvh->leaves[at & ~BVH_LEAF];
+            for (int first = 0; first < BVH_WIDTH; first += LANES)
+                if (may_hit(leaf, first, ray, slack))
+                    shorten_ray(leaf, first, ray, &heading, filter, &best);
         } else {
             float enters[BVH_WIDTH];
             uint32_t crossed = cross_boxes(&bvh->nodes[at], &slabs, best.distance, enters);

@@ -152,6 +152,13 @@ Test(bvh, no_ray_slips_through_an_edge_or_corner_of_a_closed_surface) {
                                 2);
             }
             escaped += (size_t)__builtin_popcountll(~surf_bvh_blocked_bundle(bvh, &bundle, NULL));
+            surf_hit hits[SURF_BUNDLE_RAYS];
+            surf_bvh_nearest_bundle(bvh, &bundle, NULL, hits);
+            for (uint32_t i = 0; i < bundle.count; i++) {
+                surf_ray ray = {bundle.origin, surf_bundle_direction(&bundle, i), 2};
+                escaped += !surf_bvh_blocked(bvh, ray, NULL) ||
+                           !same_hit(surf_bvh_nearest(bvh, ray, NULL), hits[i]);
+            }
         }
         cr_expect_eq(escaped, 0, "%zu rays escaped at scale %zu", escaped, s);
         surf_bvh_destroy(bvh);
