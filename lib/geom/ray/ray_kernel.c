@@ -2,7 +2,8 @@
 #include "geom/ray/ray_triangle.h"
 
 #define USUAL_PUSHES 3
-/* The screen's slack, in tree margins: over twice the full test's slack and both tests' rounding. */
+/* The screen's slack, in tree margins: over twice the full test's slack and both tests' rounding.
+ */
 #define SCREEN_MARGINS 16
 
 /* The ray meets a plane at plane * inverse - offset. The offsets also grow every box. */

@@ -169,6 +169,7 @@ static bool fill(surf_environment *out, panorama *skies, size_t count, surf_aren
     for (size_t i = 0; i < count && c.excess > 0; i++)
         collect_square(&c, &skies[i], 0, 0, SURF_MAX_SIDE);
     if (c.excess > 0) out->highlight_share = (float)(c.excess / total);
+    out->base_mean = (float)((total - c.excess) / (4 * SURF_PI));
     return !scratch->failed;
 }
 

@@ -21,6 +21,7 @@ typedef struct surf_environment {
     /* Equally bright. Neighbours in the list mostly lie close together in the sky. */
     surf_highlight highlights[SURF_HIGHLIGHTS];
     float highlight_share; /* of all the light; at 0 there are none */
+    float base_mean;       /* the base's brightness over the sphere */
 } surf_environment;
 
 /* The sum of those of the lights that are environments; NULL if none is. */

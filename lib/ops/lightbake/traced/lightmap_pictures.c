@@ -9,6 +9,11 @@
 /* A fitted range lies this many sixteenths of an octave above all but one lit texel in so many. */
 #define RANGE_HEADROOM 8
 #define CLIPPED_ONE_IN 500
+/* Glare, as on the ceiling behind a lamp, shows as white however it is clipped, and holding it
+ * would band the rest. It is this many times as bright as all but one lit texel in so many. */
+#define GLARE_RATIO 2
+#define GLARING_ONE_IN 100
+#define DIMMEST_GLARE 8.0F
 #define DIMMEST_LIGHT 1e-20F
 #define DISPLAY_GAMMA 2.2
 #define OWN_BRIGHTNESS 128 /* the light that leaves a texture as it is, in a light table */
@@ -80,9 +85,24 @@ static float largest_part(surf_vec3 light) {
 }
 
 /* The bits of a positive float rise as it does, so their top ones number sixteenths of octaves. */
+enum { DROPPED_BITS = 19, LEVELS = 1 << (31 - DROPPED_BITS) };
+
+/* The lowest level that no more than `above` texels exceed. There must be more texels than that. */
+static uint32_t level_below(const uint32_t counts[LEVELS], size_t above) {
+    uint32_t level = LEVELS - 1;
+    for (size_t seen = counts[level]; seen <= above; seen += counts[level]) level--;
+    return level;
+}
+
+static float light_of_level(uint32_t level) {
+    uint32_t bits = level << DROPPED_BITS;
+    float light;
+    memcpy(&light, &bits, sizeof light);
+    return light;
+}
+
 float surf_lightmap_fit_range(const surf_lightmap *lightmap) {
-    enum { DROPPED_BITS = 19, LEVELS = 1 << (31 - DROPPED_BITS) };
-    uint32_t counts[LEVELS] = {0}, bits, top = LEVELS - 1;
+    uint32_t counts[LEVELS] = {0}, bits;
     size_t lit = 0;
     for (size_t i = 0; i < (size_t)lightmap->width * lightmap->height; i++) {
         float light = largest_part(lightmap->light[i]);
@@ -92,13 +112,10 @@ float surf_lightmap_fit_range(const surf_lightmap *lightmap) {
         lit++;
     }
     if (lit == 0) return 1;
-    while (!counts[top]) top--;
-    uint32_t level = top;
-    for (size_t above = counts[top]; above <= lit / CLIPPED_ONE_IN; above += counts[level]) level--;
-    bits = SURF_MIN(level + RANGE_HEADROOM, top) << DROPPED_BITS;
-    float range;
-    memcpy(&range, &bits, sizeof range);
-    return range;
+    float brightest = light_of_level(level_below(counts, 0));
+    float range = light_of_level(level_below(counts, lit / CLIPPED_ONE_IN) + RANGE_HEADROOM);
+    float glare = GLARE_RATIO * light_of_level(level_below(counts, lit / GLARING_ONE_IN));
+    return SURF_MIN(SURF_MIN(range, brightest), SURF_MAX(glare, DIMMEST_GLARE));
 }
 
 void surf_lightmap_warn_of_clipping(surf_context *ctx, const surf_lightmap *lightmap, float range) {

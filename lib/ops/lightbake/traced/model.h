@@ -62,6 +62,7 @@ typedef struct surf_bake {
     float model_lights; /* the factor that the model's own lamps were given */
     SURF_ARRAY(surf_emitter) emitters;
     bool glows;
+    double emitted; /* the emitters' brightness times their area, before `emissive_strength` */
     surf_vec3 sky;
     surf_environment *environment; /* may be NULL */
 } surf_bake;
@@ -190,10 +191,17 @@ surf_status surf_bake_direct(surf_bake *bake, surf_estimate *direct, surf_error 
 
 /* Fills `light`, which has room for the backs too, with all the light at each texel. */
 surf_status surf_bake_trace(surf_bake *bake, surf_vec3 *light, surf_error *err);
+
+typedef struct surf_gather_source {
+    surf_radiance *radiance;
+    const void *user;
+    float brightest;             /* that a ray is known to be able to see; or 0 */
+    const surf_estimate *direct; /* the light that each texel has already */
+} surf_gather_source;
+
 /* Gathers at each texel of a patch, with rays that go where pilot rays found light. */
 void surf_bake_gather_guided(const surf_bake *bake, const surf_patch *patch, uint32_t seed,
-                             surf_radiance *radiance, const void *user, const surf_estimate *direct,
-                             surf_estimate *gathered);
+                             const surf_gather_source *source, surf_estimate *gathered);
 
 /* ---- denoise.c, seams.c ---------------------------------------------------------------------- */
 

@@ -86,9 +86,13 @@ static void gather_texels(void *user, surf_chunk chunk) {
 
 static void gather_patch(void *user, const surf_patch *patch, uint32_t slot) {
     const light_layers *layers = user;
+    const surf_bake *bake = layers->bake;
+    surf_gather_source source = {see_model, layers, 0, layers->direct};
+    if (!layers->only_bounces)
+        source.brightest =
+            surf_brightness(bake->sky) + (bake->environment ? bake->environment->base_mean : 0);
     (void)slot;
-    surf_bake_gather_guided(layers->bake, patch, 2 + layers->pass, see_model, layers,
-                            layers->direct, layers->gathered);
+    surf_bake_gather_guided(bake, patch, 2 + layers->pass, &source, layers->gathered);
 }
 
 static surf_vec3 total_light(const light_layers *layers, size_t texel) {

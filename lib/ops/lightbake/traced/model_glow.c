@@ -249,6 +249,7 @@ static void weigh_emitters(surf_bake *bake) {
         emitters[kept++] = emitter;
     }
     bake->emitters.count = kept;
+    bake->emitted = total;
     for (size_t i = 0; i < kept; i++) {
         emitters[i].density = (float)(emitters[i].density / total);
         emitters[i].chance_so_far /= total;

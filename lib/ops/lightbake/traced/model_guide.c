@@ -9,12 +9,17 @@
 #define FEWEST_PILOTS 3
 #define EVEN_SHARE 0.25F /* of the rays go everywhere alike, for what the pilots missed */
 #define PILOT_SEED 0x20000U
+#define MOST_ROUNDS 6U /* of pilots */
+#define SURE_FINDS 6
+#define UNSEEN_FINDS 3 /* what finds nothing would seldom have found more, on average */
+#define POLE_NEARNESS (1.0F / 64)
 /* A texel takes enough rays for this relative error over the root of `samples`. */
 #define AIMED_ERROR 0.08F
 #define LEAST_EFFORT 0.25F
 #define MOST_EFFORT 2.0F /* in a whole tile */
 #define GUIDING_GAIN 8
 #define LEAST_PILOTED 24U /* a smaller patch has as many pilots as one of this many texels */
+#define STRAY_DOUBT 0.7F  /* the least error of an estimate, in brightest rays */
 #define UNEVEN 1.5F /* the mean density of guided rays, from which they are worth their cost */
 
 /* Columns are turns about the normal, and rows rings about it. */
@@ -22,24 +27,29 @@ typedef struct guide {
     surf_vec3 tangent;
     float before_column[CELLS + 1], before_row[CELLS][CELLS + 1]; /* chances, from 0 to 1 */
     float mean, variance;                                         /* of a pilot's brightness */
+    float unseen; /* how much light there may be that the pilots never found */
     bool is_uneven;
 } guide;
 
 typedef struct gatherer {
     const surf_bake *bake;
-    surf_radiance *radiance;
-    const void *user;
+    const surf_gather_source *source;
 } gatherer;
+
+static void trace(const gatherer *g, const surf_hemisphere *rays, const surf_bundle *bundle,
+                  surf_vec3 *seen) {
+    surf_hit hits[SURF_BUNDLE_RAYS];
+    surf_bvh_nearest_bundle(g->bake->bvh, bundle, g->bake->tracer.filter, hits);
+    g->source->radiance(g->source->user, rays, bundle, hits, seen);
+}
 
 static void look(const gatherer *g, const guide *map, const surf_hemisphere *rays,
                  surf_bundle *bundle, surf_vec3 *seen) {
     surf_vec3 tangent =
         surf_unit(surf_along(map->tangent, rays->normal, -surf_dot(map->tangent, rays->normal)));
-    surf_hit hits[SURF_BUNDLE_RAYS];
     if (surf_is_zero(tangent)) tangent = map->tangent;
     surf_hemisphere_aim(g->bake->ctx, rays, tangent, bundle);
-    surf_bvh_nearest_bundle(g->bake->bvh, bundle, g->bake->tracer.filter, hits);
-    g->radiance(g->user, rays, bundle, hits, seen);
+    trace(g, rays, bundle, seen);
 }
 
 /* ---- Learning -------------------------------------------------------------------------------- */
@@ -47,10 +57,12 @@ static void look(const gatherer *g, const guide *map, const surf_hemisphere *ray
 typedef struct survey {
     double squares[CELLS][CELLS];
     float counts[CELLS][CELLS];
+    float light, variance; /* summed over the pilots */
+    float brightest;       /* of their rays */
 } survey;
 
-static void send_pilot(const gatherer *g, const surf_hemisphere *rays, guide *map, survey *found,
-                       float share) {
+static void send_pilot(const gatherer *g, const surf_hemisphere *rays, const guide *map,
+                       survey *found) {
     surf_bundle bundle;
     surf_vec3 seen[SURF_BUNDLE_RAYS], halves[2] = {{0, 0, 0}, {0, 0, 0}};
     uint8_t columns[SURF_BUNDLE_RAYS], rows[SURF_BUNDLE_RAYS];
@@ -65,11 +77,12 @@ static void send_pilot(const gatherer *g, const surf_hemisphere *rays, guide *ma
         double brightness = surf_brightness(seen[i]);
         found->squares[columns[i]][rows[i]] += brightness * brightness;
         found->counts[columns[i]][rows[i]]++;
+        found->brightest = SURF_MAX(found->brightest, (float)brightness);
         halves[i & 1] = surf_add(halves[i & 1], seen[i]);
     }
     surf_estimate estimate = surf_estimate_from_halves(halves, count);
-    map->mean += surf_brightness(estimate.light) * share;
-    map->variance += estimate.variance * share;
+    found->light += surf_brightness(estimate.light);
+    found->variance += estimate.variance;
 }
 
 /* The root of the mean square, which is the density that leaves the least variance. Neighbours
@@ -83,6 +96,11 @@ static float cell_weight(const survey *found, int column, int row) {
         float weight = nearness[i / 3] * nearness[i % 3];
         squares += found->squares[x][y] * weight;
         count += found->counts[x][y] * weight;
+    }
+    /* The innermost cells are slivers that all meet at the normal, and so are all neighbours. */
+    for (int x = 0; x < CELLS && row == 0; x++) {
+        squares += found->squares[x][0] * POLE_NEARNESS;
+        count += found->counts[x][0] * POLE_NEARNESS;
     }
     return count > 0 ? (float)sqrt(squares / count) : -1;
 }
@@ -112,20 +130,36 @@ static void make_chances(const survey *found, guide *map) {
     for (int x = 1; x <= CELLS; x++) map->before_column[x] /= map->before_column[CELLS];
 }
 
-static void learn(const gatherer *g, const surf_patch *patch, uint32_t seed, uint32_t pilots,
-                  guide *map) {
-    survey found = {0};
-    surf_vec3 bitangent;
-    surf_basis(patch->normal, &map->tangent, &bitangent);
-    map->mean = map->variance = 0;
-    surf_vec2 start = surf_bake_hemisphere(g->bake, patch->texels[0], PILOT_SEED + seed, 1).shift;
+static void send_pilots(const gatherer *g, const surf_patch *patch, uint32_t seed, uint32_t pilots,
+                        const guide *map, survey *found) {
+    surf_vec2 start = surf_bake_hemisphere(g->bake, patch->texels[0], seed, 1).shift;
     for (uint32_t k = 0; k < pilots; k++) {
         surf_hemisphere rays =
             surf_bake_hemisphere(g->bake, surf_patch_pilot(patch, k, pilots), 0, SURF_BUNDLE_RAYS);
         /* Each pilot's lattice fills the gaps that the others' leave. */
         rays.shift = surf_sample_square(k, pilots, start);
-        send_pilot(g, &rays, map, &found, 1 / (float)pilots);
+        send_pilot(g, &rays, map, found);
     }
+}
+
+/* Pilots go on until the patch's light, with its direct light, is worth several of the brightest
+ * ray that there may be. Before that they may well have missed a small window. */
+static void learn(const gatherer *g, const surf_patch *patch, uint32_t seed, uint32_t pilots,
+                  guide *map) {
+    survey found = {.brightest = g->source->brightest};
+    surf_vec3 bitangent;
+    surf_basis(patch->normal, &map->tangent, &bitangent);
+    size_t middle = surf_patch_pilot(patch, 0, 1);
+    float direct = surf_brightness(g->source->direct[middle].light), sent = 0;
+    uint32_t rounds = g->bake->sites[middle].flags & SURF_SITE_BURIED ? 1 : MOST_ROUNDS;
+    for (uint32_t round = 1; round <= rounds; round++) {
+        send_pilots(g, patch, round * PILOT_SEED + seed, pilots, map, &found);
+        sent += (float)pilots;
+        if ((found.light + direct * sent) * SURF_BUNDLE_RAYS >= SURE_FINDS * found.brightest) break;
+    }
+    map->mean = found.light / sent;
+    map->variance = found.variance / sent;
+    map->unseen = found.light > 0 ? 0 : UNSEEN_FINDS * found.brightest / (sent * SURF_BUNDLE_RAYS);
     make_chances(&found, map);
 }
 
@@ -141,24 +175,50 @@ static inline int warp(const float before[CELLS + 1], float *place, float *densi
     return cell;
 }
 
+/* Aims and traces one bundle of a texel's rays, and divides what each sees by its density. */
+static uint32_t look_by_map(const gatherer *g, const guide *map, const surf_hemisphere *rays,
+                            uint32_t first, surf_vec3 *seen) {
+    surf_bundle bundle;
+    float density[SURF_BUNDLE_RAYS];
+    surf_hemisphere_points(g->bake->ctx, rays, first, &bundle);
+    uint32_t count = bundle.count;
+    for (uint32_t i = 0; i < count; i++) {
+        density[i] = 1;
+        int column = warp(map->before_column, &bundle.x[i], &density[i]);
+        warp(map->before_row[column], &bundle.y[i], &density[i]);
+    }
+    look(g, map, rays, &bundle, seen);
+    for (uint32_t i = 0; i < count; i++) seen[i] = surf_scale(seen[i], 1 / density[i]);
+    return count;
+}
+
+static uint32_t look_evenly(const gatherer *g, const surf_hemisphere *rays, uint32_t first,
+                            surf_vec3 *seen) {
+    surf_bundle bundle;
+    surf_hemisphere_bundle(g->bake->ctx, rays, first, &bundle);
+    trace(g, rays, &bundle, seen);
+    return bundle.count;
+}
+
+/* With no `map`, rays go everywhere alike. Two rays that stray into a window may fall one in each
+ * half, and the halves then agree on a speck that the denoiser would keep. So an estimate is never
+ * taken to be surer than its brightest ray allows. */
 static surf_estimate gather(const gatherer *g, const guide *map, const surf_hemisphere *rays) {
     surf_vec3 halves[2] = {{0, 0, 0}, {0, 0, 0}};
+    float brightest = 0;
     for (uint32_t first = 0; first < rays->count; first += SURF_BUNDLE_RAYS) {
-        surf_bundle bundle;
         surf_vec3 seen[SURF_BUNDLE_RAYS];
-        float density[SURF_BUNDLE_RAYS];
-        surf_hemisphere_points(g->bake->ctx, rays, first, &bundle);
-        uint32_t count = bundle.count;
+        uint32_t count =
+            map ? look_by_map(g, map, rays, first, seen) : look_evenly(g, rays, first, seen);
         for (uint32_t i = 0; i < count; i++) {
-            density[i] = 1;
-            int column = warp(map->before_column, &bundle.x[i], &density[i]);
-            warp(map->before_row[column], &bundle.y[i], &density[i]);
+            halves[i & 1] = surf_add(halves[i & 1], seen[i]);
+            brightest = SURF_MAX(brightest, surf_brightness(seen[i]));
         }
-        look(g, map, rays, &bundle, seen);
-        for (uint32_t i = 0; i < count; i++)
-            halves[i & 1] = surf_along(halves[i & 1], seen[i], 1 / density[i]);
     }
-    return surf_estimate_from_halves(halves, rays->count);
+    surf_estimate estimate = surf_estimate_from_halves(halves, rays->count);
+    float doubt = STRAY_DOUBT * (brightest - surf_brightness(estimate.light)) / (float)rays->count;
+    estimate.variance = SURF_MAX(estimate.variance, doubt * doubt);
+    return estimate;
 }
 
 /* How many times `samples` a texel needs. Noise matters in proportion to all the light that it has,
@@ -175,25 +235,24 @@ static float effort_needed(const guide *map, const surf_patch *patch, float dire
 }
 
 void surf_bake_gather_guided(const surf_bake *bake, const surf_patch *patch, uint32_t seed,
-                             surf_radiance *radiance, const void *user, const surf_estimate *direct,
-                             surf_estimate *gathered) {
-    gatherer g = {bake, radiance, user};
+                             const surf_gather_source *source, surf_estimate *gathered) {
+    gatherer g = {bake, source};
     uint32_t samples = bake->params->samples;
     uint32_t pilots =
         SURF_MAX(patch->count, LEAST_PILOTED) * samples / (TEXELS_PER_PILOT * SURF_BUNDLE_RAYS);
     pilots = SURF_MIN(pilots, (uint32_t)SURF_COUNT(patch->texels));
     guide map;
+    map.unseen = 0;
     if (pilots >= FEWEST_PILOTS) learn(&g, patch, seed, pilots, &map);
     for (uint32_t i = 0; i < patch->count; i++) {
         size_t texel = patch->texels[i];
         surf_hemisphere rays = surf_bake_hemisphere(bake, texel, seed, samples);
         float effort = 0;
         if (pilots >= FEWEST_PILOTS) {
-            effort = effort_needed(&map, patch, surf_brightness(direct[texel].light));
+            effort = effort_needed(&map, patch, surf_brightness(source->direct[texel].light));
             rays.count = 8 * (uint32_t)ceilf(effort * (float)samples / 8);
         }
-        gathered[texel] = effort >= 1 && map.is_uneven
-                              ? gather(&g, &map, &rays)
-                              : surf_gather(&bake->tracer, &rays, radiance, user);
+        gathered[texel] = gather(&g, effort >= 1 && map.is_uneven ? &map : NULL, &rays);
+        gathered[texel].variance += map.unseen * map.unseen;
     }
 }

@@ -10,6 +10,7 @@
 #define BRIGHTEST_UNITLESS 8.0F
 #define DIMMEST_EXPOSED 0.7F
 #define BRIGHTEST_EXPOSED 1.4F
+#define FAINTEST_GLOW 0.05 /* that lights a model: its emission, averaged over all its surface */
 
 static void add_lamp(surf_bake *bake, surf_lamp lamp, surf_vec3 color, float intensity) {
     lamp.color = color;
@@ -100,6 +101,34 @@ static float model_light_factor(surf_bake *bake) {
     return SURF_CLAMP(1 / LUMENS_PER_WATT, DIMMEST_EXPOSED / level, BRIGHTEST_EXPOSED / level);
 }
 
+/* ---- A model that brings no light ------------------------------------------------------------ */
+
+/* Eyes and dials, which would leave a prop black. What is brighter than white is meant as a lamp.
+ */
+static bool glow_is_ornament(const surf_bake *bake) {
+    double area = 0;
+    for (size_t t = 0; t < bake->model->triangle_count; t++) {
+        surf_vec3 glow = surf_bake_material(bake, t)->emissive;
+        if (SURF_MAX(glow.x, SURF_MAX(glow.y, glow.z)) > 1) return false;
+        area += surf_triangle_area(&bake->model->positions[3 * t]);
+    }
+    return bake->emitted < FAINTEST_GLOW * area;
+}
+
+static void add_daylight_if_dark(surf_bake *bake) {
+    if (!bake->glows)
+        surf_warn(bake->ctx, "nothing gives light, so a sky and a sun do; add `lights` to choose");
+    else if (bake->params->texturing == SURF_TEXTURING_LIGHTMAP && glow_is_ornament(bake))
+        surf_warn(bake->ctx, "only a faint glow gives light, so a sky and a sun are added; add "
+                             "`lights` to choose, or `lights: {type: sky, intensity: 0}` for none");
+    else
+        return;
+    surf_lamp sun = {
+        .shape = SURF_LAMP_SUN, .direction = surf_unit((surf_vec3){1, -3, -2}), .radius = 0.05F};
+    add_lamp(bake, sun, (surf_vec3){1, 1, 1}, 2);
+    bake->sky = (surf_vec3){0.4F, 0.4F, 0.4F};
+}
+
 surf_status surf_bake_find_lamps(surf_bake *bake, surf_error *err) {
     const surf_lightmap_params *params = bake->params;
     bake->lamps =
@@ -111,13 +140,6 @@ surf_status surf_bake_find_lamps(surf_bake *bake, surf_error *err) {
     for (size_t i = 0; i < params->light_count; i++) add_recipe_light(bake, &params->lights[i]);
     for (size_t i = 0; i < bake->model->light_count; i++)
         add_model_light(bake, &bake->model->lights[i]);
-    if (params->light_count == 0 && bake->lamp_count == 0 && !bake->glows) {
-        surf_warn(bake->ctx, "nothing gives light, so a sky and a sun do; add `lights` to choose");
-        surf_lamp sun = {.shape = SURF_LAMP_SUN,
-                         .direction = surf_unit((surf_vec3){1, -3, -2}),
-                         .radius = 0.05F};
-        add_lamp(bake, sun, (surf_vec3){1, 1, 1}, 2);
-        bake->sky = (surf_vec3){0.4F, 0.4F, 0.4F};
-    }
+    if (params->light_count == 0 && bake->lamp_count == 0) add_daylight_if_dark(bake);
     return SURF_OK;
 }

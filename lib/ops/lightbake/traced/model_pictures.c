@@ -59,6 +59,23 @@ static bool is_mostly_clear(const surf_material *material) {
            (material->alpha_mode == SURF_ALPHA_BLEND && material->base_color.a < 0.5F);
 }
 
+/* The light as an engine has it from a written model: clipped at `range`, and in 8-bit steps. It is
+ * decoded here, because engines filter it afterwards. */
+static surf_status embedded_light(surf_run *run, const surf_lightmap *lightmap, float range,
+                                  const surf_image **out, surf_error *err) {
+    const surf_image *stored;
+    surf_image *linear;
+    SURF_TRY(light_picture(run, lightmap, SURF_EVERY_PAGE, range, SURF_RGBA8, &stored, err));
+    SURF_TRY(surf_image_create(stored->width, stored->height, SURF_RGBA16, &linear, err));
+    const float *decode = surf_srgb()->decode8;
+    const uint8_t *from = stored->pixels;
+    uint16_t *to = linear->pixels;
+    for (size_t i = 0; i < 4 * surf_image_area(stored); i++)
+        to[i] = surf_unit_to_u16(decode[from[i]]);
+    *out = linear;
+    return surf_keep_image(run, linear, err);
+}
+
 static surf_material shown_material(const surf_lightmap_params *params, const surf_material *own,
                                     surf_texture baked, bool is_atlas) {
     surf_material shown = surf_preview_plain_material();
@@ -80,7 +97,9 @@ static surf_material shown_material(const surf_lightmap_params *params, const su
     shown.unlit = own->unlit && params->texturing == SURF_TEXTURING_LIGHTMAP;
     if (shown.unlit) return shown;
     shown.textures[SURF_TEXTURE_LIGHTMAP] = baked;
-    shown.lightmap_scale = PREVIEW_RANGE;
+    shown.lightmap_scale = params->texturing == SURF_TEXTURING_LIGHTMAP
+                               ? params->range * params->exposure
+                               : PREVIEW_RANGE;
     return shown;
 }
 
@@ -91,7 +110,9 @@ static surf_status draw_preview(surf_run *run, const surf_lightmap_params *param
                                 const surf_image **out, surf_error *err) {
     const surf_model *model = lightmap->model;
     surf_texture baked = {.image = atlas, .uv_set = lightmap->uv_set, .no_mips = true};
-    if (!atlas)
+    if (params->texturing == SURF_TEXTURING_LIGHTMAP)
+        SURF_TRY(embedded_light(run, lightmap, params->range, &baked.image, err));
+    else if (!atlas)
         SURF_TRY(light_picture(run, lightmap, SURF_EVERY_PAGE, PREVIEW_RANGE / params->exposure,
                                SURF_RGBA16, &baked.image, err));
     surf_material *materials = SURF_NEW(&run->arena, surf_material, model->material_count);

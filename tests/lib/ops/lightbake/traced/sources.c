@@ -156,3 +156,68 @@ Test(light_sources, a_fitted_range_holds_the_light_but_not_a_lone_hot_spot) {
     light[9].z = 5000;
     cr_expect(surf_lightmap_fit_range(&map) > 3 && surf_lightmap_fit_range(&map) < 5);
 }
+
+Test(light_sources, a_fitted_range_gives_up_glare_but_not_a_sunlit_patch) {
+    surf_vec3 *light = SURF_NEW(test_arena(), surf_vec3, 4096);
+    surf_lightmap map = {.width = 64, .height = 64, .light = light};
+    for (int i = 0; i < 4096; i++) light[i].x = i < 30 ? 100 : 1;
+    cr_expect_eq(surf_lightmap_fit_range(&map), 8);
+    for (int i = 0; i < 4096; i++) light[i].x = i < 30 ? 4 : 0.01F;
+    cr_expect_eq(surf_lightmap_fit_range(&map), 4);
+    for (int i = 0; i < 4096; i++) light[i].x = i < 60 ? 100 : 1;
+    cr_expect_eq(surf_lightmap_fit_range(&map), 100);
+}
+
+Test(light_sources, daylight_joins_an_ornaments_glow_but_not_a_lamps) {
+    static const struct {
+        float side, glow;
+        surf_texturing texturing;
+        bool daylit;
+    } cases[] = {{0.1F, 1, SURF_TEXTURING_LIGHTMAP, true},
+                 {0.1F, 2, SURF_TEXTURING_LIGHTMAP, false},
+                 {1, 1, SURF_TEXTURING_LIGHTMAP, false},
+                 {0.1F, 1, SURF_TEXTURING_ATLAS, false}};
+    for (size_t i = 0; i < SURF_COUNT(cases); i++) {
+        scene s;
+        begin(&s, 16);
+        add_floor(&s);
+        add_quad(&s, V(0, 1, 0), V(0, 0, cases[i].side), V(cases[i].side, 0, 0), 1);
+        s.model->materials[1].emissive = V(cases[i].glow, cases[i].glow, cases[i].glow);
+        s.params.texturing = cases[i].texturing;
+        bake(&s);
+        cr_expect_eq(floor_at(&s, -1.5, 1.5) > 0.5, cases[i].daylit, "case %zu", i);
+    }
+}
+
+/* A floor under a lid with a hole, which takes about one ray in 700. */
+Test(light_sources, sky_through_a_small_window_leaves_no_specks) {
+    scene s;
+    begin(&s, 64);
+    add_floor(&s);
+    const double hole = 0.15, far = 3, height = 4, middle = (far + hole) / 2;
+    for (int side = -1; side <= 1; side += 2) {
+        add_quad(&s, V(side * middle, height, 0), V(middle - hole, 0, 0), V(0, 0, far), 1);
+        add_quad(&s, V(side * 2.5, 2, 0), V(0, 0, far), V(0, side * far, 0), 1);
+        add_quad(&s, V(0, 2, side * 2.5), V(0, side * far, 0), V(far, 0, 0), 1);
+        add_quad(&s, V(0, height, side * middle), V(hole, 0, 0), V(0, 0, middle - hole), 1);
+    }
+    add_light(&s, SURF_LIGHT_SKY, 1, V(0, 0, 0));
+    s.params.sampling = SURF_SAMPLING_GUIDED;
+    MUST(surf_model_finish(s.model, &err));
+    for (size_t i = 0; i < 6; i++)
+        s.model->uvs[0][i] =
+            (surf_vec2){s.model->positions[i].x / 4 + 0.5F, s.model->positions[i].z / 4 + 0.5F};
+    for (size_t t = 2; t < s.model->triangle_count; t++) s.model->lacks_uvs[t] = 1;
+    surf_lightmap *made;
+    MUST(surf_lightmap_bake(test_context(1, true), s.model, 0, &s.params, &made, &err));
+    double worst = 0;
+    for (int i = 0; i < 64 * 64; i++) {
+        int column = i % 64, row = i / 64;
+        double x = (column + 0.5) / 16 - 2, z = (row + 0.5) / 16 - 2;
+        double squared = x * x + z * z + height * height;
+        double expected = 4 * hole * hole * height * height / (SURF_PI * squared * squared);
+        worst = SURF_MAX(worst, fabs(made->light[i].x / expected - 1));
+    }
+    cr_expect(worst < 0.3, "a texel is out by %g of its light", worst);
+    surf_lightmap_destroy(made);
+}
