@@ -11,7 +11,7 @@
 #ifndef SURFTOOL_H
 #define SURFTOOL_H
 
-#define SURF_VERSION "1.0.0"
+#define SURF_VERSION "1.1.0"
 
 #include "surftool/asset.h"
 #include "surftool/bake.h"

@@ -36,7 +36,7 @@ for kind in tarball deb clone; do
     mkdir "$kind/bakes"
     (
         cd "$kind/bakes"
-        for operation in wear lightbake wetsim mesh; do ../usr/bin/surftool init $operation; done
+        for operation in wear lightbake wetsim mesh convert; do ../usr/bin/surftool init $operation; done
         ../usr/bin/surftool build . ../usr/share/surftool/recipes/build-systems -o out >../digests
     ) >/dev/null
     test -s "$kind/digests"

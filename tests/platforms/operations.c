@@ -110,6 +110,32 @@ static void wet(const surf_image *picture) {
     stain(canvas, "classic");
     must(surf_wet_create_film(ctx, &ground, NULL, &canvas, &err));
     stain(canvas, "film");
+    surf_film_params film;
+    surf_film_params_init(&film, sizeof film);
+    film.look = SURF_FILM_PHOTO;
+    must(surf_wet_create_film(ctx, &ground, &film, &canvas, &err));
+    stain(canvas, "photo");
+}
+
+static void convert(const surf_image *picture) {
+    surf_convert_params params;
+    surf_convert_params_init(&params, sizeof params);
+    params.max_size = SIDE * 2 / 3;
+    surf_image *small, *decoded;
+    must(surf_convert_image(ctx, picture, &params, &small, &err));
+    show("convert", "small", small);
+    static const char *const names[] = {"auto", "bc1", "bc3", "bc4", "bc5", "bc6h", "bc7"};
+    surf_encode_params encode;
+    surf_encode_params_init(&encode, sizeof encode);
+    for (encode.format = SURF_GPU_BC1; encode.format <= SURF_GPU_BC7; encode.format++) {
+        surf_gpu_picture *blocks;
+        must(surf_encode(ctx, small, &encode, &blocks, &err));
+        must(surf_gpu_decode(blocks, 1, &decoded, &err));
+        show("convert", names[encode.format], decoded);
+        surf_image_destroy(decoded);
+        surf_gpu_picture_destroy(blocks);
+    }
+    surf_image_destroy(small);
 }
 
 /* A square of ground with hills, without UVs unless they are asked for. */
@@ -160,8 +186,9 @@ static void bake_and_light(void) {
     surf_asset_destroy(asset);
 }
 
+/* It has no UVs, so it is unwrapped too. */
 static void wear_asset(void) {
-    surf_asset *asset = make_hills(SURF_HAS_UVS);
+    surf_asset *asset = make_hills(0);
     surf_view view;
     surf_view_init(&view, sizeof view);
     view.size[0] = view.size[1] = SIDE;
@@ -181,6 +208,7 @@ int main(void) {
     wear(picture, SURF_WEAR_PHOTO);
     wear_grey();
     wet(picture);
+    convert(picture);
     bake_and_light();
     wear_asset();
     surf_image_destroy(picture);

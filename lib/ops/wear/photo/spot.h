@@ -157,7 +157,8 @@ INLINE f32v amount_of(const photo_spot *s, photo_effect effect) {
 /* The field that says where an effect starts, or its grunge map. */
 INLINE f32v steered(const photo_spot *s, photo_effect effect, f32v field) {
     float weight = s->scene->steering[effect];
-    return weight > 0 ? field * (1 - weight) + s->at[AT_GRUNGE + effect] * (1.6F * weight) : field;
+    return weight > 0 ? field * (1 - weight) + s->at[AT_GRUNGE + (int)effect] * (1.6F * weight)
+                      : field;
 }
 
 /* What is the same all over a brick, tile, plank or part. */
