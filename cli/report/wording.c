@@ -1,6 +1,7 @@
 #include "report/wording.h"
 
 #include "job/spelling.h"
+#include "job/template.h"
 
 bool option_is_switch(const surf_option *option) {
     return option->type == SURF_OPT_BOOL || option->flags & SURF_SWITCH;
@@ -171,15 +172,15 @@ static void describe_option(surf_buffer *out, const surf_option *option) {
 }
 
 static void describe_port(surf_buffer *out, const job_port *port, bool main) {
-    static const char *const names[] = {"variant", "face", "page", "mip", "tick", "frame", "UDIM"};
     surf_put_text(out, port->help ? port->help : "");
     if (port->extension && !(port->help && strstr(port->help, port->extension)))
         surf_put_format(out, " A `%s` file.", port->extension);
     size_t count = (size_t)__builtin_popcount(port->placeholders), index = 0;
     if (count) surf_put_text(out, " Its path may hold ");
-    for (size_t i = 0; i < SURF_COUNT(names); i++)
+    for (size_t i = 0; i < PLACEHOLDER_COUNT; i++)
         if (port->placeholders >> i & 1)
-            surf_put_format(out, "%s`<%s>`", separator(index++, count, " and "), names[i]);
+            surf_put_format(out, "%s`<%s>`", separator(index++, count, " and "),
+                            placeholder_names[i]);
     if (count) surf_put_text(out, ".");
     if (main || port->by_default)
         surf_put_text(out, main ? " The main output." : " Made when no output is named.");

@@ -108,3 +108,12 @@ Test(help, an_operations_help_is_short_and_has_each_of_its_usual_keys) {
         test_shell_ok("surftool %s --help-all | grep -q -e --depfile", name);
     }
 }
+
+Test(help, a_placeholder_that_stands_for_a_name_is_listed) {
+    static const job_port named[] = {{"image", "Each.", .placeholders = JOB_SET}, {0}};
+    const job_mode mode = {"sets", .options = shared_options, .outputs = named};
+    const job_operation each = {"each", "Draws", .modes = (const job_mode *const[]){&mode, NULL}};
+    surf_buffer text = {0};
+    help_command(&text, &(usage){"each", .operation = &each}, true);
+    expect_holds(&text, "Its path may hold `<set>`.");
+}
