@@ -28,13 +28,14 @@ jobs:
       preview_size: *size
       output: {preview: lightbake.png}
   - wetsim:
+      base_color: "#dcd8d0"
+      look: photo
       size: 800
       meters_per_uv: 0.5
-      base_color: "#d8d2c8"
-      ticks: 700
+      ticks: 600
       stains:
-        - {uv: [0.36, 0.27], major: 0.15, spines: 16, satellites: 18}
-        - {uv: [0.74, 0.42], major: 0.12, minor: 0.05, direction: [1, -0.5], spines: 6, satellites: 5}
+        - {uv: [0.34, 0.33], major: 0.19, spines: 12, satellites: 12}
+        - {uv: [0.72, 0.62], major: 0.16, minor: 0.06, direction: [1, -0.7], spines: 12, satellites: 12}
       preview_size: *size
       output: {preview: wetsim.png}
   - mesh:

@@ -16,6 +16,7 @@ static const surf_color studio_background = {0.235F, 0.251F, 0.282F, 1};
 typedef struct render {
     const surf_preview_scene *scene;
     surf_lens lens;
+    surf_studio_floor floor; /* if the scene is one */
     surf_preview_surfaces surfaces;
     surf_row_index index;
     uint8_t *shown;              /* for each triangle: neither hidden nor culled */
@@ -68,7 +69,8 @@ static surf_vec3 light_surface(const render *r, const facet *f, const surf_previ
         .metallic = surface->metallic,
         .openness = surface->openness,
         .key = 1,
-        .windows = r->scene->windows};
+        .windows = r->scene->windows,
+        .floor = r->scene->floor ? &r->floor : NULL};
     if (r->shadows) {
         surf_vec3 at = surf_blend3(model->positions + corner, weights.x, weights.y);
         smooth = surf_scale(smooth, side);
@@ -221,6 +223,12 @@ static surf_status render_into(surf_context *ctx, render *r, const shot *s, surf
     const surf_model *model = r->scene->model;
     SURF_TRY(surf_camera_check(&s->view.camera, err));
     r->lens = surf_lens_frame(&s->view.camera, s->framing, model, s->view.size[0], s->view.size[1]);
+    r->floor =
+        (surf_studio_floor){as_viewer_sees(&r->lens, (surf_vec3){1, 0, 0}),
+                            as_viewer_sees(&r->lens, (surf_vec3){0, 1, 0}),
+                            as_viewer_sees(&r->lens, (surf_vec3){0, 0, 1}),
+                            {(float)r->lens.eye.x, (float)r->lens.eye.y, (float)r->lens.eye.z},
+                            r->scene->outdoors};
     SURF_TRY(surf_preview_prepare(ctx, r->scene, arena, &r->surfaces, err));
     r->index = surf_row_index_make(arena, model->triangle_count);
     r->shown = SURF_NEW(arena, uint8_t, model->triangle_count);
@@ -315,16 +323,16 @@ static surf_status make_panel(float aspect, surf_model **out, surf_error *err) {
     return surf_model_finish(*out, err);
 }
 
-surf_status surf_preview_panel(surf_context *ctx, const surf_material *material, bool windows,
-                               const surf_view *view, surf_image **out, surf_error *err) {
+surf_status surf_preview_panel(surf_context *ctx, surf_preview_scene scene, const surf_view *view,
+                               surf_image **out, surf_error *err) {
     *out = NULL;
     shot s = {surf_view_default(), {0, 0, 1}, true};
     SURF_TRY(surf_view_adopt(view, &s.view, err));
     surf_material whole = surf_default_material();
-    memcpy(&whole, material, SURF_MIN(material->struct_size, sizeof whole));
-    material = &whole;
+    memcpy(&whole, scene.materials, SURF_MIN(scene.materials->struct_size, sizeof whole));
+    scene.materials = &whole;
     float aspect;
-    flat_size(material, s.view.size, &aspect);
+    flat_size(&whole, s.view.size, &aspect);
     if (s.view.camera.yaw != SURF_CAMERA_UNSET || s.view.camera.pitch != SURF_CAMERA_UNSET)
         s.framing.fill = 0.92F;
     /* A long strip is seen from farther off, so that its ends are lit like its middle. */
@@ -335,8 +343,7 @@ surf_status surf_preview_panel(surf_context *ctx, const surf_material *material,
                          "camera.up is for a model; a flat material takes none");
     surf_model *panel = NULL;
     surf_status status = make_panel(aspect, &panel, err);
-    surf_preview_scene scene = {
-        .model = panel, .materials = material, .material_count = 1, .windows = windows};
+    scene.model = panel;
     if (status == SURF_OK) status = take_shot(ctx, &scene, &s, out, err);
     surf_model_destroy(panel);
     return status;
@@ -344,7 +351,8 @@ surf_status surf_preview_panel(surf_context *ctx, const surf_material *material,
 
 surf_status surf_preview_flat(surf_context *ctx, const surf_material *material,
                               const surf_view *view, surf_image **out, surf_error *err) {
-    return surf_preview_panel(ctx, material, false, view, out, err);
+    return surf_preview_panel(ctx, (surf_preview_scene){.materials = material, .material_count = 1},
+                              view, out, err);
 }
 
 surf_status surf_preview(surf_context *ctx, const surf_model *model, const surf_view *view,

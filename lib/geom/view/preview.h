@@ -20,7 +20,9 @@ typedef struct surf_preview_scene {
     size_t material_count;
     const uint32_t *triangle_materials; /* in place of the model's own, as for UDIM tiles */
     bool cull_back_faces, spare_double_sided;
-    bool windows;          /* in the studio, for liquid to reflect */
+    bool windows;  /* in the studio, for liquid to reflect */
+    bool floor;    /* the model is a panel that lies level, and they stand where it mirrors them */
+    bool outdoors; /* that floor lies under the sky */
     surf_color background; /* where alpha is 0: the studio's, with the model's shadow on it */
     /* Optional: the sRGB colour that is seen in a direction, in place of the background. */
     surf_vec3 (*sky)(const void *user, surf_vec3 direction);
@@ -30,9 +32,9 @@ typedef struct surf_preview_scene {
 /* A NULL view is the default one. */
 surf_status surf_preview_model(surf_context *ctx, const surf_preview_scene *scene,
                                const surf_view *view, surf_image **out, surf_error *err);
-/* surf_preview_flat, with or without windows. */
-surf_status surf_preview_panel(surf_context *ctx, const surf_material *material, bool windows,
-                               const surf_view *view, surf_image **out, surf_error *err);
+/* surf_preview_flat, of a scene that has no model and one material. */
+surf_status surf_preview_panel(surf_context *ctx, surf_preview_scene scene, const surf_view *view,
+                               surf_image **out, surf_error *err);
 /* Flags each triangle that the same call would show, so that only their pictures need be made. A
  * material with an alpha cut-off is taken to hide nothing. */
 surf_status surf_preview_visible(surf_context *ctx, const surf_preview_scene *scene,

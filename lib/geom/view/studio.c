@@ -103,11 +103,46 @@ static inline float window(float x, float y, float width, float height, float bl
     return frame * bars * (0.75F + 0.35F * SURF_CLAMP(y / height, -1.0F, 1.0F));
 }
 
+static inline float window_blur(float roughness) {
+    return 0.002F + 0.45F * roughness * roughness * (1 + 40 * roughness * roughness);
+}
+
+/* The next two are functions of the point of a floor at which a level mirror would show them. So
+ * from any angle, a window lies over part of a pool in the middle. */
+static float windows_over(surf_vec2 at, float blur) {
+    const surf_vec2 first = {-0.085F, 0.1F}, half = {0.085F, 0.1F}, pitch = {0.5F, 0.55F};
+    float x = at.x - first.x, y = at.y - first.y;
+    return 2.8F * window(x - pitch.x * roundf(x / pitch.x), y - pitch.y * roundf(y / pitch.y),
+                         half.x, half.y, blur);
+}
+
+/* An overcast sky, into which a row of gables and lamp posts hangs from the far side. */
+static float sky_over(surf_vec2 at, float blur) {
+    const float house = 0.46F, ridge = 0.02F,
+                lamp = -0.16F; /* the last two are how far they reach */
+    float x = at.x + 0.14F;
+    x -= house * roundf(x / house);
+    float gable =
+        band(x, 0.15F, blur) * surf_smoothstep(-blur, blur, at.y - ridge - 0.9F * fabsf(x));
+    float post =
+        band(fabsf(x) - house / 2, 0.006F, blur) * surf_smoothstep(-blur, blur, at.y - lamp);
+    return 2.6F * (1 - 0.9F * SURF_MAX(gable, post));
+}
+
+static float light_over(const surf_studio_floor *floor, surf_vec3 direction, float roughness) {
+    float rise = surf_dot(direction, floor->up);
+    if (rise < 0.02F || floor->eye.z <= 0) return 0;
+    float distance = floor->eye.z / rise, blur = 0.3F * window_blur(roughness) * distance;
+    surf_vec2 at = {floor->eye.x + distance * surf_dot(direction, floor->right),
+                    floor->eye.y + distance * surf_dot(direction, floor->ahead)};
+    return (floor->outdoors ? sky_over : windows_over)(at, blur) *
+           surf_smoothstep(0.3F, 0.08F, roughness);
+}
+
 /* One window is behind the camera, where what faces that sees it. Skylights serve a floor that is
  * seen from above, and a row in the far wall one that is seen at a slant. */
 static float windows(surf_vec3 direction, float roughness) {
-    float blur = 0.002F + 0.45F * roughness * roughness * (1 + 40 * roughness * roughness),
-          light = 0;
+    float blur = window_blur(roughness), light = 0;
     if (direction.z > 0.5F)
         light += 2.6F * window(direction.x / direction.z + 0.19F, direction.y / direction.z - 0.2F,
                                0.05F, 0.065F, blur);
@@ -157,8 +192,10 @@ surf_vec3 surf_studio_shade(const surf_studio_point *point) {
         surf_vec3 share =
             surf_mix3(surf_mix3(dielectric, surf_scale(point->albedo, 0.1F), point->metallic),
                       (surf_vec3){1, 1, 1}, grazing);
-        specular = surf_along(specular, surf_mul(share, (surf_vec3){0.9F, 0.97F, 1.1F}),
-                              open * windows(reflected, point->roughness));
+        specular =
+            surf_along(specular, surf_mul(share, (surf_vec3){0.9F, 0.97F, 1.1F}),
+                       open * (point->floor ? light_over(point->floor, reflected, point->roughness)
+                                            : windows(reflected, point->roughness)));
     }
     surf_vec3 diffuse =
         surf_along(light_of(shares * to_light), room(point->normal, 1, 0.08F), point->openness);

@@ -5,6 +5,13 @@
 
 #include "base/vec.h"
 
+/* A panel that lies as a floor, a unit from its near edge to its far one. */
+typedef struct surf_studio_floor {
+    surf_vec3 right, ahead, up;
+    surf_vec3 eye; /* along those, from its middle */
+    bool outdoors; /* it mirrors a sky and roofs, and no windows */
+} surf_studio_floor;
+
 typedef struct surf_studio_point {
     surf_vec3 normal, to_eye; /* unit */
     surf_vec3 albedo;         /* linear */
@@ -12,6 +19,7 @@ typedef struct surf_studio_point {
     float openness; /* the share of the room that is in sight */
     float key;      /* the share of the key light that is */
     bool windows;   /* the room has some, which give a level pool something to reflect */
+    const surf_studio_floor *floor; /* if given, they stand where it mirrors them */
 } surf_studio_point;
 
 /* The unit direction toward the key light. */

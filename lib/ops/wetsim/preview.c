@@ -15,13 +15,14 @@ surf_status surf_wet_preview(surf_wet *canvas, const surf_wet_target *targets, s
     }
     surf_material material = surf_preview_plain_material();
     surf_material_use_set(&material, &set, 0);
-    bool windows = surf_is_photo(canvas);
-    if (!ground->model) return surf_preview_panel(canvas->ctx, &material, windows, view, out, err);
+    surf_preview_scene scene = {.materials = &material,
+                                .material_count = 1,
+                                .windows = surf_is_photo(canvas),
+                                .floor = surf_is_photo(canvas) && surf_film_is_floor(canvas)};
+    scene.outdoors = scene.floor && surf_film_has_rain(canvas);
+    if (!ground->model) return surf_preview_panel(canvas->ctx, scene, view, out, err);
     surf_view whole;
     SURF_TRY(surf_view_adopt(view, &whole, err));
-    surf_preview_scene scene = {.model = ground->model->model,
-                                .materials = &material,
-                                .material_count = 1,
-                                .windows = windows};
+    scene.model = ground->model->model;
     return surf_preview_model(canvas->ctx, &scene, &whole, out, err);
 }

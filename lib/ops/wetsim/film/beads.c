@@ -1,7 +1,7 @@
 /* Beads. One strides a cell at a time while the liquid under it is deep enough, taking that liquid
  * along and leaving an open trail by which more can follow. Starved, it waits and swells. */
 #include "base/hash.h"
-#include "ops/wetsim/film/film.h"
+#include "ops/wetsim/photo/photo.h"
 
 #include <stdlib.h>
 
@@ -80,12 +80,20 @@ static film_point find_wetter(film *f, film_bead *bead) {
     return wetter;
 }
 
+/* In the photo look most runs cross a joint, or else all of a splash's would end in the same one.
+ */
+static int64_t photo_heed(const film_bead *bead) {
+    int64_t chance = surf_hash_below(surf_mix(bead->id + 1), FILM_ONE);
+    return FILM_ONE / 16 + chance * chance / FILM_ONE * chance / FILM_ONE * 2 / 3;
+}
+
 /* Bends a wish to the height map. Banks on either side keep a bead in their groove. One that stands
  * in its way sends it along its foot: downhill, or if that is level, the way it was leaning. */
 static film_point follow_ground(film *f, const film_bead *bead, film_point down, film_point aside,
                                 film_point wish) {
     film_point uphill = find_uphill(f, bead);
     int64_t grip = GROUND_GRIP * (LONGEST_DETOUR - bead->detour) / LONGEST_DETOUR;
+    if (f->photo) grip = grip * photo_heed(bead) / FILM_ONE;
     int64_t bank = film_dot(uphill, aside) / FILM_ONE * grip / FILM_ONE;
     int64_t block = film_dot(uphill, down) / FILM_ONE * grip / FILM_ONE;
     /* A harder turn would swing it from wall to wall. */
@@ -129,10 +137,12 @@ static bool step(film *f, film_bead *bead) {
     film_point goal = film_along(bead->at, bead->heading, FILM_ONE), way = {0};
     surf_film_patch(&f->grid, bead->cell, goal, 5 * FILM_ONE / 2, &f->patch);
     int64_t least = INT64_MAX;
+    film_cell *from = bead->cell;
     for (size_t i = 0; i < f->patch.count; i++) {
         film_cell *cell = f->patch.items[i];
         film_point from_cell = film_offset(&f->grid, cell->centre, goal);
         if (film_dot(from_cell, from_cell) >= least) continue;
+        if (f->photo && surf_photo_is_barred(&f->grid, from, cell)) continue;
         least = film_dot(from_cell, from_cell);
         way = film_flatten(from_cell, cell->normal);
         bead->cell = cell;

@@ -144,7 +144,9 @@ static film_rules rules_for(const surf_film_params *params) {
                         .wander = (int32_t)(liquid->wander * FILM_ONE),
                         .thirst = to_depth(liquid->absorbency * FULL_THIRST),
                         .solids = (int32_t)(liquid->solids * FILM_ONE),
-                        .trickle = params->look == SURF_FILM_PHOTO ? 40 : 12};
+                        .trickle = params->look == SURF_FILM_PHOTO ? 40 : 12,
+                        .swiftest = params->look == SURF_FILM_PHOTO ? 8 * FILM_CELL_DEPTH
+                                                                    : 2 * FILM_CELL_DEPTH / 5};
     /* The liquid's own time holds at the default humidity, and doubles in saturated air. */
     double slowing = 1.2 / (1.6 - (double)params->humidity);
     rules.dry_ticks = (uint32_t)SURF_MAX(round(liquid->dry_ticks * slowing), 1.0);
@@ -198,6 +200,15 @@ bool surf_is_film(const surf_wet *canvas) {
 
 bool surf_is_photo(const surf_wet *canvas) {
     return surf_is_film(canvas) && ((const film *)canvas)->photo;
+}
+
+bool surf_film_is_floor(const surf_wet *canvas) {
+    const film *f = (const film *)canvas;
+    return !f->grid.model && film_length(f->grid.gravity) < FILM_LEVEL;
+}
+
+bool surf_film_has_rain(const surf_wet *canvas) {
+    return ((const film *)canvas)->params.rain_ticks > 0;
 }
 
 float surf_film_cell_size(const surf_wet *canvas) {

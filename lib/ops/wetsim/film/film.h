@@ -47,7 +47,8 @@ typedef struct film_leak {
 /* The liquid's values in the grid's units. */
 typedef struct film_rules {
     int32_t stain_depth, cling, bead_depth, girth, fluidity, wander, thirst, solids;
-    int32_t trickle; /* a cell that passes on less than this sleeps until more comes */
+    int32_t trickle;  /* a cell that passes on less than this sleeps until more comes */
+    int32_t swiftest; /* the free depth beyond which liquid runs no faster */
     uint32_t dry_ticks;
     int64_t evaporation; /* in a drying pass, in 65536ths */
 } film_rules;
@@ -121,7 +122,7 @@ void surf_film_wet_stroke(film *f, film_cell *from, const film_shape *stroke);
 /* The share of the ground within `radius` that is wet, and the way out of that. */
 int32_t surf_film_wet_share(film *f, film_cell *cell, int32_t radius, film_point *outward);
 /* Books liquid that leaves the surface at a cell. */
-void surf_film_shed(film *f, const film_cell *cell, int64_t depth);
+void surf_film_shed(film *f, film_cell *cell, int64_t depth);
 /* Brings new liquid to a cell. */
 void surf_film_pour(film *f, film_cell *cell, int32_t depth);
 

@@ -19,7 +19,7 @@ __attribute__((always_inline)) static inline void spill(film *f, film_cell *cell
     int32_t free = film_free_depth(cell), level = cell->wet + cell->bed;
     int32_t rise = SURF_MIN(free, KNEE), ease = rise * (2 * KNEE - rise) / KNEE;
     int64_t mobility = ease * cell->fluidity / KNEE * MOBILITY;
-    int64_t head = GRAVITY_HEAD + SURF_MIN(free, 4 * GRAVITY_HEAD), flows[FILM_SIDES], total = 0;
+    int64_t head = GRAVITY_HEAD + SURF_MIN(free, f->rules.swiftest), flows[FILM_SIDES], total = 0;
     film_cell *near[FILM_SIDES];
 #pragma GCC unroll 6
     for (int side = 0; side < sides; side++) {

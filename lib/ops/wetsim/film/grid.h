@@ -69,7 +69,8 @@ typedef struct film_cell {
     int16_t facing[3]; /* the shading normal */
     uint16_t place[3];
 
-    int16_t covered; /* the part of `area` that liquid has ever covered */
+    int16_t covered;      /* the part of `area` that liquid has ever covered */
+    bool tried, enclosed; /* for the photo look: whether it lies within another part of a model */
     const struct film_outline *outlines;
     float inset;   /* how far within the wet outline the centre is */
     uint32_t slot; /* in the film's list of outlined cells */

@@ -18,6 +18,9 @@ surf_status surf_film_params_adopt(const surf_film_params *params, surf_film_par
 
 bool surf_is_film(const surf_wet *canvas);
 bool surf_is_photo(const surf_wet *canvas);
+/* Whether a film is flat, and level enough for liquid to stand on. */
+bool surf_film_is_floor(const surf_wet *canvas);
+bool surf_film_has_rain(const surf_wet *canvas);
 /* Of a film canvas, in metres; 0 until something has landed. */
 float surf_film_cell_size(const surf_wet *canvas);
 

@@ -6,6 +6,7 @@
 
 #define CREEP_SPACING (FILM_ONE * 5 / 2)
 #define CREEP 2.0F     /* how far past its last cell a pool reaches at a time */
+#define HEAVY 3        /* times the depth that breaks a rim */
 #define REST_TICKS 400 /* before a second bead can start beside a first */
 
 static bool is_level(const film *f, const film_cell *cell) {
@@ -16,9 +17,12 @@ static int32_t spacing(const film *f, const film_cell *cell) {
     return is_level(f, cell) ? CREEP_SPACING : f->rules.girth * 3 + FILM_ONE * 5 / 2;
 }
 
-/* Liquid that hangs under the model falls from it. */
+/* Liquid that hangs under the model falls from it. In the photo look so does what has grown heavy
+ * on any overhang, since the lowest edge of an eave has no face that looks straight down. */
 static bool hangs(const film *f, const film_cell *cell) {
-    return film_dot(f->grid.gravity, cell->normal) > FILM_ONE * FILM_ONE * 9 / 10;
+    int64_t downward = film_dot(f->grid.gravity, cell->normal);
+    if (f->photo && cell->wet > HEAVY * cell->pin) return downward > FILM_ONE * FILM_ONE / 4;
+    return downward > FILM_ONE * FILM_ONE * 9 / 10;
 }
 
 /* The least that the ground rises to a dry neighbour that liquid presses on, or INT32_MAX. */

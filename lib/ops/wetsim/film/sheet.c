@@ -120,7 +120,7 @@ bool surf_film_shade_sample(photo_reader *reader, film_sample *sample, bool *ast
 
 /* False if the texel is bare. `middle` is a sample at its centre. */
 static bool shade_texel(photo_reader *reader, const film_footing *footing, film_sample middle,
-                        film_texel *texel) {
+                        float strength, film_texel *texel) {
     const film *f = reader->film.view->film;
     float most = f->grid.model ? MOST_MODEL_SAMPLES : MOST_FLAT_SAMPLES;
     int counts[2], coated = 0, count = 0;
@@ -131,10 +131,6 @@ static bool shade_texel(photo_reader *reader, const film_footing *footing, film_
             SURF_MAX(middle.spacing, SURF_MIN(length / (float)counts[i], SAMPLE_SPACING));
     }
     film_coat sum = {0}, coat;
-    float strength =
-        f->grid.materials
-            ? f->grid.materials[f->grid.model->model->material_of[footing->triangle]].amount
-            : 1;
     for (int row = 0; row < counts[1]; row++)
         for (int column = 0; column < counts[0]; column++) {
             float x = ((float)column + 0.5F) / (float)counts[0] - 0.5F;
@@ -169,6 +165,22 @@ static film_sample sample_texel(const film *f, const film_footing *footing, uint
     return sample;
 }
 
+/* How strongly liquid shows at a texel. An asset's cut-outs, such as the air around a leaf, hold
+ * none. */
+static float strength_at(const film *f, uint32_t triangle, uint32_t x, uint32_t y) {
+    if (!f->grid.materials) return 1;
+    const surf_model *model = f->grid.model->model;
+    const surf_material *material = &model->materials[model->material_of[triangle]];
+    const surf_image *albedo = f->canvas.ground.albedo;
+    if (albedo && material->alpha_mode != SURF_ALPHA_OPAQUE) {
+        float alpha = (float)((const uint8_t *)surf_image_row(albedo, y))[4 * (size_t)x + 3] / 255 *
+                      material->base_color.a;
+        if (material->alpha_mode == SURF_ALPHA_MASK ? alpha < material->alpha_cutoff : alpha == 0)
+            return 0;
+    }
+    return f->grid.materials[model->material_of[triangle]].amount;
+}
+
 static surf_status shade_tile(void *user, surf_chunk chunk, surf_error *err) {
     const shading *s = user;
     const film *f = s->sheet->film;
@@ -181,8 +193,11 @@ static surf_status shade_tile(void *user, surf_chunk chunk, surf_error *err) {
     film_footing footing = {.triangle = UINT32_MAX};
     for (uint32_t y = top; y < SURF_MIN(top + FILM_TILE, ground->height); y++)
         for (uint32_t x = left; x < SURF_MIN(left + FILM_TILE, ground->width); x++) {
-            if (!surf_film_footing(f, x, y, &footing) || !is_near(&s->view, &footing, 0.5F) ||
-                !shade_texel(&reader, &footing, sample_texel(f, &footing, x, y), &texel))
+            if (!surf_film_footing(f, x, y, &footing) || !is_near(&s->view, &footing, 0.5F))
+                continue;
+            float strength = strength_at(f, footing.triangle, x, y);
+            if (strength == 0 ||
+                !shade_texel(&reader, &footing, sample_texel(f, &footing, x, y), strength, &texel))
                 continue;
             if (!*tile) *tile = calloc((size_t)FILM_TILE * FILM_TILE, sizeof texel);
             if (!*tile) return surf_out_of_memory(err);

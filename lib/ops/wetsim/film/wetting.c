@@ -89,13 +89,14 @@ void surf_film_wet_stroke(film *f, film_cell *from, const film_shape *stroke) {
         float inset = surf_film_inset(&f->grid, stroke, &probe);
         surf_film_outline(f, cell, stroke, inset);
         if (inset < -FILM_WETTING) continue;
+        if (f->photo && surf_photo_is_barred(&f->grid, from, cell)) continue;
         surf_film_open(f, cell);
         f->patch.items[covered++] = cell;
     }
     f->patch.count = covered;
 }
 
-void surf_film_shed(film *f, const film_cell *cell, int64_t depth) {
+void surf_film_shed(film *f, film_cell *cell, int64_t depth) {
     f->ledger.run_off += (uint64_t)depth;
     if (f->photo && f->grid.model) surf_photo_gather_drip(f->photo, cell, depth);
 }

@@ -4,12 +4,14 @@
 #include "ops/wetsim/photo/splash.h"
 
 #define DRIP_TICKS 8
-#define DROP 40000     /* ten microlitres */
-#define GATHERING 6    /* the distance from which liquid joins a hanging drop */
-#define MOST_DRIPS 512 /* that hang at once; more run off unseen */
-#define CROWN 0.25F    /* the share of a first drop that splashes */
+#define SPILL_TICKS (8 * DRIP_TICKS) /* between looks at the pools that drips and runs feed */
+#define DROP 40000                   /* ten microlitres */
+#define GATHERING 6                  /* the distance from which liquid joins a hanging drop */
+#define MOST_DRIPS 512               /* that hang at once; more run off unseen */
+#define FOOT 3      /* the distance within which liquid that leaves a wall finds its floor */
+#define CROWN 0.25F /* the share of a first drop that splashes */
 
-void surf_photo_gather_drip(photo *p, const film_cell *cell, int64_t volume) {
+void surf_photo_gather_drip(photo *p, film_cell *cell, int64_t volume) {
     film_spend(&p->film->grid, p->drips.count / 4);
     for (size_t i = 0; i < p->drips.count; i++) {
         photo_drip *drip = &p->drips.items[i];
@@ -42,17 +44,34 @@ static void land(photo *p, film_cell *cell, int64_t volume) {
         surf_photo_start_run(p, cell, volume, 0);
         return;
     }
+    if (surf_photo_feed_pool(p, cell, volume)) return;
     film_splat splat = splat_on(p, cell, 5);
-    size_t before = p->bodies.count;
     photo_body *pool = surf_photo_pour(p, &splat, cell, volume, 0);
-    if (!pool || p->bodies.count == before) return;
+    if (!pool) return;
     int64_t crown = SURF_MIN(photo_units(photo_cells(volume) * CROWN), DROP);
     if (surf_photo_splash(p, &splat, crown, 0)) pool->volume -= crown;
 }
 
+/* The floor on which a wall stands, if a cell is at its foot. */
+static film_cell *floor_beside(photo *p, film_cell *from) {
+    film *f = p->film;
+    if (photo_is_floor(f->grid.gravity, from)) return NULL;
+    surf_film_patch(&f->grid, from, from->centre, FOOT * FILM_ONE, &f->patch);
+    for (size_t i = 0; i < f->patch.count; i++) {
+        film_cell *cell = f->patch.items[i];
+        int64_t fall = film_dot(film_sub(cell->centre, from->centre), f->grid.gravity);
+        if (fall > -FILM_ONE * FILM_ONE / 4 && photo_is_floor(f->grid.gravity, cell) &&
+            !surf_photo_is_barred(&f->grid, from, cell))
+            return cell;
+    }
+    return NULL;
+}
+
 /* NULL if there is nothing below. */
-static film_cell *cell_below(photo *p, const film_cell *from) {
+static film_cell *cell_below(photo *p, film_cell *from) {
     film_grid *grid = &p->film->grid;
+    film_cell *beside = floor_beside(p, from);
+    if (beside) return beside;
     surf_vec3 down = surf_unit(film_to_cells(grid->gravity));
     surf_vec3 at = surf_along(surf_along(film_to_cells(from->centre), down, 2),
                               film_to_cells(from->normal), 0.5F);
@@ -83,6 +102,10 @@ void surf_photo_drip(photo *p) {
         f->ledger.added = added - (pooled ? (uint64_t)drip.volume : 0);
     }
     p->drips.count = kept;
+    if (!f->grid.model || f->clock % SPILL_TICKS) return;
+    film_spend(&f->grid, p->bodies.count / 4);
+    for (size_t i = 0; i < p->bodies.count && f->grid.status == SURF_OK; i++)
+        if (p->bodies.items[i]->kind == PHOTO_POOL) surf_photo_spill(p, p->bodies.items[i]);
 }
 
 void surf_photo_pond(photo *p, film_cell *cell) {
@@ -102,5 +125,5 @@ void surf_photo_pond(photo *p, film_cell *cell) {
     }
     film_splat splat = splat_on(p, cell, 4);
     f->ledger.added -= (uint64_t)volume;
-    surf_photo_pour(p, &splat, cell, volume, 0);
+    if (!surf_photo_feed_pool(p, cell, volume)) surf_photo_pour(p, &splat, cell, volume, 0);
 }

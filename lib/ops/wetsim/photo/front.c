@@ -103,7 +103,7 @@ void surf_region_march(photo_region *r, const photo_front *front, float *cost) {
 }
 
 /* Barnes, Lehman and Mulla's priority flood (2014). */
-void surf_region_flood(photo_region *r, uint32_t source, float *head) {
+void surf_region_flood(photo_region *r, uint32_t source, float rise, float *head) {
     float *reached = r->spare;
     for (uint32_t i = 0; i < r->count; i++) reached[i] = i == source;
     queue q = {0};
@@ -114,7 +114,7 @@ void surf_region_flood(photo_region *r, uint32_t source, float *head) {
             uint32_t to = r->next[next.cell][side];
             if (reached[to] > 0) continue;
             reached[to] = 1;
-            head[to] = SURF_MAX(head[to], next.cost);
+            head[to] = SURF_MAX(head[to], next.cost + rise);
             enqueue(r, &q, (waiting){head[to], to});
         }
     }

@@ -12,7 +12,7 @@
 #define FULLEST 1.5F       /* likewise, on a floor */
 #define RUN_LENGTH 46.0F   /* the usual one, in a splash's runs */
 #define MOST_RUNS 64
-#define THIN_RUN 72 /* per cent of the usual width, for a run that starts from a point */
+#define THIN_RUN 58 /* per cent of the usual width, for a run that starts from a point */
 #define SLOPS 5
 #define SMALLEST_SLOP 20.0F /* across */
 #define OLD_TIDES 5
@@ -42,6 +42,13 @@ void surf_photo_start_run(photo *p, film_cell *cell, int64_t volume, uint32_t ti
                                              .group = film_cell_hash(cell, f->clock)});
     if (!root) return;
     surf_film_wet_stroke(f, cell, root);
+    /* What spills over a brink is not fed back to the floor above it. */
+    bool sloped = !photo_is_floor(f->grid.gravity, cell);
+    size_t fed = 0;
+    for (size_t i = 0; i < f->patch.count; i++)
+        if (!sloped || !photo_is_floor(f->grid.gravity, f->patch.items[i]))
+            f->patch.items[fed++] = f->patch.items[i];
+    f->patch.count = fed;
     film_leak leak = {surf_film_alloc(&f->grid, f->patch.count, sizeof(film_cell *)),
                       f->patch.count, .ticks_left = ticks, .steady = true};
     if (!leak.cells || !leak.count) return;
@@ -51,7 +58,7 @@ void surf_photo_start_run(photo *p, film_cell *cell, int64_t volume, uint32_t ti
     bool running = cell->held > f->clock;
     for (size_t i = 0; i < leak.count; i++) surf_film_pour(f, leak.cells[i], first);
     size_t beads = f->beads.count;
-    if (!running && !photo_is_floor(f->grid.gravity, cell)) surf_film_start_bead(f, cell, false);
+    if (!running && sloped) surf_film_start_bead(f, cell, false);
     if (f->beads.count > beads)
         f->beads.items[beads].girth = f->beads.items[beads].girth * THIN_RUN / 100;
     leak.rate = ticks ? (int32_t)((each - first) / ticks) : 0;

@@ -48,9 +48,14 @@ typedef struct photo_body {
 
     struct photo_splash *splash;
     photo_field field;
-    float capacity; /* the volume that the field was made for */
+    float capacity;   /* the volume that the field was made for */
+    float brim;       /* a pool's volume when it was last tried for a spill */
+    float least_head; /* at which it reaches its outlets */
+    float brink;      /* the distance to its furthest outlet, or 0 */
+    float joints;     /* how deep a pool's deeper grooves are */
     /* As of the clock `settled`. */
     uint32_t settled;
+    float draw;   /* the share of a groove's depth that adds to a pool's head there */
     float extent; /* a pool's head, or the reach of a wick */
     float depth;  /* against the usual */
     float area;
@@ -58,7 +63,7 @@ typedef struct photo_body {
 
 /* Liquid that is gathering where it will fall from a model. */
 typedef struct photo_drip {
-    const film_cell *cell;
+    film_cell *cell;
     int64_t volume;
 } photo_drip;
 
@@ -117,10 +122,15 @@ void surf_photo_start_run(photo *p, film_cell *cell, int64_t volume, uint32_t ti
 /* The cell under a point of a frame, or NULL. */
 film_cell *surf_photo_cell_under(photo *p, const film_frame *frame, surf_vec2 at);
 
+/* ---- enclosure.c ---- */
+
+/* Whether a run would pass from the outside of a model into one of its solid parts. */
+bool surf_photo_is_barred(film_grid *grid, film_cell *from, film_cell *to);
+
 /* ---- drips.c ---- */
 
-void surf_photo_gather_drip(photo *p, const film_cell *cell, int64_t volume);
-/* Lets those that are heavy enough fall. */
+void surf_photo_gather_drip(photo *p, film_cell *cell, int64_t volume);
+/* Lets those that are heavy enough fall, and the pools that they have filled spill. */
 void surf_photo_drip(photo *p);
 /* Moves the liquid that has run onto level ground at a cell into a pool. */
 void surf_photo_pond(photo *p, film_cell *cell);
@@ -130,7 +140,11 @@ void surf_photo_pond(photo *p, film_cell *cell);
 /* Adds to the pool that lies there, or starts one. NULL on failure. */
 photo_body *surf_photo_pour(photo *p, const film_splat *splat, film_cell *source, int64_t volume,
                             int64_t rate);
-/* On a model: turns what would pass the edge of the level ground into runs. */
+/* Adds a drip or the end of a run to a pool close by, so that they make one and not many. False if
+ * there is none. */
+bool surf_photo_feed_pool(photo *p, const film_cell *cell, int64_t volume);
+/* On a model: turns what would pass the edge of the level ground into runs, if the pool is new or
+ * has grown. */
 void surf_photo_spill(photo *p, photo_body *pool);
 void surf_photo_settle_pool(photo *p, photo_body *pool);
 /* NULL on failure. */
@@ -154,6 +168,12 @@ static inline float photo_cells(int64_t volume) {
 
 static inline int64_t photo_units(float volume) {
     return (int64_t)(SURF_CLAMP(volume, 0.0F, 1e12F) * FILM_CELL_DEPTH);
+}
+
+/* The greater of two insets, which draw together where they are within `neck` of each other. */
+static inline float photo_join(float a, float b, float neck) {
+    float overlap = SURF_MAX(neck - fabsf(a - b), 0.0F);
+    return SURF_MAX(a, b) + overlap * overlap / (4 * neck);
 }
 
 /* The sine of the slope at a cell, times gravity's strength. */

@@ -5,18 +5,28 @@
 #include "ops/wetsim/photo/region.h"
 #include "ops/wetsim/photo/shade.h"
 
-#define LOSS 0.026F                 /* of head, for each length of the way */
+#include <string.h>
+
+#define LOSS 0.026F /* of head, for each length of the way */
+#define FLATTEST (0.35F * LOSS)
 #define CAPILLARY (2.4F * PHOTO_MM) /* the width of a meniscus */
 #define PUDDLE 2.6F                 /* depths of a bead */
 #define CLOSING 6                   /* steps: a narrower hollow than twice this is a groove */
 #define GRAIN (0.35F * PHOTO_MM)    /* a shallower hollow is none */
 #define SPREADING 30.0F             /* ticks in which free liquid covers half of its ground */
 #define RIM 12.0F                   /* of the region, where a bank keeps the pool in */
-#define MOST_SPILLS 8
+#define NECK (1.5F * PHOTO_MM)      /* that joins the body to what runs ahead */
+#define LEAD 0.5F                   /* of its radius, by which a pool runs ahead in a groove */
+#define LONGEST_LEAD (70 * PHOTO_MM)
+#define MOST_SPILLS 24
+#define OUTLET_SPACING 9
+/* Of a pool's volume, after which it is solved, and tried for a spill, again. */
+#define GROWTH 1.5F
 
-/* The field: the head at which the pool's body arrives; the ground with its grooves closed, and as
- * it is; and how fast the head rises with grooves, and without. */
-enum { SILL, TOP, GROUND, STEEP, GENTLE, VALUES };
+/* The field: the head at which the pool's body arrives, and how much more a groove needs because
+ * the way to it is shallower; the ground with its grooves closed, and as it is; and how fast the
+ * grooves deepen, and the head rises. */
+enum { SILL, BARRED, TOP, GROUND, STEEP, GENTLE, VALUES };
 
 static float puddle_depth(const photo *p) {
     return PUDDLE * photo_cells(p->film->rules.bead_depth);
@@ -35,18 +45,40 @@ static float groove_of(float top, float ground) {
     return SURF_MAX(top - ground, 0.0F) * surf_smoothstep(0, 2 * GRAIN, top - ground);
 }
 
+static float lead_for(const photo *p, float volume) {
+    return SURF_MIN(LEAD * radius_for(p, volume), LONGEST_LEAD);
+}
+
+/* If a groove's whole depth counted, the first drop would flood every joint in sight. */
+static float draw_for(const photo *p, const photo_body *pool, float volume) {
+    return SURF_CLAMP(LOSS * lead_for(p, volume) / (pool->joints + GRAIN), 1e-3F, 1.0F);
+}
+
+static float meniscus_at(float inset) {
+    return 1 - photo_exp(-SURF_MAX(inset, 0.0F) / CAPILLARY);
+}
+
+/* Whether a point of the field is surely more than `margin` outside the pool. */
+static bool is_beyond(const photo_body *pool, const float *values, float head, float margin) {
+    return head - values[SILL] + pool->draw * (values[TOP] - values[GROUND] + 2 * GRAIN) <
+           -margin * (pool->draw * values[STEEP] + values[GENTLE]);
+}
+
 typedef struct section {
     float inset, rise, flood, meniscus;
 } section;
 
-/* Ahead of the body a groove fills no higher than its brim, and less toward its tip. */
-static section cut(const float *values, float head, float ground, float puddle) {
+/* The body's surface knows nothing of the grooves, so it is smooth. Ahead of it a groove fills no
+ * higher than its brim, and less toward its tip. */
+static section cut(const photo_body *pool, const float *values, float head, float ground,
+                   float puddle) {
     float over = head - values[SILL], groove = groove_of(values[TOP], ground);
-    section s = {.inset = SURF_MAX((over + groove) / values[STEEP], over / values[GENTLE])};
-    float body = surf_smoothstep(-0.12F, 0.02F, over);
-    s.meniscus = 1 - photo_exp(-SURF_MAX(s.inset, 0.0F) / CAPILLARY);
-    s.rise = body * puddle * s.meniscus;
-    s.flood = SURF_MAX(groove + SURF_MIN(over, 0.0F) * (1 - body), 0.0F) * s.meniscus;
+    float body = over / values[GENTLE], dome = meniscus_at(body), ahead = over - values[BARRED];
+    float finger = (ahead + pool->draw * groove) / (pool->draw * values[STEEP] + values[GENTLE]) -
+                   surf_smoothstep(GRAIN, 0, groove);
+    section s = {.inset = photo_join(body, finger, NECK), .rise = puddle * dome};
+    s.meniscus = meniscus_at(s.inset);
+    s.flood = SURF_MAX(groove + SURF_MIN(ahead, 0.0F) * (1 - dome) / pool->draw, 0.0F) * s.meniscus;
     return s;
 }
 
@@ -58,8 +90,8 @@ static contents contents_at(const photo *p, const photo_body *pool, float head) 
     double volume = 0, covered = 0, body = 0;
     for (size_t i = 0; i < pool->field.count; i++) {
         const float *values = photo_field_values(&pool->field, i);
-        if (head - values[SILL] + values[TOP] - values[GROUND] < -values[STEEP]) continue;
-        section s = cut(values, head, values[GROUND], puddle_depth(p));
+        if (is_beyond(pool, values, head, 1)) continue;
+        section s = cut(pool, values, head, values[GROUND], puddle_depth(p));
         float share = photo_cell_area(pool->field.cells[i]) * surf_saturate(s.inset + 0.5F);
         volume += share * (s.rise + s.flood);
         covered += share;
@@ -73,7 +105,7 @@ typedef struct solver {
     photo_body *pool;
     photo_region region;
     float radius, reach; /* of the pool on even ground, and of the region */
-    float *of[VALUES], *slowness, *head;
+    float *of[VALUES], *slowness, *groove, *head;
 } solver;
 
 static float lumps(const solver *s, uint32_t which, uint32_t cell, float millimetres, int octaves) {
@@ -81,8 +113,7 @@ static float lumps(const solver *s, uint32_t which, uint32_t cell, float millime
                             millimetres * PHOTO_MM, octaves, 0.45F);
 }
 
-/* A thin stain has too little head to run far along a groove. */
-static void find_grooves(solver *s, float fullness) {
+static void find_grooves(solver *s) {
     photo_region *r = &s->region;
     for (uint32_t i = 0; i < r->count; i++)
         s->of[TOP][i] = s->of[GROUND][i] = photo_cells(r->cells.items[i]->ground);
@@ -91,14 +122,17 @@ static void find_grooves(solver *s, float fullness) {
         surf_region_dilate(r, s->of[TOP], CLOSING, -1);
         surf_region_smooth(r, s->of[TOP], 6);
     }
+    double squares = 1e-12, cubes = 0;
     for (uint32_t i = 0; i < r->count; i++) {
-        float groove = groove_of(s->of[TOP][i], s->of[GROUND][i]), lead = 1;
+        float groove = s->groove[i] = groove_of(s->of[TOP][i], s->of[GROUND][i]), ease = 1;
         if (groove > 0)
-            lead += 0.3F * fullness * groove / puddle_depth(s->photo) *
+            ease += 0.3F * SURF_MIN(groove / puddle_depth(s->photo), 2.0F) *
                     photo_exp(0.6F * lumps(s, 0, i, 70, 1));
-        s->slowness[i] = photo_exp(0.3F * lumps(s, 1, i, 80, 2)) / lead;
-        s->head[i] = SURF_MAX(groove - fullness * groove, 0.0F);
+        s->slowness[i] = photo_exp(0.3F * lumps(s, 1, i, 80, 2)) / ease;
+        squares += groove * groove;
+        cubes += groove * groove * groove;
     }
+    s->pool->joints = (float)(cubes / squares);
 }
 
 /* The way's cost starts as a cone over the middle of the stain, which so keeps its shape. */
@@ -128,13 +162,23 @@ static float bank(const solver *s, uint32_t i, float cost) {
     bool under = film_dot(s->pool->gravity, cell->normal) > FILM_ONE * FILM_ONE / 4;
     if (under) steep = 1;
     float clear = under ? 1 : surf_smoothstep(0.75F, 1.15F, cost / s->pool->radii.y);
-    return clear * ((rise > 0 ? rise : rise * soft / (soft - rise)) + steep * LOSS * s->reach) +
-           0.02F * beyond * beyond;
+    return (rise > 0 ? clear * rise : rise * soft / (soft - rise)) +
+           clear * steep * (1 + 3 * steep * steep) * LOSS * s->reach + 0.02F * beyond * beyond;
+}
+
+/* Leaves in `raised` how much more than its own head each cell needs, since a hollow stays dry
+ * until liquid can get to it. */
+static void find_barriers(solver *s, float rise, float *raised) {
+    photo_region *r = &s->region;
+    memcpy(raised, s->head, r->count * sizeof *raised);
+    surf_region_flood(r, 0, rise, s->head);
+    for (uint32_t i = 0; i < r->count; i++) raised[i] = s->head[i] - raised[i];
+    surf_region_smooth(r, raised, 2);
 }
 
 static void find_heads(solver *s) {
     photo_region *r = &s->region;
-    float *sill = s->of[SILL], *cost = s->slowness, *edge = s->of[STEEP];
+    float *sill = s->of[SILL], *cost = s->slowness, *barred = s->of[BARRED];
     float roughness = 0.24F * PHOTO_MM * SURF_MIN(s->radius / 40, 1.0F);
     for (uint32_t i = 0; i < r->count; i++) {
         cost[i] = sill[i];
@@ -142,19 +186,21 @@ static void find_heads(solver *s) {
                   roughness * lumps(s, 2, i, SURF_MIN(40.0F, 2 * s->radius), 2);
     }
     surf_region_blur(r, sill, SURF_MIN(8 * PHOTO_MM, s->radius / 4));
+    for (uint32_t i = 0; i < r->count; i++) s->head[i] = sill[i] += bank(s, i, cost[i]);
+    /* A hollow fills from its inlet; all at once, it would have no outline. */
+    find_barriers(s, FLATTEST, barred);
+    surf_region_smooth(r, barred, 10);
+    float draw = draw_for(s->photo, s->pool, s->pool->capacity);
     for (uint32_t i = 0; i < r->count; i++) {
-        sill[i] += bank(s, i, cost[i]) + s->head[i];
-        s->head[i] = edge[i] = sill[i] - groove_of(s->of[TOP][i], s->of[GROUND][i]);
+        sill[i] += barred[i];
+        s->head[i] = sill[i] - draw * s->groove[i];
     }
-    /* A hollow ahead stays dry until liquid can get to it. */
-    surf_region_flood(r, 0, s->head);
-    for (uint32_t i = 0; i < r->count; i++) edge[i] = s->head[i] - edge[i];
-    surf_region_smooth(r, edge, 2);
-    for (uint32_t i = 0; i < r->count; i++) sill[i] += edge[i];
+    find_barriers(s, 0, barred);
     for (uint32_t i = 0; i < r->count; i++) {
-        s->of[GENTLE][i] = SURF_CLAMP(surf_region_steepness(r, sill, i), 0.45F * LOSS, 2 * LOSS);
-        s->of[STEEP][i] = SURF_MAX(surf_region_steepness(r, s->head, i), 0.45F * LOSS);
+        s->of[GENTLE][i] = SURF_CLAMP(surf_region_steepness(r, sill, i), FLATTEST, 2 * LOSS);
+        s->of[STEEP][i] = surf_region_steepness(r, s->groove, i);
     }
+    surf_region_smooth(r, s->of[GENTLE], 6);
     surf_region_smooth(r, s->of[STEEP], 2);
 }
 
@@ -171,35 +217,34 @@ static float highest_head(const solver *s, float volume) {
     return high;
 }
 
-static void solve(photo *p, photo_body *pool, float capacity, float fullness) {
+static void solve(photo *p, photo_body *pool, float capacity) {
     film_grid *grid = &p->film->grid;
     solver s = {p, pool, {.grid = grid}, .radius = radius_for(p, capacity)};
-    float lead =
-        grid->height_map
-            ? SURF_MIN(SURF_MIN(1.2F * photo_cells(grid->relief) / LOSS, 2 * s.radius), 90.0F)
-            : 0;
+    pool->capacity = capacity;
+    float lead = grid->height_map ? 2 * lead_for(p, capacity) : 0;
     float slope = SURF_MIN(photo_slope(pool->gravity, pool->source) / LOSS, 1.0F);
     s.reach = (1.55F + slope) * s.radius + 0.65F * (pool->radii.x - pool->radii.y) + lead + RIM + 3;
     surf_region_add_disc(&s.region, pool->source, s.reach);
     if (surf_region_close(&s.region)) {
         for (int k = 0; k < VALUES; k++) s.of[k] = surf_region_floats(&s.region, 1);
         s.slowness = surf_region_floats(&s.region, 1);
+        s.groove = surf_region_floats(&s.region, 1);
         s.head = surf_region_floats(&s.region, 1);
     }
     if (s.head) {
-        find_grooves(&s, fullness);
+        find_grooves(&s);
         march(&s);
         find_heads(&s);
         float highest = highest_head(&s, capacity) + LOSS * p->film->halo;
         surf_field_make(&pool->field, &s.region, (const float *const *)s.of, VALUES, s.head,
                         highest);
     }
-    pool->capacity = capacity;
     surf_region_free(&s.region);
 }
 
 /* Finds the head at which the pool's shape holds `shaped`, and fills that shape with `volume`. */
 static void fill(const photo *p, photo_body *pool, float shaped, float volume) {
+    pool->draw = draw_for(p, pool, SURF_MIN(shaped, volume));
     float low = PHOTO_UNREACHED, high = -PHOTO_UNREACHED;
     for (size_t i = 0; i < pool->field.count; i++) {
         const float *values = photo_field_values(&pool->field, i);
@@ -207,6 +252,8 @@ static void fill(const photo *p, photo_body *pool, float shaped, float volume) {
         high = SURF_MAX(high, values[SILL]);
     }
     if (!pool->field.count) return;
+    /* One that has spilt still reaches its brink, and is the shallower. */
+    if (pool->brink > 0) low = SURF_MIN(SURF_MAX(low, pool->least_head), high);
     float footprint = 0.7F * covering(p, pool) / puddle_depth(p);
     contents held = {0};
     for (int pass = 0; pass < 18; pass++) {
@@ -224,10 +271,9 @@ static float promised(const photo_body *pool) {
 
 /* The capacity rises in steps, so that a pool that drips feed is seldom solved again. */
 static void make_room(photo *p, photo_body *pool) {
-    float wanted = SURF_MAX(promised(pool), covering(p, pool)), capacity = 4;
-    while (capacity < wanted) capacity *= 1.5F;
-    if (capacity != pool->capacity)
-        solve(p, pool, capacity, sqrtf(SURF_MIN(1.5F * promised(pool) / capacity, 1.0F)));
+    float wanted = SURF_MAX(SURF_MAX(promised(pool), pool->brim), covering(p, pool)), capacity = 4;
+    while (capacity < wanted) capacity *= GROWTH;
+    if (capacity != pool->capacity) solve(p, pool, capacity);
 }
 
 void surf_photo_settle_pool(photo *p, photo_body *pool) {
@@ -237,32 +283,50 @@ void surf_photo_settle_pool(photo *p, photo_body *pool) {
         (float)SURF_MIN(p->film->clock - pool->born, pool->fed - pool->born + pool->life / 3);
     age *= p->film->params.values.fluidity;
     float spread = age / (age + SPREADING), covers = covering(p, pool);
-    fill(p, pool, SURF_MAX(covers * (0.8F + 0.2F * spread), volume * (0.45F + 0.55F * spread)),
-         volume);
+    float shaped = SURF_MAX(covers * (0.8F + 0.2F * spread), volume * (0.45F + 0.55F * spread));
+    fill(p, pool, shaped, volume);
+}
+
+/* A pool that is still fresh and whose middle is within so many radii and cells, but not on a floor
+ * above or below. NULL if there is none. */
+static photo_body *pool_near(photo *p, surf_vec3 at, float radii, float cells) {
+    film_spend(&p->film->grid, p->bodies.count / 4);
+    for (size_t i = 0; i < p->bodies.count; i++) {
+        photo_body *pool = p->bodies.items[i];
+        if (pool->kind != PHOTO_POOL || surf_photo_ripeness(p, pool) > 0.25F) continue;
+        surf_vec3 way = photo_offset(&p->film->grid, pool->frame.origin, at);
+        float radius = radius_for(p, photo_cells(surf_photo_volume(p, pool))),
+              apart = surf_length(way);
+        if (apart < SURF_MAX(radii * radius, pool->brink) + cells &&
+            fabsf(surf_dot(way, pool->frame.normal)) < 2 + 0.25F * apart)
+            return pool;
+    }
+    return NULL;
+}
+
+static void add_volume(photo *p, photo_body *pool, int64_t volume, uint32_t ticks) {
+    pool->volume += volume;
+    float fullness = SURF_MIN(promised(pool) / covering(p, pool), 1.0F);
+    surf_photo_time(p, pool, p->film->clock + ticks, puddle_depth(p) * fullness);
 }
 
 photo_body *surf_photo_pour(photo *p, const film_splat *splat, film_cell *source, int64_t volume,
                             int64_t rate) {
-    film *f = p->film;
-    photo_body *pool = NULL;
-    film_spend(&f->grid, p->bodies.count / 4);
-    for (size_t i = 0; i < p->bodies.count && !pool && !rate; i++) {
-        photo_body *other = p->bodies.items[i];
-        if (other->kind != PHOTO_POOL || surf_photo_ripeness(p, other) > 0.25F) continue;
-        float radius = radius_for(p, photo_cells(surf_photo_volume(p, other)));
-        float apart = surf_length(photo_offset(&f->grid, other->frame.origin, splat->frame.origin));
-        if (apart + splat->stain.major / f->grid.cell_size / 2 < 0.8F * radius + 5) pool = other;
-    }
+    float half = splat->stain.major / p->film->grid.cell_size / 2;
+    photo_body *pool = rate ? NULL : pool_near(p, splat->frame.origin, 0.8F, 5 - half);
     if (!pool) {
         pool = surf_photo_add(p, PHOTO_POOL, splat, source);
         if (!pool) return NULL;
         pool->rate = rate;
         pool->leak_ticks = rate ? splat->stain.leak_ticks : 0;
     }
-    pool->volume += volume;
-    pool->capacity = 0;
-    float fullness = SURF_MIN(promised(pool) / covering(p, pool), 1.0F);
-    surf_photo_time(p, pool, f->clock + (rate ? pool->leak_ticks : 0), puddle_depth(p) * fullness);
+    add_volume(p, pool, volume, rate ? pool->leak_ticks : 0);
+    return pool;
+}
+
+bool surf_photo_feed_pool(photo *p, const film_cell *cell, int64_t volume) {
+    photo_body *pool = pool_near(p, film_to_cells(cell->centre), 1.2F, 7);
+    if (pool) add_volume(p, pool, volume, 0);
     return pool;
 }
 
@@ -278,43 +342,69 @@ static film_cell *outlet(const photo_body *pool, film_cell *cell) {
     return NULL;
 }
 
-void surf_photo_spill(photo *p, photo_body *pool) {
-    if (!pool || !p->film->grid.model || pool->born != p->film->clock) return;
-    make_room(p, pool);
-    fill(p, pool, SURF_MAX(promised(pool), covering(p, pool)), promised(pool));
+/* The part of a pool's rim that lies on a brink. */
+typedef struct overflow {
+    uint32_t length, count;
+    float lowest; /* head */
     film_cell *outlets[MOST_SPILLS];
-    uint32_t count = 0, brink = 0;
+} overflow;
+
+static overflow find_overflow(const photo_body *pool) {
+    overflow o = {.lowest = pool->extent};
     for (size_t i = 0; i < pool->field.count; i++) {
-        if (photo_field_values(&pool->field, i)[SILL] > pool->extent) continue;
-        film_cell *cell = outlet(pool, pool->field.cells[i]);
+        float sill = photo_field_values(&pool->field, i)[SILL];
+        film_cell *cell = sill <= pool->extent ? outlet(pool, pool->field.cells[i]) : NULL;
         if (!cell) continue;
-        brink++;
-        bool apart = count < MOST_SPILLS && (!count || film_cell_hash(cell, pool->seed) % 8 == 0);
-        for (uint32_t k = 0; k < count && apart; k++)
-            apart = film_length(film_sub(outlets[k]->centre, cell->centre)) > 9 * FILM_ONE;
-        if (apart) outlets[count++] = cell;
+        o.length++;
+        o.lowest = SURF_MIN(o.lowest, sill);
+        bool apart =
+            o.count < MOST_SPILLS && (!o.count || film_cell_hash(cell, pool->seed) % 6 == 0);
+        for (uint32_t k = 0; k < o.count && apart; k++)
+            apart = film_length(film_sub(o.outlets[k]->centre, cell->centre)) >
+                    OUTLET_SPACING * FILM_ONE;
+        if (apart) o.outlets[o.count++] = cell;
     }
+    return o;
+}
+
+static void fill_with(const photo *p, photo_body *pool, float volume) {
+    fill(p, pool, SURF_MAX(volume, covering(p, pool)), volume);
+    pool->settled = 0;
+}
+
+void surf_photo_spill(photo *p, photo_body *pool) {
+    if (!pool || !p->film->grid.model) return;
+    if (pool->brim > 0 && (pool->rate || promised(pool) < GROWTH * pool->brim)) return;
+    float volume = pool->brim = promised(pool);
+    make_room(p, pool);
+    fill_with(p, pool, volume);
+    overflow o = find_overflow(pool);
+    if (!o.count) return;
     /* The more of its rim lies on the brink, the more is lost. */
-    float share =
-        SURF_MIN((float)brink / (3.5F * sqrtf(pool->area) + 1), 0.8F) * SURF_MIN(pool->depth, 1.0F);
-    float lost = promised(pool) * share;
+    float share = SURF_MIN((float)o.length / (3.5F * sqrtf(pool->area) + 1), 0.8F) *
+                  SURF_MIN(pool->depth, 1.0F);
+    pool->least_head = SURF_MIN(o.lowest + OUTLET_SPACING * LOSS, pool->extent);
+    pool->brink = SURF_MAX(pool->brink, 1.0F);
+    fill_with(p, pool, volume * (1 - share));
+    o = find_overflow(pool);
+    if (!o.count) return;
     pool->volume -= photo_units(photo_cells(pool->volume) * share);
     pool->rate -= photo_units(photo_cells(pool->rate) * share);
-    pool->capacity = 0;
-    for (uint32_t k = 0; k < count; k++)
-        surf_photo_start_run(p, outlets[k], photo_units(lost / (float)count),
-                             pool->leak_ticks + 120 +
-                                 (uint32_t)SURF_MIN(2 * lost / (float)count, 900.0F));
+    float each = volume * share / (float)o.count;
+    for (uint32_t k = 0; k < o.count; k++) {
+        surf_vec3 way = surf_sub(film_to_cells(o.outlets[k]->centre), pool->frame.origin);
+        pool->brink = SURF_MAX(pool->brink, surf_length(way));
+        surf_photo_start_run(p, o.outlets[k], photo_units(each),
+                             pool->leak_ticks + 120 + (uint32_t)SURF_MIN(2 * each, 900.0F));
+    }
 }
 
 bool surf_photo_shade_pool(photo_point *point, const photo_body *pool, const float *values,
                            photo_standing *out) {
     float puddle = puddle_depth(point->photo), ground = values[GROUND];
-    if (pool->extent - values[SILL] + values[TOP] - ground <
-        -(2 + point->photo->film->halo) * values[STEEP] - 0.3F)
-        return false;
+    if (is_beyond(pool, values, pool->extent, 3 + point->photo->film->halo)) return false;
     if (point->grid->height_map) ground = surf_lerp(ground, surf_photo_ground(point), 0.55F);
-    section s = cut(values, pool->extent, ground, puddle);
+    section s = cut(pool, values, pool->extent, ground, puddle);
     /* A film lies ahead of the meniscus, so that the rim has colour. */
     float depth = (s.rise + s.flood) * pool->depth + 0.05F * PHOTO_MM;
     out->layer =

@@ -56,8 +56,9 @@ typedef struct photo_front {
 
 /* Lowers each cost to that of the cheapest way from a cell that starts with one. */
 void surf_region_march(photo_region *r, const photo_front *front, float *cost);
-/* Raises each head to the least at which liquid from `source` can reach the cell. */
-void surf_region_flood(photo_region *r, uint32_t source, float *head);
+/* Raises each head to the least at which liquid from `source` can reach the cell, if each step
+ * costs `rise` at least. */
+void surf_region_flood(photo_region *r, uint32_t source, float rise, float *head);
 
 /* ---- field.c ---- */
 

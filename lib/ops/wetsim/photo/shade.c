@@ -8,8 +8,10 @@
 #include "ops/wetsim/photo/splash.h"
 
 #define HOLLOW_REACH 2.2F /* of the ground's mean level */
-#define POOL_PLATES 3.0F  /* deep crust cracks into larger ones */
-#define LAST_CYCLE 0.1F   /* the strength of an old leak's one run that is ticked */
+/* That thins a film; more would draw every tile's edge. */
+#define HIGHEST_RIDGE (0.05F * PHOTO_MM)
+#define POOL_PLATES 3.0F /* deep crust cracks into larger ones */
+#define LAST_CYCLE 0.1F  /* the strength of an old leak's one run that is ticked */
 
 photo_reader surf_photo_reader(const film_view *view) {
     const photo *p = view->film->photo;
@@ -56,7 +58,8 @@ const film_place *surf_photo_place(photo_point *point) {
     if (point->grid->height_map) {
         float mean = ground_at(point, -HOLLOW_REACH, -HOLLOW_REACH);
         mean += ground_at(point, HOLLOW_REACH, HOLLOW_REACH);
-        point->place.hollow = mean / 2 - surf_photo_ground(point);
+        float hollow = mean / 2 - surf_photo_ground(point);
+        point->place.hollow = hollow > 0 ? hollow : hollow / (1 - hollow / HIGHEST_RIDGE);
     }
     return &point->place;
 }
@@ -153,7 +156,8 @@ static void add_bled(pile *p, const photo_body *body, splash_point at) {
     float reach = 1.3F * wicking * surf_saturate(at.breadth - 3 * SURF_MIN(at.inset, 0.0F) - 0.1F);
     if (at.inset < -3 * wicking) return;
     float fibres =
-        surf_photo_fibres(&p->point, photo_offset(p->point.grid, body->frame.origin, p->point.at));
+        surf_photo_fibres(&p->point, photo_offset(p->point.grid, body->frame.origin, p->point.at),
+                          surf_smoothstep(3, 1, at.inset));
     float spread = surf_smoothstep(
         -1, 0.5F, at.inset + 0.45F * SURF_MAX(reach, 0.6F) * (1 + 0.7F * fibres) - 0.3F);
     float dye = spread * spread * SURF_CLAMP(at.depth * body->depth * 0.7F, 0.06F, 0.2F) * wicking *

@@ -80,7 +80,7 @@ bool surf_photo_shade_leak(photo_point *point, const photo_body *leak, const flo
 bool surf_photo_shade_rain(photo_point *point, photo_reader *reader, film_coat *out);
 
 /* Noise along the threads of cloth, or the grain of plaster, by which a front that moves along
- * `way` runs ahead. */
-float surf_photo_fibres(const photo_point *point, surf_vec3 way);
+ * `way` runs ahead. Behind the front, where `directed` is 0, warp and weft show alike. */
+float surf_photo_fibres(const photo_point *point, surf_vec3 way, float directed);
 
 #endif

@@ -21,6 +21,11 @@ static bounds around(surf_vec2 a, surf_vec2 b, float reach) {
                     {SURF_MAX(a.x, b.x) + reach, SURF_MAX(a.y, b.y) + reach}};
 }
 
+/* Cloth bleeds further. */
+static float margin_of(const photo_splash *s) {
+    return SPLASH_MARGIN * (1 + 2 * s->wicking);
+}
+
 static bounds mark_bounds(const photo_splash *s, size_t mark) {
     if (mark >= s->strokes.count) {
         const splash_speck *speck = &s->specks.items[mark - s->strokes.count];
@@ -28,7 +33,7 @@ static bounds mark_bounds(const photo_splash *s, size_t mark) {
     }
     const splash_stroke *k = &s->strokes.items[mark];
     return around(k->from, (surf_vec2){k->from.x + k->run.x, k->from.y + k->run.y},
-                  k->radius + SURF_MAX(k->swell, 0.0F) + SPLASH_MARGIN * (1 + 2 * s->wicking));
+                  k->radius + SURF_MAX(k->swell, 0.0F) + margin_of(s));
 }
 
 static bounds sheet_bounds(const photo_splash *s, float radii) {
@@ -58,7 +63,9 @@ static void file_mark(photo_splash *s, size_t mark) {
 
 static void sort_marks(film_grid *grid, photo_splash *s) {
     size_t count = s->strokes.count + s->specks.count;
-    bounds all = sheet_bounds(s, 1.35F);
+    bounds all = sheet_bounds(s, SHEET_REACH);
+    s->sheet_low = all.low;
+    s->sheet_high = all.high;
     for (size_t i = 0; i < count; i++) {
         bounds b = mark_bounds(s, i);
         all = (bounds){around(all.low, b.low, 0).low, around(all.high, b.high, 0).high};
@@ -78,13 +85,16 @@ static void sort_marks(film_grid *grid, photo_splash *s) {
     for (size_t i = count; s->marks && i-- > 0;) file_mark(s, i);
 }
 
-static void meet_stroke(const splash_stroke *k, surf_vec2 at, splash_point *out, float *second) {
+static void meet_stroke(const splash_stroke *k, surf_vec2 at, float margin, splash_point *out,
+                        float *second) {
     float x = at.x - k->from.x, y = at.y - k->from.y;
     float t = surf_saturate((x * k->run.x + y * k->run.y) * k->per_run),
           radius = k->radius + k->swell * t;
     x -= k->run.x * t;
     y -= k->run.y * t;
-    float inset = radius - sqrtf(x * x + y * y);
+    float squared = x * x + y * y;
+    if (squared > (radius + margin) * (radius + margin)) return;
+    float inset = radius - sqrtf(squared);
     *second = SURF_MAX(*second, SURF_MIN(inset, out->inset));
     out->inset = SURF_MAX(out->inset, inset);
     out->breadth = SURF_MAX(out->breadth, radius + 3 * SURF_MIN(inset, 0.0F));
@@ -100,17 +110,22 @@ static float meet_speck(const splash_speck *speck, surf_vec2 at, float spacing) 
            (radius * radius + spacing * spacing / 12);
 }
 
+static bool is_within(surf_vec2 at, surf_vec2 low, surf_vec2 high) {
+    return at.x >= low.x && at.y >= low.y && at.x < high.x && at.y < high.y;
+}
+
 bool surf_splash_read(const photo_splash *s, surf_vec2 at, float spacing, splash_point *out) {
-    if (!(at.x >= s->low.x && at.y >= s->low.y && at.x < s->high.x && at.y < s->high.y))
-        return false;
+    if (!is_within(at, s->low, s->high)) return false;
     const uint32_t *start = &s->starts[(uint32_t)((at.y - s->low.y) * s->per_cell) * s->columns +
                                        (uint32_t)((at.x - s->low.x) * s->per_cell)];
-    splash_point sheet = surf_splash_sheet(s, at);
+    splash_point sheet = {.inset = FILM_FAR};
+    if (is_within(at, s->sheet_low, s->sheet_high)) sheet = surf_splash_sheet(s, at);
+    if (start[0] == start[1] && sheet.inset == FILM_FAR) return false;
     float second = FILM_FAR, within = surf_smoothstep(0, 2, sheet.inset);
     *out = (splash_point){.inset = FILM_FAR};
     for (uint32_t i = start[0]; i < start[1]; i++)
         if (s->marks[i] < s->strokes.count)
-            meet_stroke(&s->strokes.items[s->marks[i]], at, out, &second);
+            meet_stroke(&s->strokes.items[s->marks[i]], at, margin_of(s), out, &second);
         else if (within < 1)
             out->mist += meet_speck(&s->specks.items[s->marks[i] - s->strokes.count], at, spacing);
     /* The parts of one drop overlap all along, so they draw together less than it and the sheet. */
@@ -119,12 +134,12 @@ bool surf_splash_read(const photo_splash *s, surf_vec2 at, float spacing, splash
                           sheet.depth * surf_smoothstep(-1, 0, sheet.inset));
     out->breadth = SURF_MAX(out->breadth, sheet.breadth + 3 * SURF_MIN(sheet.inset, 0.0F));
     out->mist = surf_saturate(out->mist);
-    return out->mist > 0 || out->inset > -SPLASH_MARGIN * (1 + 2 * s->wicking);
+    return out->mist > 0 || out->inset > -margin_of(s);
 }
 
 /* Samples the middle, where marks overlap, and adds up the lone ones beyond. Returns the volume. */
 static float measure(const photo_splash *s, float *area) {
-    bounds b = sheet_bounds(s, s->torn > 0 ? 1 : 1.35F);
+    bounds b = sheet_bounds(s, s->torn > 0 ? 1 : SHEET_REACH);
     if (s->torn == 0) b.low.x = -b.high.x;
     int count = s->torn > 0 ? SURVEY : SURVEY / 3;
     surf_vec2 step = {(b.high.x - b.low.x) / (float)count, (b.high.y - b.low.y) / (float)count};

@@ -5,6 +5,7 @@
 #include "ops/wetsim/photo/photo.h"
 
 #define SPLASH_MARGIN 1.0F /* how far outside a stroke or the sheet its inset is known */
+#define SHEET_REACH 1.35F  /* radii */
 #define SPECK_DEPTH 0.045F
 
 /* From one disc to another. */
@@ -34,6 +35,7 @@ typedef struct photo_splash {
     float wicking; /* how far it has bled into the pores */
     SURF_ARRAY(splash_stroke) strokes;
     SURF_ARRAY(splash_speck) specks;
+    surf_vec2 sheet_low, sheet_high; /* beyond which there is none of the sheet */
     /* Square buckets, each with the numbers of the strokes, and then specks, that come near. */
     surf_vec2 low, high;
     float per_cell;
@@ -62,12 +64,6 @@ bool surf_splash_read(const photo_splash *s, surf_vec2 at, float spacing, splash
 
 static inline size_t photo_block_index(int32_t x, int32_t y, int32_t z) {
     return ((size_t)z * FILM_BLOCKS + (size_t)y) * FILM_BLOCKS + (size_t)x;
-}
-
-/* The greater of two insets, which draw together where they are within `neck` of each other. */
-static inline float photo_join(float a, float b, float neck) {
-    float overlap = SURF_MAX(neck - fabsf(a - b), 0.0F);
-    return SURF_MAX(a, b) + overlap * overlap / (4 * neck);
 }
 
 #endif

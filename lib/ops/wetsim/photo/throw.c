@@ -133,13 +133,19 @@ static void throw_drop(throwing *t, uint32_t id, surf_vec2 at, float width) {
               turned((surf_vec2){flight.x / speed, flight.y / speed}, 0.07F * photo_normal(id, 11)),
               width,
               SURF_MAX(1 / sqrtf(1 + slant * slant), 0.16F),
-              SURF_MIN(0.07F * PHOTO_MM + 0.04F * width, 0.3F * PHOTO_MM) *
+              SURF_MIN(0.08F * PHOTO_MM + 0.028F * width, 0.21F * PHOTO_MM) *
                   photo_log_normal(id, 12, 0.4F)};
     shape_drop(t, &d);
     uint32_t scallops =
-        width > 4 * PHOTO_MM && d.sine > 0.5F ? (uint32_t)(width / (0.7F * PHOTO_MM)) : 0;
+        width > 4 * PHOTO_MM && d.sine > 0.5F ? (uint32_t)(width / (0.55F * PHOTO_MM)) : 0;
     for (uint32_t i = 0; i < scallops; i++)
-        scallop(t, &d, photo_id(id, 50 + i), 1.5F * photo_normal(id, 100 + i), 0.08F);
+        scallop(t, &d, photo_id(id, 50 + i), 1.5F * photo_normal(id, 100 + i), 0.04F);
+}
+
+/* The drops that fly furthest, so many radii, are the smallest. */
+static float thinning(float out) {
+    float beyond = SURF_MAX(out - 1, 0.0F);
+    return 1 / (1 + beyond * (0.3F + 0.3F * beyond));
 }
 
 /* Whole near the sheet, and then beads. */
@@ -163,7 +169,7 @@ static void throw_ligament(throwing *t, uint32_t id) {
         if (joined)
             stroke(t, last, at, before / 2, now / 2, 0.08F * PHOTO_MM + 0.04F * now);
         else
-            throw_drop(t, part, at, now);
+            throw_drop(t, part, at, now * thinning(out / radius));
         last = at;
         before = now;
     }
@@ -199,8 +205,7 @@ static void throw_spray(throwing *t, const surf_stain *stain) {
         float out = 0.35F + 0.3F * photo_gamma(id, 4, 2);
         float width = width_between(id, SURF_MIN(0.7F * PHOTO_MM, t->widest / 4), t->widest * 1.2F);
         if (out < FURTHEST)
-            throw_drop(t, id, place(t, bearing_of(t, id), out * radius),
-                       width / (1 + 0.5F * SURF_MAX(out - 1, 0.0F)));
+            throw_drop(t, id, place(t, bearing_of(t, id), out * radius), width * thinning(out));
     }
 }
 
@@ -237,7 +242,7 @@ splash_point surf_splash_sheet(const photo_splash *s, surf_vec2 at) {
     float radius = s->fan.radius;
     surf_vec2 u = unfold(&s->fan, at);
     float out = length_of(u) + 1e-4F, q = out / radius;
-    if (s->torn == 0 || q > 1.35F) return (splash_point){.inset = FILM_FAR};
+    if (s->torn == 0 || q > SHEET_REACH) return (splash_point){.inset = FILM_FAR};
     float x = u.x / out * (1 + 0.16F * q), y = u.y / out * (1 + 0.16F * q);
     float lobes = surf_photo_plane_noise(s->seed + 1, x * 1.6F, y * 1.6F, 2, 0.55F) *
                   surf_smoothstep(0, 0.4F, q);

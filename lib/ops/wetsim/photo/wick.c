@@ -118,7 +118,7 @@ photo_body *surf_photo_wick(photo *p, const film_splat *splat, film_cell *source
     return wick;
 }
 
-float surf_photo_fibres(const photo_point *point, surf_vec3 way) {
+float surf_photo_fibres(const photo_point *point, surf_vec3 way, float directed) {
     uint32_t seed = surf_mix(point->photo->film->params.seed);
     surf_vec3 warp = warp_of(point->photo), normal = surf_unit(point->sample->probe.normal);
     float weave = surf_length(warp),
@@ -133,7 +133,7 @@ float surf_photo_fibres(const photo_point *point, surf_vec3 way) {
     float with = surf_dot(surf_unit(way), warp);
     float ends = surf_photo_streaks(point->grid, seed + 41, point->at, warp, THREAD, 15 * THREAD);
     float picks = surf_photo_streaks(point->grid, seed + 42, point->at, weft, THREAD, 15 * THREAD);
-    return grain + weave * seen * surf_lerp(picks, ends, with * with);
+    return grain + weave * seen * surf_lerp(picks, ends, surf_lerp(0.5F, with * with, directed));
 }
 
 bool surf_photo_shade_wick(photo_point *point, const photo_body *wick, const float *values,
@@ -142,7 +142,8 @@ bool surf_photo_shade_wick(photo_point *point, const photo_body *wick, const flo
     float reach = wick->extent, feather = 0.15F * sqrtf(values[COST] + 0.3F);
     if (values[COST] - 3 * feather > reach * 1.1F + 0.5F) return false;
     float fibres =
-        surf_photo_fibres(point, photo_offset(point->grid, wick->frame.origin, point->at));
+        surf_photo_fibres(point, photo_offset(point->grid, wick->frame.origin, point->at),
+                          surf_smoothstep(0.6F, 0.9F, values[COST] / reach));
     float cost = SURF_MAX(values[COST] + feather * fibres, 0.0F),
           share = SURF_MIN(cost / reach, 1.0F), in = reach - cost;
     float soft = 0.6F * point->sample->spacing + 0.12F, within = surf_smoothstep(-soft, soft, in);

@@ -89,6 +89,75 @@ Test(wet_asset, a_ledge_drips_onto_the_floor_below) {
     cr_expect_lt(j.ledger[4], j.ledger[0] / 5);
 }
 
+/* Stands a wall at a corner, with its width and its height along two ways. */
+static void add_face(job *j, const char *name, surf_vec3 corner, surf_vec3 right, surf_vec3 up) {
+    double(*rows)[3] = surf_asset_instance(j->asset, test_add_wall(j->asset, name, 0, 1))->matrix;
+    const surf_vec3 given[] = {right, up, surf_unit(surf_cross(right, up)), corner};
+    for (int i = 0; i < 12; i++) rows[i / 3][i % 3] = surf_axis(given[i / 3], i % 3);
+}
+
+/* Its front is the first of five materials, and its top the second. It has no bottom. */
+static void add_box(job *j, surf_vec3 low, float side) {
+    const surf_vec3 x = {side, 0, 0}, y = {0, side, 0}, z = {0, 0, side};
+    add_face(j, "Front", surf_add(low, z), x, y);
+    add_face(j, "Top", surf_add(low, y), z, x);
+    add_face(j, "Back", low, y, x);
+    add_face(j, "Left", low, z, y);
+    add_face(j, "Right", surf_add(low, x), y, z);
+}
+
+Test(wet_asset, a_full_top_spills_to_the_floor_and_none_is_lost) {
+    job j;
+    begin(&j, 0, 0);
+    add_box(&j, (surf_vec3){0, 0, 0}, 0.5F);
+    add_face(&j, "Floor", (surf_vec3){-0.75F, 0, -0.75F}, (surf_vec3){0, 0, 2},
+             (surf_vec3){2, 0, 0});
+    memcpy(j.event.from, (float[]){0.025F, 1, 0.025F}, sizeof j.event.from);
+    memcpy(j.event.direction, (float[]){0, -1, 0}, sizeof j.event.direction);
+    j.stain.major = 0.04F;
+    j.stain.volume = 16;
+    j.params.ticks = 1200;
+    run(&j);
+    double poured = 16 * SURF_PI * 20 * 20 * 0.29 * 4000; /* a cubic millimetre is 4000 units */
+    cr_expect_float_eq((double)j.ledger[0] / poured, 1, 0.02);
+    cr_expect_lt(j.ledger[4], j.ledger[0] / 25);
+    cr_expect(stained(&j, 1) > 500 && stained(&j, 5) > 20, "%d, %d", stained(&j, 1),
+              stained(&j, 5));
+}
+
+/* The lower half of the wall lies within a box, whose top meets it a little above the middle. */
+Test(wet_asset, a_run_does_not_follow_a_wall_into_a_solid) {
+    job j;
+    begin(&j, 0.05F, 0.08F);
+    add_face(&j, "Upper", (surf_vec3){0, 0.45F, 0}, (surf_vec3){1, 0, 0}, (surf_vec3){0, 0.55F, 0});
+    add_face(&j, "Within", (surf_vec3){0, 0, 0}, (surf_vec3){1, 0, 0}, (surf_vec3){0, 0.45F, 0});
+    add_box(&j, (surf_vec3){-0.5F, -1.45F, -1}, 2);
+    j.stain.major = 0.015F;
+    j.stain.leak_ticks = 300;
+    j.stain.leak_rate = 3;
+    j.params.ticks = 500;
+    run(&j);
+    cr_expect(stained(&j, 1) == 0 && stained(&j, 3) > 10, "%d, %d", stained(&j, 1), stained(&j, 3));
+}
+
+Test(wet_asset, a_cut_out_stays_open) {
+    job j;
+    begin(&j, 0.05F, 0.05F);
+    add_wall(&j, "Fence", 0, 0);
+    surf_material *fence = surf_asset_material(j.asset, 0);
+    fence->alpha_mode = SURF_ALPHA_MASK;
+    fence->textures[SURF_TEXTURE_BASE_COLOR] = test_add_ramp(j.asset, 64);
+    uint8_t *given = fence->textures[SURF_TEXTURE_BASE_COLOR].image->pixels;
+    for (size_t i = 0; i < (size_t)64 * 64; i++)
+        memcpy(given + 4 * i, (uint8_t[]){255, 255, 255, i % 64 < 32 ? 255 : 40}, 4);
+    j.stain.major = 0.06F;
+    run(&j);
+    const surf_image *albedo =
+        surf_asset_material(j.asset, 0)->textures[SURF_TEXTURE_BASE_COLOR].image;
+    cr_expect_lt(texel(albedo, 28, 32)[1], 128);
+    for (int y = 0; y < 64; y++) cr_assert_eq(texel(albedo, 36, y)[3], 40, "row %d", y);
+}
+
 Test(wet_asset, cloth_wicks_unless_its_choice_says_otherwise) {
     int counts[3];
     for (int i = 0; i < 3; i++) {

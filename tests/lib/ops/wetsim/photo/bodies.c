@@ -95,6 +95,52 @@ Test(photo, a_pool_leads_along_a_groove_and_lies_level_over_it) {
     for (int y = 60; y <= 68; y++) cr_expect_leq(tilt_at(normal, 64, y), 3, "row %d", y);
 }
 
+/* The groove is deep enough to take all of it, and would if its whole depth drew the pool on. */
+Test(photo, a_small_pool_leads_by_no_more_than_its_own_width) {
+    for (uint32_t seed = 0; seed < 4; seed++) {
+        scene s = photo_scene(true);
+        s.ground.height_map = grooved();
+        s.params.height_depth = 0.012F;
+        s.stain.seed = seed;
+        s.stain.major = 0.03F;
+        s.stain.volume = 6;
+        extent wet = extent_of(finished(&s, stained_canvas(&s, 0.5F, 0.5F, 300), SURF_WET_AMOUNT));
+        int width = wet.bottom - wet.top, length = wet.right - wet.left;
+        cr_expect(length > width && length < 3 * width, "seed %u: %d by %d", seed, length, width);
+    }
+}
+
+/* Oil on black ground, under the studio's soft boxes alone, is nearly one shade. */
+Test(photo, a_pool_has_something_to_reflect_from_any_angle) {
+    scene s = photo_scene(true);
+    s.params.liquid = SURF_LIQUID_OIL;
+    s.ground.base_color = (surf_color){0, 0, 0, 1};
+    s.ground.base_roughness = 1;
+    s.stain.major = 0.22F;
+    s.stain.volume = 8;
+    surf_wet *canvas = stained_canvas(&s, 0.5F, 0.5F, 300);
+    const surf_wet_target maps[] = {{drawn(&s, canvas, SURF_WET_ALBEDO), SURF_WET_ALBEDO, 0},
+                                    {drawn(&s, canvas, SURF_WET_ORM), SURF_WET_ORM, 0},
+                                    {drawn(&s, canvas, SURF_WET_NORMAL), SURF_WET_NORMAL, 0}};
+    for (int pitch = 0; pitch >= -60; pitch -= 15) {
+        surf_view view;
+        surf_view_init(&view, sizeof view);
+        view.size[0] = view.size[1] = 96;
+        view.camera.pitch = (float)pitch;
+        surf_image *preview;
+        MUST(surf_wet_preview(canvas, maps, SURF_COUNT(maps), &view, &preview, &err));
+        int least = 255, most = 0;
+        for (int y = 34; y < 52; y++)
+            for (int x = 38; x < 58; x++) {
+                least = SURF_MIN(least, texel(preview, x, y)[2]);
+                most = SURF_MAX(most, texel(preview, x, y)[2]);
+            }
+        cr_expect_gt(most - least, 30, "pitch %d: %d to %d", pitch, least, most);
+        surf_image_destroy(preview);
+    }
+    surf_wet_destroy(canvas);
+}
+
 Test(photo, a_frame_does_not_depend_on_those_before_it) {
     scene s = photo_scene(true);
     s.ground.width = s.ground.height = 48;
