@@ -3,8 +3,9 @@
 #include "ops/wear/asset.h"
 
 #define MOSTLY 0.5F
-/* What is no rougher than this, and has no name, is taken for plastic. */
-#define GLOSSY 0.6F
+/* What is no rougher than this, and has no name, is taken for plastic. Exporters write about 0.5
+ * for a material that nobody has thought about, so that says nothing. */
+#define GLOSSY 0.35F
 
 static const struct {
     surf_wear_material material;

@@ -3,7 +3,7 @@
 #include "ops/wear/photo/spot.h"
 
 static const photo_ink soot_ink = {{0.008F, 0.008F, 0.008F}, {1, 1, 1}};
-static const photo_ink algae_ink = {{0.115F, 0.12F, 0.03F}, {0.85F, 0.68F, 1.47F}};
+static const photo_ink algae_ink = {{0.115F, 0.118F, 0.04F}, {0.86F, 0.73F, 1.41F}};
 static const photo_ink tide_ink = {{0.14F, 0.095F, 0.045F}, {0.75F, 0.95F, 1.3F}};
 
 /* The share of a texel that grains cover, under a load with this logarithm. */
@@ -51,24 +51,37 @@ static void blotches(photo_spot *s) {
 
 /* Spills and scabs that each happened once: ragged, of any tone, with a dark rim and a damp halo.
  */
-static void blots(photo_spot *s) {
-    f32v a = amount_of(s, FX_BLOTCHES) * s->material->is.tides, place[3];
-    for (int k = 0; k < 3; k++)
-        place[k] = s->place[k] + 9 * s->swell[k] + 2.6F * s->mid[k] + 1.2F * s->ripple[k];
-    photo_cell cell = KERNEL(surf_photo_cell)(s, place, 120, s->scene->shared.seed + 42, false);
+static void blot(photo_spot *s, photo_cell cell) {
+    f32v a = amount_of(s, FX_BLOTCHES) * s->material->is.tides;
     u32v h = stirred(cell.name + 14);
-    f32v born = saturate((a * 0.55F * grown(0.7F * s->bend[0]) - chance(h, 0)) * 8) *
+    f32v born = saturate((a * 0.3F * grown(s->bend[0]) - chance(h, 0)) * 8) *
                 saturate(cell.to_border * 0.12F);
-    f32v radius = 5 + 30 * squared(chance(h, 1)),
-         inside = (radius - cell.to_site + 0.9F * s->tooth[1]) / radius;
-    f32v body = saturate(0.5F + inside * radius * (0.8F / s->scene->texel)) * born;
+    if (!any(born > 0)) return;
+    f32v size = chance(h, 1), radius = 4 + 50 * size * squared(size);
+    f32v inside =
+        (radius - cell.to_site + (0.5F + 0.05F * radius) * (s->tooth[1] + s->sweep[2])) / radius;
+    f32v body = saturate(0.5F + inside * radius * (0.8F * s->scene->per_texel)) * born;
     f32v rim = grown(f32v_abs(inside) * f32v_select(inside > 0, all(-7), all(-2.2F))) * born *
                saturate(0.6F + 0.4F * s->swell[2] + 0.25F * s->lodges);
-    f32v tone = deviate(h, 2) * 0.26F - 0.08F + 0.1F * s->tooth[2] + 0.08F * s->grit[3];
+    f32v tone = deviate(h, 2) * 0.14F * (1 + 0.5F * s->mid[3]) - 0.1F + 0.1F * s->tooth[2] +
+                0.08F * s->grit[3];
     shade(s, grown(body * tone * (0.4F + 0.6F * s->material->is.porous)));
     stain(s, (0.7F * rim + 0.35F * body) * squared(chance(h, 3)) + 0.2F * rim,
           &s->material->inks[INK_GRIME]);
     note(s, FX_BLOTCHES, 0.5F * larger(body, rim));
+}
+
+static void blots(const photo_batch *b) {
+    photo_point places[BATCH_SPOTS];
+    photo_cell cells[BATCH_SPOTS];
+    for (size_t i = 0; i < b->count; i++) {
+        const photo_spot *s = b->spots[i];
+        for (int k = 0; k < 3; k++)
+            places[i].of[k] = s->place[k] + 13 * s->swell[k] + 5 * s->mid[k] + 1.6F * s->ripple[k];
+    }
+    KERNEL(surf_photo_cells)
+    (CUBES(b->scene, 150, b->scene->shared.seed + 42), b, places, false, cells);
+    for (size_t i = 0; i < b->count; i++) blot(b->spots[i], cells[i]);
 }
 
 /* Lichen: ochre or grey crusts with dark rims, and pale rosettes round them. */
@@ -94,7 +107,7 @@ static void crusts(photo_spot *s) {
                   (2 + 9 * squared(chance(h, 1)));
     f32v rosette =
         saturate((radius * (1 + 0.22F * s->tooth[0] + 0.2F * s->mid[2]) - colony->cell.to_site) *
-                 (0.7F / s->scene->texel)) *
+                 (0.7F * s->scene->per_texel)) *
         colony->shown;
     lay_ink(s, rosette * saturate(0.55F + 0.2F * s->tooth[3]), INK_BLOTCH, 0.8F * tone, 0.95F);
     s->is.height += larger(crust, rosette) * (0.12F + 0.05F * s->tooth[2]);
@@ -107,11 +120,11 @@ static void grime(photo_spot *s) {
     f32v a = amount_of(s, FX_GRIME),
          shelter = (1.1F * s->at[AT_CREASE] + 1.1F * s->at[AT_HOLLOW] + 0.3F * s->at[AT_JOINT]) *
                    (saturate(0.7F + 0.3F * s->swell[1] + 0.2F * s->broad[0]) +
-                    0.75F * (float)s->scene->solid);
+                    1.1F * (float)s->scene->solid);
     f32v field = steered(s, FX_GRIME, 0.68F * s->broad[1]) +
                  (0.2F + 0.13F * m->porous) * s->mid[0] + 0.15F * s->mid[2] + 0.16F * s->sweep[2] +
                  0.14F * s->fall[0] + shelter + 0.25F * s->at[AT_RISE] +
-                 (s->scene->solid ? 0.1F : -0.25F);
+                 (s->scene->solid ? 0.25F : -0.25F);
     f32v log_load = log_of(a * a * m->grime) + field, load = a * a * m->grime * grown(field),
          grit = grains(s, log_load) * saturate(a * 8);
     f32v depth = 0.32F * load / (1 + 0.45F * load) * grown(0.3F * s->lodges) +
@@ -149,14 +162,17 @@ static void decay(photo_spot *s) {
  * which on a sealed face is the darkest part. */
 static f32v strands(const photo_spot *s, f32v load, int field) {
     float porous = s->material->is.porous;
-    f32v wet =
-        load * grown(0.3F * s->fall[field] + 0.36F * s->fall[field + 2] + 0.12F * s->mid[1] - 0.1F);
-    f32v inside = log_of(wet) + 1.4F + 0.08F * s->tooth[field];
+    f32v wet = load * grown(0.3F * s->fall[field] + 0.42F * s->fall[field + 2] + 0.14F * s->mid[1] -
+                            0.15F);
+    f32v inside = log_of(wet) + 1.4F + 0.14F * s->tooth[field];
     f32v tongue = ease(0, 0.2F + 0.5F * s->scene->mid_blur, inside) *
                   (0.5F + (1.6F - 1.3F * porous) * grown(at_least(inside, 0) * -3));
-    f32v depth = (0.6F * wet + 0.1F * tongue) * grown((0.15F + 0.25F * porous) * s->mid[2]);
-    return 1.5F * depth / (1 + depth) *
-           grown((0.24F + 0.2F * porous) * s->lodges + 0.16F * s->fall[3 - field] - 0.05F);
+    f32v depth = 0.6F * wet + 0.1F * tongue;
+    /* However heavy it is, cleaner water has washed threads through it. */
+    f32v threads = 0.25F * s->fall[3 - field] + 0.14F * s->fall[field + 2] +
+                   (0.1F + 0.16F * porous) * s->mid[2];
+    return 1.4F * depth / (1 + depth) *
+           grown((0.26F + 0.18F * porous) * s->lodges + threads - 0.08F);
 }
 
 static void streaks(photo_spot *s) {
@@ -164,53 +180,79 @@ static void streaks(photo_spot *s) {
     f32v a = amount_of(s, FX_STAINS);
     f32v depth = strands(s, at_most(s->at[AT_DIRT], 3) * a * m->is.streaks, 0);
     stain(s, depth, &m->inks[m->is.runoff == RUNS_CLEAR ? INK_STAIN : INK_GRIME]);
+    /* Water also leaves lime, which only shows on what is dark. */
+    f32v lime = at_most(depth, 0.5F) *
+                ease(-0.3F, 1.6F, s->fall[3] + 0.6F * s->fall[1] + 0.3F * s->tooth[3]) *
+                saturate(1 - 5 * lightness(s));
+    lay_ink(s, 0.45F * lime, INK_BLOTCH, all(0.55F), 0.9F);
     note(s, FX_STAINS, saturate(depth));
     for (int i = 0; i < 2; i++) {
         f32v load = s->at[AT_RUST + i] * saturate(a * 4) * s->scene->strengths[FX_STAINS];
         if (!any(load > 0)) continue;
-        load *= m->is.runoff == RUNS_CLEAR ? 2 + 2 * m->is.porous
-                : s->scene->solid          ? 0.6F
+        load *= m->is.runoff == RUNS_CLEAR ? 3 + 3 * m->is.porous
+                : s->scene->solid          ? 0.9F
                                            : 1; /* it soaks in */
-        depth = strands(s, load, 1) * (1 - 0.85F * s->broken);
+        depth = strands(s, load, 1) * (m->is.runoff == RUNS_CLEAR ? all(1) : 1 - 0.85F * s->broken);
         stain(s, depth, &m->inks[INK_RUST_RUN + i]);
         note(s, FX_STAINS, saturate(depth));
     }
+}
+
+/* Where a model stands, rain splashes mud up it, and damp rises to a ragged line. */
+static void splash(photo_spot *s) {
+    f32v a = amount_of(s, FX_GRIME), upright = ease(0.95F, 0.6F, f32v_abs(s->at[AT_RISE]));
+    f32v foot = s->at[AT_FOOT],
+         wets = upright * saturate(foot * 5) * a * (0.5F + 0.7F * s->material->is.grime);
+    if (!any(wets > 0)) return;
+    f32v level = foot + 0.4F * a - 0.65F + 0.12F * (s->broad[3] + 0.6F * s->fall[1]) +
+                 0.05F * s->mid[1] + 0.03F * s->lodges;
+    f32v damp = cut(s, level, 0.12F, 0.1F, 0.03F) * (0.5F + 0.5F * grown(at_least(level, 0) * -8));
+    f32v load = squared(foot) * grown(0.5F * s->swell[2] + 0.35F * s->mid[3]);
+    f32v depth = wets * ((0.15F + 0.5F * s->material->is.porous) * damp +
+                         1.1F * load * grown(0.35F * s->lodges) +
+                         1.2F * grains(s, log_of(load * 1.6F)) + 1.5F * specks(s, foot * 0.5F, 11));
+    depth = depth / (1 + 0.45F * depth) * grown(0.2F * s->lodges + 0.2F * s->mid[2]);
+    stain(s, depth, &s->material->inks[INK_GRIME]);
+    lay_ink(s, saturate(wets * load * (0.5F + 0.2F * s->lodges)) * 0.6F, INK_DUST, all(0.3F),
+            0.95F);
+    note(s, FX_GRIME, saturate(depth));
 }
 
 /* Algae is a green film where it is damp. Moss is cushions of tufts, which start in the joints. */
 static void greenery(photo_spot *s) {
     const photo_scene *scene = s->scene;
     f32v damp = (1.2F + 0.35F * s->swell[2]) * s->at[AT_CREASE] + 0.7F * s->at[AT_HOLLOW] +
-                0.4F * at_most(s->at[AT_DIRT], 1.5F) + 0.3F * s->at[AT_RISE];
+                0.4F * at_most(s->at[AT_DIRT], 1.5F) + 0.3F * s->at[AT_RISE] +
+                0.8F * s->at[AT_FOOT];
     f32v field =
         steered(s, FX_MOSS, 0.65F * s->broad[2] + 0.3F * s->broad[1]) + 0.35F * s->mid[3] + damp;
     f32v a = amount_of(s, FX_MOSS),
-         film = amount_of(s, FX_GRIME) * s->material->is.algae + 0.55F * a;
+         film = amount_of(s, FX_GRIME) * s->material->is.algae + 0.35F * a;
     f32v load = film * film * grown(at_most(1.3F * field - 1.2F, 2));
     f32v depth = 0.5F * load / (1 + 0.7F * load) * grown(0.4F * s->lodges);
     stain(s, depth, &algae_ink);
     note(s, scene->strengths[FX_MOSS] > 0 ? FX_MOSS : FX_GRIME, saturate(depth));
     if (scene->strengths[FX_MOSS] == 0) return;
-    f32v tufts = 0.5F * s->tooth[1] + 0.45F * s->grit[1];
-    for (int k = 1; k < 3; k++)
-        tufts += (0.45F - s->flakes[k].cell.to_site * (1 / s->flakes[k].size)) *
-                 (2 * s->flakes[k].shown);
-    f32v past = a - at_least(1.27F - 0.3F * (field + 0.35F * s->at[AT_JOINT] + 0.35F * s->mid[1] +
-                                             0.4F * tufts),
-                             0.1F);
+    f32v tufts =
+        0.55F * s->tooth[1] + 0.7F * s->grit[1] +
+        (0.45F - s->flakes[2].cell.to_site * (1 / s->flakes[2].size)) * (1.2F * s->flakes[2].shown);
+    f32v past =
+        a -
+        at_least(1.32F - 0.3F * (field + 0.7F * s->at[AT_JOINT] + 0.25F * s->mid[1] + 0.5F * tufts),
+                 0.1F);
     f32v moss = cut(s, past, 0.2F, 0.12F, 0.05F) * saturate(a * 8), color[3];
     f32v lush = saturate(past * 4),
          dry = ease(-1.1F, 0.9F, s->mid[0] * 0.7F + 0.6F * s->swell[0] - lush);
-    f32v tone = grown(0.4F * tufts + 0.15F * s->mid[2]) * (0.55F + 0.5F * lush);
-    const float *green = s->material->inks[INK_MOSS].body, browned[3] = {0.85F, 0.52F, 1.3F};
+    f32v tone = grown(0.4F * tufts + 0.15F * s->mid[2]) * (0.75F + 0.5F * lush);
+    const float *green = s->material->inks[INK_MOSS].body, browned[3] = {0.85F, 0.62F, 1.2F};
     for (int c = 0; c < 3; c++) color[c] = green[c] * mix(all(1), all(browned[c]), dry) * tone;
     /* It roots in soil, which holds grit. */
     f32v soil = ease(-0.3F, 0, past + 0.05F * s->lodges) * saturate(a * 4) *
                 saturate(s->at[AT_CREASE] + s->at[AT_JOINT]);
     lay_ink(s, 0.75F * soil, INK_DUST,
             0.2F * grown(0.45F * s->grit[2]) + 0.8F * specks(s, all(0.4F), 10), 0.95F);
-    lay(s, moss, color, all(0.97F));
-    s->is.height += moss * (0.3F + lush * 1.6F + 0.35F * tufts);
+    lay(s, moss * (0.7F + 0.3F * lush), color, all(0.97F));
+    s->is.height += moss * (0.15F + at_least(past, 0) * 2 + 0.15F * tufts);
     s->is.occlusion *= 1 - moss * saturate(0.2F - 0.2F * tufts);
     note(s, FX_MOSS, moss);
 }
@@ -219,24 +261,31 @@ static void dust(photo_spot *s) {
     f32v lies = s->scene->solid ? ease(0.15F, 0.95F, s->at[AT_RISE]) : all(0.7F);
     f32v load =
         amount_of(s, FX_DUST) *
-        (lies * (0.6F + s->at[AT_HOLLOW] + s->at[AT_CREASE]) + 0.25F * s->at[AT_CREASE]) *
+        (lies * (0.5F + s->at[AT_HOLLOW] + 1.5F * s->at[AT_CREASE]) + 0.3F * s->at[AT_CREASE]) *
         (1 - 0.8F * s->at[AT_EXPOSED]) *
-        grown(steered(s, FX_DUST, 0.45F * s->broad[3]) + 0.2F * s->mid[1] + 0.3F * s->lodges);
+        grown(steered(s, FX_DUST, 0.55F * s->broad[3]) + 0.3F * s->mid[1] + 0.2F * s->sweep[1] +
+              0.4F * s->lodges - 0.1F);
     f32v cover = 0.3F * load / (1 + 0.45F * load);
     lay_ink(s, cover, INK_DUST, 0.75F + 0.07F * s->grit[3], 0.95F);
     s->is.roughness += at_least(0.95F - s->is.roughness, 0) * cover;
     note(s, FX_DUST, cover);
 }
 
-void KERNEL(surf_photo_deposits)(photo_spot *s) {
-    const photo_figures *m = &s->material->is;
-    const float *strengths = s->scene->strengths;
-    blotches(s);
-    blots(s);
-    if (m->crusts > 0) crusts(s);
-    grime(s);
-    if (m->mould > 0 || m->runoff != RUNS_CLEAR) decay(s);
-    streaks(s);
-    if (m->algae > 0 || strengths[FX_MOSS] > 0) greenery(s);
-    if (strengths[FX_DUST] > 0) dust(s);
+void KERNEL(surf_photo_deposits)(const photo_batch *b) {
+    const photo_figures *m = &b->material->is;
+    const float *strengths = b->scene->strengths;
+    EACH_SPOT (s, b) blotches(s);
+    blots(b);
+    if (m->crusts > 0)
+        EACH_SPOT (s, b) crusts(s);
+    EACH_SPOT (s, b) grime(s);
+    if (m->mould > 0 || m->runoff != RUNS_CLEAR)
+        EACH_SPOT (s, b) decay(s);
+    if (b->scene->solid)
+        EACH_SPOT (s, b) splash(s);
+    EACH_SPOT (s, b) streaks(s);
+    if (m->algae > 0 || strengths[FX_MOSS] > 0)
+        EACH_SPOT (s, b) greenery(s);
+    if (strengths[FX_DUST] > 0)
+        EACH_SPOT (s, b) dust(s);
 }

@@ -150,9 +150,9 @@ static void load_drops(const tracing *t, drop *drops, size_t count, photo_places
     for (size_t i = 0; i < count; i++) {
         drop *d = &drops[i];
         float leak = springs.values[SPRING_LEAK][i], rise = places->facts[AT_RISE][i];
-        d->reach = SURF_MIN(REACH_MM / source->mm, site->longest / 4);
+        d->reach = SURF_MIN(REACH_MM * scene.spread * scene.spread / source->mm, site->longest / 4);
         d->loads[0] = SURF_MAX(
-            leak * (0.7F + 1.5F * SURF_MAX(rise, 0.0F) + places->facts[AT_EXPOSED][i]) - 0.15F,
+            leak * (0.45F + 3 * SURF_MAX(rise, 0.0F) + 3 * places->facts[AT_EXPOSED][i]) - 0.15F,
             0.0F);
         if (material->is.runoff == RUNS_CLEAR) continue;
         float metal = scene.by_metalness && site->metal_of

@@ -2,24 +2,24 @@
 
 #include "base/maths.h"
 
-#define RUST_RUN 0x7c4a24
-#define COPPER_RUN 0x6e9488
+#define RUST_RUN 0x724a2a
+#define COPPER_RUN 0x688478
 
 // clang-format off
 #define COLORS(grime, stain, blotch, chip, rust, pit, scrape, faded) \
-    .colors = {grime, stain, blotch, chip, rust, pit, scrape, 0x646828, 0xa69c8a, faded}
+    .colors = {grime, stain, blotch, chip, rust, pit, scrape, 0x626434, 0xa69c8a, faded}
 
 static const photo_figures figures[SURF_WEAR_AUTO] = {
     /*         grime     stain     blotch    chip      rust      pit       scrape    faded */
     [SURF_WEAR_GENERIC] = {
-        COLORS(0x3a342a, 0x4a4030, 0xc4c0b4, 0xa39a8a, 0x75685a, 0x403830, 0xbdb8ae, 0x9c988e),
-        .roughness = 0.6F, .etch = 0.6F, .veils = 0.6F, .fade = 0.2F, .dull = 0.25F, .units = 0.5F,
-        .rub = 0.45F, .chips = 0.7F, .spalls = 0.3F, .depth_mm = 1.2F, .jagged = 0.8F,
-        .solid = 0.55F, .cracks = 0.6F, .crack_cell_mm = 600, .crack_mm = 0.7F, .wander = 1,
-        .scratches = 0.7F, .grime = 0.85F, .streaks = 0.7F, .porous = 0.5F, .tides = 0.6F,
+        COLORS(0x34302a, 0x38332c, 0xc4c0b4, 0xa8a296, 0x75685a, 0x403830, 0xbdb8ae, 0x9c988e),
+        .roughness = 0.6F, .etch = 0.7F, .veils = 0.9F, .fade = 0.2F, .dull = 0.25F, .units = 0.5F,
+        .rub = 0.55F, .chips = 0.9F, .spalls = 0.55F, .depth_mm = 1.2F, .jagged = 0.8F,
+        .solid = 0.5F, .cracks = 0.7F, .crack_cell_mm = 600, .crack_mm = 0.7F, .wander = 1,
+        .scratches = 0.7F, .grime = 1, .streaks = 0.85F, .porous = 0.5F, .tides = 0.6F,
         .bloom = 0.3F, .crusts = 0.3F, .mould = 0.4F},
     [SURF_WEAR_METAL] = {
-        COLORS(0x38322a, RUST_RUN, 0xb4b2aa, 0x5e5650, 0x643c26, 0x342824, 0xc4c6c8, 0x62605c),
+        COLORS(0x38322a, RUST_RUN, 0xb4b2aa, 0x5e5650, 0x603e2c, 0x362c2a, 0xc4c6c8, 0x62605c),
         .roughness = 0.4F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 0.45F, .dull = 0.12F,
         .units = 0.5F, .rub = 0.7F, .peel = 1.08F, .flaky = 0.12F, .coat_mm = 0.02F, .bare = 1,
         .runoff = RUNS_RUST, .scratches = 1.1F, .grime = 0.5F, .streaks = 0.45F, .porous = 0.25F,
@@ -39,17 +39,17 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .craze = 0.6F, .scratches = 0.35F, .grime = 0.55F, .streaks = 0.45F, .porous = 0.1F,
         .tides = 0.7F, .bloom = 0.15F, .mould = 1},
     [SURF_WEAR_WOOD] = {
-        COLORS(0x2e2820, 0x382e22, 0xb0aa9c, 0xb09876, 0x857a6a, 0x3e3328, 0xb8a484, 0x8a8880),
+        COLORS(0x2e2820, 0x382e22, 0xb0aa9c, 0xb09876, 0x857a6a, 0x3e3328, 0xb8a484, 0x7c7a74),
         .roughness = 0.65F, .etch = 0.45F, .veils = 0.7F, .fade = 0.85F, .dull = 0.4F, .units = 1,
         .fibres = 1, .rub = 0.55F, 
-        .checks = 1, .scratches = 0.25F, .grime = 0.6F, .streaks = 0.13F, .porous = 0.8F,
+        .checks = 1, .scratches = 0.25F, .grime = 0.7F, .streaks = 0.2F, .porous = 0.8F,
         .tides = 0.2F, .bloom = 0.1F, .mould = 0.7F, .algae = 0.5F},
     [SURF_WEAR_PAINTED_METAL] = {
-        COLORS(0x38322a, RUST_RUN, 0xb8b6ac, 0x9c9a90, 0x603a26, 0x322826, 0xa8aaac, 0xb4b4ac),
-        .roughness = 0.4F, .etch = 0.35F, .veils = 0.55F, .fade = 0.16F, .dull = 0.3F,
+        COLORS(0x38322a, RUST_RUN, 0xb8b6ac, 0x9c9a90, 0x5e3c2a, 0x342a28, 0xa8aaac, 0xb4b4ac),
+        .roughness = 0.4F, .etch = 0.4F, .veils = 0.75F, .fade = 0.18F, .dull = 0.3F,
         .units = 0.4F, .rub = 0.35F, .peel = 1, .flaky = 1, .coat_mm = 0.22F, .bare = 0.9F,
-        .runoff = RUNS_RUST, .scratches = 0.9F, .grime = 0.45F, .streaks = 0.4F, .porous = 0.25F,
-        .tides = 0.3F},
+        .runoff = RUNS_RUST, .scratches = 0.9F, .grime = 0.6F, .streaks = 0.55F, .porous = 0.25F,
+        .tides = 0.5F, .bloom = 0.3F},
     [SURF_WEAR_CONCRETE] = {
         COLORS(0x38362e, 0x38352c, 0xcdcbc3, 0x9e988c, 0x7c776d, 0x48443e, 0xc4c2ba, 0x92928a),
         .roughness = 0.8F, .etch = 1, .veils = 1.2F, .fade = 0.15F, .dull = 0.3F, .units = 0.5F,
@@ -58,9 +58,9 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .grime = 0.95F, .streaks = 0.9F, .porous = 0.9F, .tides = 0.9F, .bloom = 0.9F, .crusts = 1,
         .mould = 0.4F, .algae = 0.2F},
     [SURF_WEAR_COPPER] = {
-        COLORS(0x2e261e, COPPER_RUN, 0xa4c0b0, 0x34302a, 0x608878, 0x94b0a0, 0xdc9c70, 0x403028),
+        COLORS(0x2e261e, COPPER_RUN, 0xa4c0b0, 0x34302a, 0x567868, 0x88a294, 0xdc9c70, 0x3a302a),
         .roughness = 0.35F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 2.4F, .dull = 0.3F,
-        .units = 0.8F, .rub = 0.8F, .peel = 1.05F, .coat_mm = -0.03F, .bare = 1,
+        .units = 0.8F, .rub = 0.8F, .peel = 1, .coat_mm = -0.03F, .bare = 1,
         .runoff = RUNS_VERDIGRIS, .scratches = 0.6F, .grime = 0.45F, .streaks = 0.5F,
         .porous = 0.3F, .tides = 0.6F, .bloom = 0.2F},
     [SURF_WEAR_BRICK] = {
@@ -84,7 +84,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
     [SURF_WEAR_FABRIC] = {
         COLORS(0x3c362c, 0x50463a, 0xc0bcb0, 0xb8b2a4, 0x4a463e, 0x1e1c1a, 0xbcb8ae, 0xaeaaa0),
         .roughness = 0.9F, .etch = 0.25F, .veils = 0.25F, .fade = 0.28F, .dull = 0.1F, .rub = 0.6F,
-        .grease = 0.6F, .weave = 1, .grime = 0.5F, .streaks = 0.2F, .porous = 1, .tides = 1.8F,
+        .grease = 0.6F, .weave = 1, .grime = 0.5F, .streaks = 0.08F, .porous = 1, .tides = 2.2F,
         .mould = 0.5F},
     [SURF_WEAR_LEATHER] = {
         COLORS(0x2c261e, 0x3a3026, 0xb8b0a0, 0xa89478, 0x86745c, 0x463a2e, 0xae9a7e, 0x968670),
@@ -99,7 +99,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
     [SURF_WEAR_PLASTER] = {
         COLORS(0x403a30, 0x5a5040, 0xdcdad2, 0xbcb6a8, 0x9e9380, 0x776e60, 0xd8d4ca, 0xbcb6a6),
         .roughness = 0.85F, .etch = 0.5F, .veils = 0.6F, .fade = 0.2F, .dull = 0.2F, .rub = 0.3F,
-        .peel = 0.95F, .flaky = 1, .plates = 1, .coat_mm = 2, .cracks = 1.1F, .crack_cell_mm = 420,
+        .peel = 1.02F, .flaky = 1, .plates = 1, .coat_mm = 2, .cracks = 1.1F, .crack_cell_mm = 420,
         .crack_mm = 0.45F, .wander = 0.9F, .solid = 0.6F, .scratches = 0.3F, .grime = 0.55F,
         .streaks = 0.6F, .porous = 0.9F, .tides = 1.6F, .bloom = 0.6F, .mould = 1, .algae = 0.1F},
 };
@@ -115,7 +115,7 @@ static photo_ink ink_of(uint32_t hex, surf_color given) {
         float encoded = surf_lerp((float)(hex >> (16 - 8 * c) & 255) / 255, over[c], given.a);
         ink.body[c] = encoded * encoded;
         float depth = (float)-surf_log(SURF_CLAMP(ink.body[c], 0.002F, 0.98F));
-        sum += ink.absorbs[c] = depth * sqrtf(sqrtf(depth));
+        sum += ink.absorbs[c] = depth * sqrtf(sqrtf(sqrtf(depth)));
     }
     for (int c = 0; c < 3; c++) ink.absorbs[c] *= 3 / sum;
     return ink;

@@ -10,12 +10,12 @@ f32v KERNEL(surf_photo_peeled)(const photo_spot *s) {
     const photo_figures *m = &s->material->is;
     float eaten = SURF_MAX(1 - m->flaky, 0.0F);
     /* Paint is knocked from edges, whereas bare metal corrodes where it stays damp. */
-    f32v site = s->at[AT_EXPOSED] * ((s->scene->solid ? 2.1F : 1.3F) * (1 - 0.7F * eaten) *
+    f32v site = s->at[AT_EXPOSED] * ((s->scene->solid ? 2.3F : 1.3F) * (1 - 0.6F * eaten) *
                                      (1 - 0.4F * m->plates)) +
                 0.3F * s->at[AT_DETAIL] * (1 - 2 * eaten) +
                 (s->at[AT_CREASE] * (0.3F + 0.7F * eaten) + 0.3F * s->at[AT_HOLLOW]) *
                     s->scene->strengths[FX_SEAM_RUST] +
-                0.15F * s->at[AT_RISE];
+                0.15F * s->at[AT_RISE] + 0.9F * squared(s->at[AT_FOOT]);
     f32v field =
         steered(s, FX_CHIPS, 0.74F * s->broad[0]) + (0.27F - 0.17F * m->plates) * s->mid[0] + site +
         m->plates * (flaked(s, 0, 0.12F, -0.09F, -0.08F, -0.04F) + 0.15F * s->swell[2]) +
@@ -38,15 +38,18 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
     f32v fresh = ease(0.5F, 2,
                       0.6F * s->tooth[2] + 0.4F * s->grit[2] + 0.55F * s->mid[2] +
                           washed * (0.4F * s->fall[3] + 0.3F * s->fall[1]) + 0.4F * s->broad[3]);
-    f32v old = 0.42F + 0.28F * (1 - grown(age * -5)) + 0.11F * scale + 0.1F * s->broad[1] +
-               0.07F * s->mid[1] + washed * (0.09F * s->fall[0] + 0.07F * s->fall[2]) +
-               0.05F * s->mid[0] + 0.05F * s->sweep[0] + 0.06F * s->grit[1] - 0.34F * fresh +
-               0.3F * pits;
+    /* Islands of every size have each shed their scale at another time. */
+    f32v shed = cut(s, s->mid[3] + 0.55F * s->tooth[0] + 0.5F * s->swell[1] - 0.55F, 0, 1, 0.3F);
+    f32v crust = cut(s, 0.7F * s->mid[0] + s->tooth[3] + 0.5F * s->swell[3] - 0.7F, 0, 0.7F, 0.6F);
+    f32v old = 0.4F + 0.22F * (1 - grown(age * -5)) + 0.09F * scale + 0.09F * s->broad[1] +
+               0.05F * s->mid[1] + washed * (0.07F * s->fall[0] + 0.07F * s->fall[2]) +
+               0.05F * s->sweep[0] + 0.08F * s->grit[1] - 0.3F * fresh - 0.17F * shed +
+               0.17F * crust + 0.3F * pits;
     f32v early = saturate(old * 2), late = saturate(old * 2 - 1), color[3];
-    f32v tone = grown(0.2F * s->grit[3] + 0.1F * s->tooth[3]);
+    f32v tone = grown(0.22F * s->grit[3] + 0.12F * s->tooth[3] + 0.1F * s->mid[2]);
     bool corrodes = m->is.runoff != RUNS_CLEAR;
     for (int c = 0; c < 3; c++) {
-        float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.55F + 0.018F
+        float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.5F + 0.026F
                                : m->inks[INK_RUST].body[c] * 1.25F;
         color[c] = mix(mix(all(young), all(m->inks[INK_RUST].body[c]), early),
                        all(m->inks[INK_PIT].body[c]), late) *
@@ -54,9 +57,10 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
     }
     lay(s, bare, color, 0.9F - 0.06F * scale + 0.04F * s->grit[0]);
     float depth = 1 + SURF_MAX(m->is.coat_mm, 0.0F);
-    s->is.height += bare * depth *
-                    (0.04F * s->tooth[2] + 0.025F * s->grit[3] + 0.06F * s->mid[1] +
-                     0.12F * scale * saturate(age * 8) - 0.22F * pits);
+    s->is.height +=
+        bare * depth *
+        (0.04F * s->tooth[2] + 0.025F * s->grit[3] + 0.06F * s->mid[1] +
+         0.12F * scale * saturate(age * 8) - 0.22F * pits + 0.07F * crust - 0.09F * shed);
     s->is.occlusion *= 1 - 0.35F * pits * bare;
 }
 

@@ -15,6 +15,7 @@ enum {
 
 #define DEFAULT_METERS 2.0F
 #define EDGE_MM 22.0F
+#define CREASE_MM 9.0F
 #define FAR_MM 400.0F /* from a joint, it no longer matters */
 
 static photo_grid new_grid(surf_weathering *w, size_t most_cells, size_t least_block) {
@@ -93,21 +94,68 @@ surf_status surf_photo_survey_picture(surf_weathering *w, surf_error *err) {
     return SURF_OK;
 }
 
-/* A row of a grid, read at the middles of `count` of a row's `cells`, from `first` on. */
+/* A row of a grid, read at the middles of `count` of a row's `cells`, from `first` on. The grid has
+ * no more columns than that. */
 static void read_grid(const photo_grid *grid, float v, size_t first, size_t count, uint32_t cells,
                       float *out) {
     float y = v * (float)grid->rows + 0.5F, ratio = (float)grid->columns / (float)cells;
     size_t below = (size_t)y, columns = grid->columns;
     const float *lower = grid->values + below % grid->rows * columns;
     const float *upper = grid->values + (below + grid->rows - 1) % grid->rows * columns;
-    float down = y - (float)below;
-    for (size_t i = 0; i < count; i++) {
-        float x = ((float)(int32_t)(first + i) + 0.5F) * ratio + 0.5F;
-        int32_t next = (int32_t)x;
-        size_t right = (size_t)next < columns ? (size_t)next : 0;
-        size_t left = next ? (size_t)next - 1 : columns - 1;
-        out[i] = surf_lerp(surf_lerp(upper[left], lower[left], down),
-                           surf_lerp(upper[right], lower[right], down), x - (float)next);
+    float down = y - (float)below, start = ((float)first + 0.5F) * ratio + 0.5F;
+    float row[PHOTO_SPAN + 3];
+    size_t left = (size_t)start, needed = (size_t)((float)count * ratio) + 3;
+    for (size_t i = 0, x = (left + columns - 1) % columns; i < needed;
+         i++, x = x + 1 < columns ? x + 1 : 0)
+        row[i] = surf_lerp(upper[x], lower[x], down);
+    start -= (float)left;
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        float x = start + (float)i * ratio;
+        int32_t cell = (int32_t)x;
+        out[i] = surf_lerp(row[cell], row[cell + 1], x - (float)cell);
+    }
+}
+
+/* Where the middles of some cells of a grid's row lie in the picture. */
+typedef struct middles {
+    size_t count;
+    uint32_t y, x[PHOTO_SPAN];
+    bool are_texels;
+} middles;
+
+/* A plane's bytes, times `gain`. Whole spans are worked on, which lets compilers use vectors. */
+static void read_plane(const surf_weathering *w, const uint8_t *plane, const middles *at,
+                       float gain, float *out) {
+    uint8_t bytes[PHOTO_SPAN] = {0};
+    const uint8_t *row = plane + (size_t)at->y * w->width;
+    if (at->are_texels) memcpy(bytes, row + at->x[0], at->count);
+    for (size_t i = 0; !at->are_texels && i < at->count; i++) bytes[i] = row[at->x[i]];
+    for (size_t i = 0; i < PHOTO_SPAN; i++) out[i] = (float)bytes[i] * gain;
+}
+
+static void fill(float *fact, float value) {
+    for (size_t i = 0; i < PHOTO_SPAN; i++) fact[i] = value;
+}
+
+static void read_survey(const surf_weathering *w, const middles *m, photo_places *out) {
+    float(*at)[PHOTO_SPAN] = out->facts;
+    read_plane(w, w->features[WEAR_HOLLOW], m, 0.35F / 255, at[AT_HOLLOW]);
+    read_plane(w, w->features[WEAR_SEAM], m, 1.0F / 255, at[AT_JOINT]);
+    read_plane(w, w->features[WEAR_DETAIL], m, 1.0F / 128, at[AT_DETAIL]);
+    for (size_t i = 0; i < PHOTO_SPAN; i++) at[AT_DETAIL][i] -= 1;
+    if (w->lamps) read_plane(w, w->lamps, m, 1.0F / 255, at[AT_LAMP]);
+    fill(at[AT_AMOUNT], 1);
+    for (size_t i = 0; (w->allowance || w->lamps) && i < m->count; i++)
+        at[AT_AMOUNT][i] = photo_allowance(w, (size_t)m->y * w->width + m->x[i]);
+    fill(at[AT_OWN], 1);
+    for (size_t i = 0; w->params.common.variants > 1 && i < m->count; i++)
+        at[AT_OWN][i] =
+            surf_wear_border_weight(m->y, w->height) * surf_wear_border_weight(m->x[i], w->width);
+    const uint8_t *names = w->cells.names + (size_t)(m->y / w->cells.block) * w->cells.columns;
+    for (size_t i = 0, column = m->x[0] / w->cells.block; w->photo->has_units && i < m->count;
+         i++) {
+        while (m->x[i] >= (column + 1) * w->cells.block) column++;
+        at[AT_UNIT][i] = names[column];
     }
 }
 
@@ -119,33 +167,28 @@ static void locate(const surf_weathering *w, const photo_grid *grid, size_t firs
     float(*at)[PHOTO_SPAN] = out->facts;
     float v = ((float)row + 0.5F) / (float)grid->rows;
     float pitch = photo->scene.extent[0] / (float)grid->columns;
-    uint32_t y = middle_of(row, grid->rows, w->height);
-    bool joins = w->params.common.variants > 1;
-    float own = joins ? surf_wear_border_weight(y, w->height) : 1;
-    const uint8_t *names = w->cells.names + (size_t)(y / w->cells.block) * w->cells.columns;
-    read_grid(&photo->to_joint, v, first, count, grid->columns, at[AT_EXPOSED]);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t x = grid->columns == w->width ? (uint32_t)(first + i)
-                                               : middle_of(first + i, grid->columns, w->width);
-        size_t texel = (size_t)y * w->width + x;
-        float distance = SURF_MAX(at[AT_EXPOSED][i], 0.0F), near = EDGE_MM / (EDGE_MM + distance);
-        float tight = 9 / (9 + distance);
-        at[AT_X][i] = ((float)(int32_t)(first + i) + 0.5F) * pitch;
-        at[AT_Y][i] = (1 - v) * photo->scene.extent[1];
-        at[AT_NORMAL + 2][i] = 1;
-        at[AT_RISE][i] = rises[w->params.common.surface];
+    middles m = {count, middle_of(row, grid->rows, w->height),
+                 .are_texels = grid->columns == w->width};
+    for (uint32_t i = 0; i < PHOTO_SPAN; i++) m.x[i] = (uint32_t)first + i;
+    for (size_t i = 0; !m.are_texels && i < count; i++)
+        m.x[i] = middle_of(first + i, grid->columns, w->width);
+    read_survey(w, &m, out);
+    float distances[PHOTO_SPAN] = {0};
+    if (m.are_texels) read_grid(&photo->to_joint, v, first, count, grid->columns, distances);
+    for (size_t i = 0; !m.are_texels && i < count; i++)
+        distances[i] = surf_photo_grid_at(&photo->to_joint,
+                                          ((float)(first + i) + 0.5F) / (float)grid->columns, v);
+    for (int32_t i = 0; i < PHOTO_SPAN; i++) {
+        float distance = 0.5F * (distances[i] + fabsf(distances[i])); /* at least 0 */
+        float near = EDGE_MM / (EDGE_MM + distance), tight = CREASE_MM / (CREASE_MM + distance);
+        at[AT_X][i] = ((float)((int32_t)first + i) + 0.5F) * pitch;
         at[AT_EXPOSED][i] = near * near;
         at[AT_CREASE][i] = tight * tight;
-        at[AT_HOLLOW][i] = (float)w->features[WEAR_HOLLOW][texel] * (0.35F / 255);
-        at[AT_JOINT][i] = (float)w->features[WEAR_SEAM][texel] * (1.0F / 255);
-        at[AT_DETAIL][i] = (float)(w->features[WEAR_DETAIL][texel] - 128) * (1.0F / 128);
-        uint8_t unit = photo->has_units ? names[x / w->cells.block] : 0;
-        at[AT_UNIT][i] = unit;
-        at[AT_GRAIN + w->upright_grain][i] = 1;
-        at[AT_AMOUNT][i] = photo_allowance(w, texel);
-        at[AT_LAMP][i] = w->lamps ? (float)w->lamps[texel] / 255 : 0;
-        at[AT_OWN][i] = joins ? own * surf_wear_border_weight(x, w->width) : 1;
     }
+    fill(at[AT_Y], (1 - v) * photo->scene.extent[1]);
+    fill(at[AT_NORMAL + 2], 1);
+    fill(at[AT_RISE], rises[w->params.common.surface]);
+    fill(at[AT_GRAIN + w->upright_grain], 1);
     surf_photo_grunge_places(&photo->grunge, &photo->scene, count, out);
 }
 
@@ -208,7 +251,7 @@ static void find_springs(void *user, surf_chunk chunk) {
                     springs.values[SPRING_CORROSION][i] *
                     (f->scene.by_metalness ? (float)surf_photo_metalness(w, x, y) / 255 : 1);
                 f->reach[cell] = springs.values[SPRING_REACH][i];
-                f->drift[cell] = 0.08F * springs.values[SPRING_DRIFT][i];
+                f->drift[cell] = 0.05F * springs.values[SPRING_DRIFT][i];
             }
         }
     }
@@ -247,8 +290,8 @@ static void sweep(void *user, surf_chunk chunk) {
         if (chunk.index == DIRT) {
             carry(f, row, 130, near, values, 0);
         } else {
-            carry(f, row, 26, near, values, 0.8F);
-            carry(f, row, 170, far, values, 0.7F);
+            carry(f, row, 26, near, values, 0.7F);
+            carry(f, row, 170, far, values, 0.55F);
         }
         for (size_t x = 0; n >= grid->rows && x < grid->columns; x++) values[x] = near[x] + far[x];
     }

@@ -4,17 +4,29 @@
 #include "base/maths.h"
 
 /* The squares of each column sum to about 1. */
+// clang-format off
 static const photo_octave octaves[PHOTO_OCTAVES] = {
-    {1400, 0.28F, 0, 0},     {620, 0.48F, 0, 0},   {280, 0.56F, 0, 0},   {125, 0.48F, 0, 0},
-    {56, 0.38F, 0, 0},       {25, 0, 0.66F, 0},    {11, 0, 0.56F, 0},    {5, 0, 0.42F, 0.4F},
-    {2.3F, 0, 0.26F, 0.66F}, {1.05F, 0, 0, 0.54F}, {0.48F, 0, 0, 0.34F},
+    /* size  broad  mid    tooth  ripple bend */
+    {1400,   0.28F, 0,     0,     0,     0},
+    {620,    0.48F, 0,     0,     0,     1.55F},
+    {280,    0.56F, 0,     0,     0,     0.7F},
+    {125,    0.48F, 0,     0,     0,     0},
+    {56,     0.38F, 0,     0,     0,     0},
+    {25,     0,     0.66F, 0,     0,     0},
+    {11,     0,     0.56F, 0,     0.84F, 0},
+    {5,      0,     0.42F, 0.4F,  0.44F, 0},
+    {2.3F,   0,     0.26F, 0.66F, 0.21F, 0},
+    {1.05F,  0,     0,     0.54F, 0.27F, 0},
+    {0.48F,  0,     0,     0.34F, 0,     0},
 };
+// clang-format on
 
 /* The texel, in millimetres, at which a texel's own hash has its full weight as grit. */
 #define GRIT_MM 0.5F
 
 void surf_photo_focus(photo_scene *scene, float texel) {
     scene->texel = texel;
+    scene->per_texel = 1 / texel;
     scene->octave_count = 0;
     for (int k = 0; k < 2; k++) scene->per_extent[k] = 1 / scene->extent[k];
     float broad = 0, mid = 0, tooth = 0, white = 0;
@@ -22,6 +34,7 @@ void surf_photo_focus(photo_scene *scene, float texel) {
     float room = 0.7F * sqrtf(scene->extent[0] * scene->extent[1]);
     for (size_t k = 0; k < PHOTO_OCTAVES; k++) {
         photo_octave o = octaves[k];
+        o.size *= scene->spread;
         if (k < PHOTO_BROAD_OCTAVES) o.size = SURF_MIN(o.size, room);
         room /= 1.45F;
         float shown = k ? surf_saturate((o.size / texel - 1) / 0.6F) : 1;
@@ -30,14 +43,16 @@ void surf_photo_focus(photo_scene *scene, float texel) {
         mid += o.mid * o.mid * within * within;
         tooth += o.tooth * o.tooth * within * within;
         white += o.tooth * o.tooth * (1 - shown * shown) * SURF_MIN(o.size / texel, 1.0F);
-        scene->octaves[k] = (photo_octave){o.size, o.broad * shown, o.mid * shown, o.tooth * shown};
+        scene->octaves[k] = (photo_octave){
+            o.size,          o.broad * shown,  o.mid * shown,
+            o.tooth * shown, o.ripple * shown, o.bend * o.size / (octaves[k].size * scene->spread)};
         if (shown > 0) scene->octave_count = k + 1;
     }
     scene->broad_blur = sqrtf(broad);
     scene->mid_blur = sqrtf(mid);
     scene->tooth_blur = sqrtf(tooth);
     scene->tooth_white = sqrtf(white);
-    scene->grit = sqrtf(sqrtf(SURF_MIN(GRIT_MM / texel, 1.0F)));
+    scene->grit = sqrtf(sqrtf(SURF_MIN(GRIT_MM * scene->spread / texel, 1.0F)));
 }
 
 photo_pattern surf_photo_pattern(const surf_context *ctx, const photo_scene *scene, uint32_t seed,

@@ -45,6 +45,7 @@ typedef enum photo_fact {
     AT_DIRT,                 /* loads that water has brought, about 1 where they are heavy */
     AT_RUST,
     AT_VERDIGRIS,
+    AT_FOOT, /* 1 where a model stands on the ground */
     AT_JOINT,
     AT_DETAIL, /* -1 to 1: how far the maps stand above their surroundings */
     AT_UNIT,   /* the number of the brick, tile or part; 0 for none */
@@ -83,14 +84,18 @@ typedef struct photo_pattern {
 
 typedef struct photo_octave {
     float size;
-    float broad, mid, tooth; /* its weight in each kind of field, faded if it is too fine */
+    float broad, mid, tooth, ripple,
+        bend; /* its weight in each kind of field, faded if it is too fine */
 } photo_octave;
 
 typedef struct photo_scene {
     bool solid;      /* a model, rather than a picture that tiles */
     float extent[2]; /* the picture's; or the model's longest side, twice */
     float per_extent[2];
-    float texel, edge_mm;
+    float texel, per_texel, edge_mm;
+    float spread; /* how much larger than usual patches and streaks are, on a large model */
+    float scale;  /* the key, by which real lengths have been divided */
+    float plain;  /* 1 if the maps have no grain of their own, so that wood is given a figure */
     photo_octave octaves[PHOTO_OCTAVES];
     size_t octave_count;
     /* How much each kind of field varies within a texel, which is how wide a cut must be. */
@@ -104,7 +109,7 @@ typedef struct photo_scene {
     bool by_metalness;
 } photo_scene;
 
-/* Sets the octaves and blurs from `solid`, `extent` and `texel`. */
+/* Sets the octaves and blurs from `solid`, `extent`, `spread` and `texel`. */
 void surf_photo_focus(photo_scene *scene, float texel);
 /* A pattern that is measured at `count` spans of places, of which only positions are read. */
 photo_pattern surf_photo_pattern(const surf_context *ctx, const photo_scene *scene, uint32_t seed,

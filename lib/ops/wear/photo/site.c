@@ -9,21 +9,26 @@
 #define LEAST_METERS 0.1F
 #define MOST_METERS 500.0F
 #define RADII_IN_A_SIDE 70
+#define PROP_MM 1400.0F /* on anything longer, patches and streaks are larger too */
 
 static inline surf_vec3 turned(const photo_site *site, surf_vec3 v) {
     return (surf_vec3){surf_dot(v, site->axes[0]), surf_dot(v, site->axes[1]),
                        surf_dot(v, site->axes[2])};
 }
 
-/* A surface's area, and its first and second moments. */
+/* A surface's area, its first and second moments, and the second moments of its normals. */
 typedef struct moments {
-    double area, first[3], second[3][3];
+    double area, first[3], second[3][3], facing[3][3];
     surf_vec3 axis;
 } moments;
 
 /* The middles of a triangle's edges integrate any quadratic exactly. */
 static void add_moments(const photo_site *site, const surf_vec3 corners[3], moments *m) {
     double share = surf_triangle_area(corners) / 3.0;
+    surf_vec3 n = turned(site, surf_triangle_normal(corners));
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            m->facing[i][j] += 3 * share * surf_axis(n, i) * surf_axis(n, j);
     for (size_t k = 0; k < 3; k++) {
         surf_vec3 middle = surf_scale(surf_add(corners[k], corners[surf_next_corner(k)]), 0.5F);
         surf_vec3 p = surf_scale(turned(site, surf_sub(middle, site->middle)), 1 / site->longest);
@@ -36,18 +41,21 @@ static void add_moments(const photo_site *site, const surf_vec3 corners[3], mome
     }
 }
 
-/* By power iteration from the widest of the model's axes, where a cube or a square therefore stays.
- */
+/* The way in which a part is longest and which its faces least look along, so that the grain of a
+ * square panel follows its grooves. It is found by power iteration from the best of the model's
+ * axes, where a cube or a plain square therefore stays. */
 static surf_vec3 principal_axis(const moments *m) {
-    double spread[3][3], axis[3] = {0};
+    double spread[3][3], axis[3] = {0}, whole = 1e-30;
+    for (int i = 0; i < 3; i++) whole += m->area * m->second[i][i] - m->first[i] * m->first[i];
     int widest = 0;
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++)
-            spread[i][j] = m->area * m->second[i][j] - m->first[i] * m->first[j];
-        if (spread[i][i] > 1.05 * spread[widest][widest]) widest = i;
+            spread[i][j] = (m->area * m->second[i][j] - m->first[i] * m->first[j]) / whole +
+                           (i == j) - m->facing[i][j] / (m->area + 1e-30);
+        if (spread[i][i] > spread[widest][widest] + 0.02) widest = i;
     }
     axis[widest] = 1;
-    for (int round = 0; round < 8; round++) {
+    for (int round = 0; round < 24; round++) {
         double next[3];
         for (int i = 0; i < 3; i++)
             next[i] = spread[i][0] * axis[0] + spread[i][1] * axis[1] + spread[i][2] * axis[2];
@@ -80,6 +88,17 @@ static surf_status find_grain(photo_site *site, surf_error *err) {
     return SURF_OK;
 }
 
+static void find_ground(photo_site *site) {
+    float low = 0, high = 0;
+    for (size_t i = 0; i < 3 * site->model.triangle_count; i++) {
+        float level = surf_dot(surf_sub(site->model.positions[i], site->middle), site->axes[1]);
+        low = i ? SURF_MIN(low, level) : level;
+        high = i ? SURF_MAX(high, level) : level;
+    }
+    site->ground = low;
+    site->foot = SURF_MAX(0.22F * (high - low), 0.01F * site->longest);
+}
+
 static surf_status survey(photo_site *site, const float gravity[3], surf_error *err) {
     const surf_model *model = &site->model;
     size_t count = model->triangle_count;
@@ -101,6 +120,7 @@ static surf_status survey(photo_site *site, const float gravity[3], surf_error *
     for (size_t t = 0; t < count; t++)
         site->areas[t] =
             (t ? site->areas[t - 1] : 0) + surf_triangle_area(model->positions + 3 * t);
+    find_ground(site);
     SURF_TRY(find_grain(site, err));
     SURF_TRY(surf_bvh_create(site->ctx, model->positions, count, &site->bvh, err));
     return surf_curvature_create(site->ctx, model, site->radius, &site->curvature, err);
@@ -176,12 +196,15 @@ void surf_photo_site_place(const photo_site *site, float mm, surf_vec3 position,
     at[AT_GRAIN + 2][i] = site->grain_of[triangle].z;
     at[AT_UNIT][i] = (float)(1 + site->part_of[triangle] % 65536);
     at[AT_OWN][i] = 1;
+    at[AT_FOOT][i] = surf_saturate(1 - (p.y - site->ground * mm) / (site->foot * mm));
 }
 
 surf_status surf_photo_site_stage(const photo_site *site, float mm, float texel_mm, uint32_t seed,
                                   photo_scene *scene, surf_error *err) {
     scene->extent[0] = scene->extent[1] = site->longest * mm;
     scene->edge_mm = 0.5F * site->radius * mm;
+    float props = sqrtf(SURF_MAX(scene->extent[0] * scene->scale / PROP_MM, 1.0F));
+    scene->spread = props * sqrtf(props);
     surf_photo_focus(scene, texel_mm);
     photo_places *places = calloc(PHOTO_SITE_SPANS, sizeof *places);
     if (!places) return surf_out_of_memory(err);

@@ -33,6 +33,7 @@ typedef struct photo_site {
     surf_model model;          /* a borrowed view, whose UVs are never read */
     surf_vec3 middle, axes[3]; /* axes[1] is against gravity */
     float longest, radius;     /* of the bounds, and of the curvature; in the model's units */
+    float ground, foot; /* the lowest level, from the middle, and how high above it mud splashes */
     surf_bvh *bvh;
     surf_curvature *curvature;
     double *areas; /* of the triangles up to and with each */

@@ -2,6 +2,8 @@
  * Without this, every other mark looks pasted on. */
 #include "ops/wear/photo/spot.h"
 
+#define THREAD_MM 1.7F /* from one to the next */
+
 /* Sun bleaches what faces the sky, and bright paint most of all. */
 static void fade(photo_spot *s) {
     const photo_figures *m = &s->material->is;
@@ -30,15 +32,15 @@ static void fade(photo_spot *s) {
 static void veil(photo_spot *s) {
     static const float tones[PHOTO_FIELDS][3] = {{-0.24F, -0.235F, -0.23F},
                                                  {0.23F, 0.235F, 0.245F},
-                                                 {0.02F, -0.03F, -0.14F},
-                                                 {-0.2F, -0.175F, -0.19F}};
+                                                 {0, -0.04F, -0.11F},
+                                                 {-0.2F, -0.19F, -0.2F}};
     const photo_figures *m = &s->material->is;
     f32v a = s->at[AT_AMOUNT], strength = saturate(a * 1.8F) * m->veils;
     f32v face = a * (1 - s->at[AT_JOINT]), wiped = saturate(0.35F + 0.4F * s->broad[3]);
     f32v even =
         a * m->veils * (0.08F * s->broad[1] + 0.04F * s->mid[3] + 0.09F * wiped * s->sweep[0]) +
         0.13F * face * unit_deviate(s, 0);
-    f32v warm = a * m->veils * 0.028F * at_least(s->broad[0] + 0.7F * s->swell[3], -0.6F) +
+    f32v warm = a * m->veils * 0.016F * at_least(s->broad[0] + 0.7F * s->swell[3], -0.6F) +
                 0.035F * face * unit_deviate(s, 1);
     f32v shifts[3] = {even + 0.6F * warm, even, even - 1.2F * warm}, rougher = {0};
     for (int f = 0; f < PHOTO_FIELDS; f++) {
@@ -87,7 +89,7 @@ static void pit(photo_spot *s) {
         f32v born = saturate((load - chance(h, 0)) * 40) * flake->shown;
         f32v radius = (0.06F + 0.16F * squared(chance(h, 1))) * flake->size;
         f32v out = flake->cell.to_site - radius * (1 + 0.15F * s->tooth[k] + 0.2F * s->mid[k]);
-        f32v hole = saturate(0.5F - out * (1 / s->scene->texel)) * born;
+        f32v hole = saturate(0.5F - out * s->scene->per_texel) * born;
         f32v ring = grown(at_least(out, 0) / -radius) *
                     saturate(flake->cell.to_border * (5 / flake->size)) * born;
         f32v upper = s->scene->solid ? all(0) : within(flake->cell.from_site[1] / radius, -1, 1);
@@ -110,8 +112,8 @@ static void rub(photo_spot *s) {
         shade(s, grown(-0.9F * handled));
         s->is.roughness *= 1 - 0.45F * saturate(handled);
     }
-    f32v contact = ((s->scene->solid ? 2.8F : 1.9F) * s->at[AT_EXPOSED] *
-                        at_least(0.9F + 0.25F * (s->swell[2] + s->mid[2]), 0.2F) +
+    f32v contact = ((s->scene->solid ? 3.4F : 1.9F) * s->at[AT_EXPOSED] *
+                        at_least(0.85F + 0.33F * (s->swell[2] + s->mid[2]), 0.1F) +
                     0.6F * at_least(s->at[AT_DETAIL], 0)) *
                        open +
                    steered(s, FX_SCRAPES, 0.3F * s->broad[2]) + 0.27F * s->mid[3] +
@@ -128,19 +130,19 @@ static void rub(photo_spot *s) {
 }
 
 /* Cloth wears on the crowns of its threads: it pales, pills, and at last frays into holes. */
-static void fray(photo_spot *s) {
-    const float pitch = 1.7F; /* of the threads */
+static void fray(photo_spot *s, photo_cell box) {
+    const float pitch = THREAD_MM;
     f32v a = amount_of(s, FX_CHIPS), threads[2];
-    photo_cell box = KERNEL(surf_photo_box)(s->scene, &s->at[AT_X], pitch, 0);
     float shown = surf_saturate(pitch / s->scene->texel - 1.5F);
     f32v level = f32v_select(f32v_abs(s->at[AT_NORMAL]) > 0.7F, box.from_site[2], box.from_site[0]);
     f32v upright =
         f32v_select(f32v_abs(s->at[AT_NORMAL + 1]) > 0.7F, box.from_site[2], box.from_site[1]);
     threads[0] = (0.5F - f32v_abs(level) * (2 / pitch)) * shown;
     threads[1] = (0.5F - f32v_abs(upright) * (2 / pitch)) * shown;
-    f32v crown = larger(threads[0], threads[1]) + 0.8F * s->at[AT_DETAIL] + 0.25F * s->fall[3] +
-                 0.3F * s->grit[1];
-    f32v thin = a - 1.3F +
+    f32v crown = larger(threads[0], threads[1]) + 0.8F * s->at[AT_DETAIL] + 0.12F * s->fall[3] +
+                 0.2F * s->sweep[3] + 0.35F * s->grit[1];
+    shade(s, 1 + saturate(a * 2) * 0.3F * within(crown, -1, 1));
+    f32v thin = a - 1.15F +
                 0.25F * (steered(s, FX_CHIPS, 0.85F * s->broad[0]) + 0.25F * s->mid[0] +
                          1.6F * s->at[AT_EXPOSED]);
     f32v bald = ease(-0.6F, 0.05F, thin) * saturate(a * 4);
@@ -148,7 +150,7 @@ static void fray(photo_spot *s) {
             at_most(0.4F + 2 * lightness(s), 1), 0.95F);
     f32v pills = specks(s, bald * 0.5F + 0.1F * a, 3);
     shade(s, 1 + 0.4F * pills);
-    f32v hole = cut(s, thin - 0.14F - 0.1F * crown + 0.03F * s->fall[2], 0.2F, 0.07F, 0.03F) *
+    f32v hole = cut(s, thin - 0.22F - 0.1F * crown + 0.03F * s->fall[2], 0.2F, 0.07F, 0.03F) *
                 saturate(a * 4);
     lay_ink(s, hole * 0.92F, INK_PIT, all(1), 1);
     s->is.height += bald * 0.15F * crown + 0.4F * pills - 0.7F * hole;
@@ -156,11 +158,21 @@ static void fray(photo_spot *s) {
     note(s, FX_CHIPS, larger(hole, 0.4F * bald));
 }
 
-void KERNEL(surf_photo_skin)(photo_spot *s) {
-    fade(s);
-    veil(s);
-    etch(s);
-    if (s->material->is.spalls > 0) pit(s);
-    if (s->material->is.rub > 0) rub(s);
-    if (s->material->is.weave > 0) fray(s);
+void KERNEL(surf_photo_skin)(const photo_batch *b) {
+    const photo_figures *m = &b->material->is;
+    EACH_SPOT (s, b) fade(s);
+    EACH_SPOT (s, b) veil(s);
+    EACH_SPOT (s, b) etch(s);
+    if (m->spalls > 0)
+        EACH_SPOT (s, b) pit(s);
+    if (m->rub > 0)
+        EACH_SPOT (s, b) rub(s);
+    if (m->weave == 0) return;
+    photo_point places[BATCH_SPOTS];
+    photo_cell meshes[BATCH_SPOTS];
+    for (size_t i = 0; i < b->count; i++)
+        for (int k = 0; k < 3; k++)
+            places[i].of[k] = b->spots[i]->at[AT_X + k] + 0.5F * b->spots[i]->swell[k];
+    KERNEL(surf_photo_boxes)(CUBES(b->scene, THREAD_MM, 0), b->count, places, meshes);
+    for (size_t i = 0; i < b->count; i++) fray(b->spots[i], meshes[i]);
 }

@@ -10,7 +10,23 @@
 #include "ops/wear/photo/scene.h"
 #include "ops/wear/vectors.h"
 
-enum { FLAKE_SIZES = 4, FIBRE_SIZES = 4 };
+enum { FLAKE_SIZES = 4, FIBRE_SIZES = 4, BATCH_TEXELS = 64, BATCH_SPOTS = BATCH_TEXELS / LANES };
+
+typedef struct photo_point {
+    f32v of[3];
+} photo_point;
+
+typedef struct photo_sample {
+    f32v of[PHOTO_FIELDS];
+} photo_sample;
+
+/* On a picture a whole number of cells fits, and their numbers wrap. */
+typedef struct photo_lattice {
+    bool solid;
+    uint32_t seed;
+    float size[3], scale[3], offset[3];
+    int32_t period[3];
+} photo_lattice;
 
 /* The Voronoi cell that a place lies in. */
 typedef struct photo_cell {
@@ -41,6 +57,7 @@ typedef struct photo_surface {
 typedef struct photo_spot {
     const photo_scene *scene;
     const photo_material *material;
+    size_t first; /* of its places, in the span */
     f32v at[PHOTO_FACTS];
     f32v place[3], normal[3];  /* turned, so that no lattice lies along a model's faces */
     f32v broad[PHOTO_FIELDS];  /* 1400 to 56 mm */
@@ -54,11 +71,25 @@ typedef struct photo_spot {
     f32v sweep[PHOTO_FIELDS];  /* drawn out along curves, as a trowel or a rag leaves them */
     photo_flake flakes[FLAKE_SIZES];
     photo_fibre fibres[FIBRE_SIZES]; /* only for a material that has checks */
+    f32v ring, knot;  /* only for wood: the depth in the log, and the distance to a knot in radii */
     u32v unit, piece; /* hashes of AT_UNIT: the variant's own, and one that all share */
     f32v lodges;      /* how well dirt holds: the opposite of the fine relief */
     f32v broken;      /* how far the first surface is gone */
     photo_surface is;
 } photo_spot;
+
+/* Each small step is taken for a whole batch, so that the CPU can overlap its spots. */
+typedef struct photo_batch {
+    const photo_scene *scene;
+    const photo_material *material;
+    size_t count;
+    photo_spot *spots[BATCH_SPOTS + 1]; /* NULL after the last */
+} photo_batch;
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `s` is declared here
+#define EACH_SPOT(s, batch) for (photo_spot *const *each = (batch)->spots, *s; (s = *each); each++)
+
+static const uint32_t photo_strides[3] = {SURF_HASH_COLUMN, SURF_HASH_ROW, 0xc2b2ae3dU};
 
 /* ---- Arithmetic ------------------------------------------------------------------------------ */
 
@@ -88,7 +119,7 @@ INLINE f32v squared(f32v v) {
 
 INLINE f32v whole(f32v v) {
 #ifdef SURF_AVX2
-    return _mm256_floor_ps(v) + 0.0F; /* never -0, like its twin */
+    return _mm256_floor_ps(v); /* -0 for -0, unlike its twin, but no use tells them apart */
 #else
     i32v cut = i32v_from_float(v);
     return f32v_from_int(cut + (v < f32v_from_int(cut)));
@@ -120,18 +151,33 @@ INLINE u32v stirred(u32v h) {
     return h ^ h >> 16;
 }
 
+/* Half the work, which is enough for sums of strides. */
+INLINE u32v name_of(u32v h) {
+    h = (h ^ h >> 15) * 0x846ca68bU;
+    return h ^ h >> 16;
+}
+
 /* One of a hash's four bytes, as 0 to 1. */
 INLINE f32v chance(u32v hash, int byte) {
     return f32v_from_int((i32v)(hash >> (8 * byte) & 255)) * (1.0F / 255);
 }
 
-/* The same with mean 0 and deviation 1. */
+/* Much the same, with mean 0 and deviation 1. */
 INLINE f32v deviate(u32v hash, int byte) {
-    return (chance(hash, byte) - 0.5F) * 3.45F;
+    return f32v_from_int((i32v)(hash << (24 - 8 * byte))) * (1.725F / 2147483648.0F);
 }
 
 INLINE f32v dot(const f32v a[3], const f32v b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+INLINE void cross(const f32v a[3], const f32v b[3], f32v out[3]) {
+    for (int k = 0; k < 3; k++)
+        out[k] = a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
+}
+
+INLINE photo_point point_of(const f32v v[3]) {
+    return (photo_point){{v[0], v[1], v[2]}};
 }
 
 /* ---- Masks ----------------------------------------------------------------------------------- */
@@ -147,7 +193,7 @@ INLINE f32v cut(const photo_spot *s, f32v x, float broad, float mid, float tooth
 INLINE f32v line(const photo_spot *s, f32v distance, f32v half_width) {
     float reach = 0.6F * s->scene->texel;
     return saturate((lesser(distance + reach, half_width) - larger(distance - reach, -half_width)) *
-                    (0.5F / reach));
+                    (s->scene->per_texel * (0.5F / 0.6F)));
 }
 
 INLINE f32v amount_of(const photo_spot *s, photo_effect effect) {
@@ -210,21 +256,44 @@ INLINE void stain(photo_spot *s, f32v depth, const photo_ink *ink) {
     s->is.metallic *= thin;
 }
 
+/* ---- Lattices, in lattice_kernel.c ----------------------------------------------------------- */
+
+INLINE const photo_lattice *lay_lattice(photo_lattice *l, const photo_scene *scene,
+                                        const float size[3], uint32_t seed) {
+    l->solid = scene->solid;
+    l->seed = surf_mix(seed);
+    for (int k = 0; k < 2 + l->solid; k++) {
+        float cells = scene->extent[k & 1] * (1 / size[k]) + 0.5F;
+        l->period[k] = (int32_t)SURF_CLAMP(cells, 1.0F, 4e6F);
+        l->size[k] = l->solid ? size[k] : scene->extent[k] / (float)l->period[k];
+        l->scale[k] = l->solid ? 1 / size[k] : scene->per_extent[k];
+        l->offset[k] = (float)(l->seed >> (8 * k) & 127) * (1.0F / 256);
+    }
+    return l;
+}
+
+/* These last as long as the block that they are in. */
+#define LATTICE(scene, seed, ...)                                                                  \
+    lay_lattice(&(photo_lattice){0}, scene, (float[]){__VA_ARGS__}, seed)
+#define CUBES(scene, size, seed) LATTICE(scene, seed, size, size, size)
+
+/* Four fields of value noise at each place. */
+void KERNEL(surf_photo_noise)(const photo_lattice *l, size_t count, const photo_point *places,
+                              photo_sample *out);
+/* With `exact`, sites roam over their whole squares, and the search costs three times as much. */
+void KERNEL(surf_photo_cells)(const photo_lattice *l, const photo_batch *batch,
+                              const photo_point *places, bool exact, photo_cell *out);
+/* The square or cube that holds each place: its name, `from_site` from its middle, and `to_border`.
+ */
+void KERNEL(surf_photo_boxes)(const photo_lattice *l, size_t count, const photo_point *places,
+                              photo_cell *out);
+
 /* ---- Fields, in fields_kernel.c -------------------------------------------------------------- */
 
-/* Four fields of value noise, on a lattice with cells of these sizes. */
-void KERNEL(surf_photo_noise)(const photo_scene *scene, const f32v place[3], const float size[3],
-                              uint32_t seed, f32v out[PHOTO_FIELDS]);
-/* With `exact`, sites roam over their whole squares, and the search costs three times as much. */
-photo_cell KERNEL(surf_photo_cell)(const photo_spot *s, const f32v place[3], float size,
-                                   uint32_t seed, bool exact);
-/* The lattice's square or cube that holds a place: its name, and `from_site` from its middle. */
-photo_cell KERNEL(surf_photo_box)(const photo_scene *scene, const f32v place[3], float size,
-                                  uint32_t seed);
-/* Loads a vector of places, and works out their fields. */
-void KERNEL(surf_photo_locate)(photo_spot *s, const photo_places *places, size_t first);
-/* Works out `fibres`, and in wood draws the other fields out along them. */
-void KERNEL(surf_photo_comb)(photo_spot *s);
+/* Loads a vector of places into `s`, and adds it to the batch. */
+void KERNEL(surf_photo_join)(photo_batch *b, photo_spot *s, const photo_places *places,
+                             size_t first);
+void KERNEL(surf_photo_fields)(const photo_batch *b);
 /* Round grains of all sizes, most of them tiny, as many as the load allows. */
 f32v KERNEL(surf_photo_specks)(const photo_spot *s, f32v load, uint32_t salt);
 
@@ -234,13 +303,16 @@ INLINE f32v specks(const photo_spot *s, f32v load, uint32_t salt) {
 
 /* ---- The stages, in their order -------------------------------------------------------------- */
 
-void KERNEL(surf_photo_skin)(photo_spot *s);
+/* Works out `fibres`, and in wood draws the other fields out along them. */
+void KERNEL(surf_photo_comb)(const photo_batch *b);
+void KERNEL(surf_photo_skin)(const photo_batch *b);
+void KERNEL(surf_photo_grain)(const photo_batch *b);
 /* How far the amount is past the loss of the top coat; below 0 while it holds. */
 f32v KERNEL(surf_photo_peeled)(const photo_spot *s);
 void KERNEL(surf_photo_peel)(photo_spot *s);
 void KERNEL(surf_photo_chips)(photo_spot *s);
-void KERNEL(surf_photo_cracks)(photo_spot *s);
-void KERNEL(surf_photo_scratches)(photo_spot *s);
-void KERNEL(surf_photo_deposits)(photo_spot *s);
+void KERNEL(surf_photo_cracks)(const photo_batch *b);
+void KERNEL(surf_photo_scratches)(const photo_batch *b);
+void KERNEL(surf_photo_deposits)(const photo_batch *b);
 
 #endif

@@ -251,7 +251,7 @@ Test(wear_photo, a_model_wears_alike_however_its_uvs_lie) {
 /* The rust that has travelled to a box of the room, on average. */
 static double rust_in(photo_site *site, surf_vec3 low, surf_vec3 size) {
     const photo_stains *stains;
-    MUST(surf_photo_stains(site, SIDE, &stains, &err));
+    MUST(surf_photo_stains(site, 1024, &stains, &err));
     double sum = 0;
     uint32_t state = 1;
     for (int i = 0; i < 400; i++) {
