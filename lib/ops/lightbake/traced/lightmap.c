@@ -1,4 +1,5 @@
 /* A model's bake from its texels to the finished, padded light. */
+#include "geom/uv/gutters.h"
 #include "ops/lightbake/traced/model.h"
 
 #include <stdlib.h>
@@ -72,6 +73,10 @@ static void warn_of_uvs(const surf_bake *bake) {
                   shared, bake->uv_set);
 }
 
+static bool is_tight(const surf_lightmap_params *params) {
+    return params->texturing == SURF_TEXTURING_LIGHTMAP || params->unwrap == SURF_UNWRAP_ALWAYS;
+}
+
 static surf_status prepare(surf_bake *bake, surf_error *err) {
     const surf_model *model = bake->model;
     surf_texel_params texels = {.width = bake->width,
@@ -82,6 +87,8 @@ static surf_status prepare(surf_bake *bake, surf_error *err) {
     warn_of_uvs(bake);
     SURF_TRY(surf_padding_plan(bake->ctx, bake->texels->cover, bake->width, bake->height,
                                bake->params->padding, &bake->padding, err));
+    if (is_tight(bake->params))
+        SURF_TRY(surf_gutters_claim(model, bake->uv_set, &bake->padding, err));
     SURF_TRY(surf_bvh_create(bake->ctx, model->positions, model->triangle_count, &bake->bvh, err));
     SURF_TRY(surf_bake_find_panes(bake, err));
     SURF_TRY(surf_bake_place_sites(bake, err));
@@ -122,6 +129,7 @@ surf_status surf_lightmap_bake(surf_context *ctx, const surf_model *model, uint3
                                 .height = params->size[1],
                                 .pages = {1, 1, {params->size[0], params->size[1]}},
                                 .padding = params->padding,
+                                .tight = is_tight(params),
                                 .emissive_strength = params->emissive_strength};
     surf_bake bake = {.ctx = ctx,
                       .model = model,

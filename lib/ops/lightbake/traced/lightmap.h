@@ -32,6 +32,7 @@ typedef struct surf_lightmap {
     const surf_model *model; /* borrowed */
     uint32_t uv_set, width, height, padding;
     surf_pages pages; /* one, unless the caller says otherwise afterwards */
+    bool tight;       /* its charts may be packed as closely as filtering allows */
     float emissive_strength, model_lights;
     surf_vec3 sky;    /* its radiance */
     surf_vec3 *light; /* row by row; padded, and 0 beyond that */

@@ -1,5 +1,6 @@
 /* The pictures that are made from a model's lightmap. */
 #include "geom/asset/material.h"
+#include "geom/uv/gutters.h"
 #include "image/srgb.h"
 #include "ops/lightbake/surfaces/picture.h"
 #include "ops/lightbake/traced/model.h"
@@ -220,6 +221,8 @@ static surf_status paint_albedo(surf_context *ctx, albedo_picture *picture, cons
         SURF_MAX(surf_ceil_div(size[0], lightmap->width), surf_ceil_div(size[1], lightmap->height));
     SURF_TRY(surf_padding_plan(ctx, picture->texels->cover, size[0], size[1],
                                lightmap->padding * (uint32_t)scale, &picture->padding, err));
+    if (lightmap->tight)
+        SURF_TRY(surf_gutters_claim(lightmap->model, lightmap->uv_set, &picture->padding, err));
     SURF_TRY(surf_image_create(size[0], size[1], SURF_RGBA8, &picture->color, err));
     if (by_table) SURF_TRY(surf_image_create(size[0], size[1], SURF_GREY8, &picture->light, err));
     surf_parallel_for(ctx, size[1], 8, shade_rows, picture);
