@@ -50,6 +50,9 @@ static void time_batches(void) {
     bench_report("peak memory, 1,000 jobs", two.peak_bytes / 1e6, "MB");
     bench_report("peak memory, 10,000 jobs", many.peak_bytes / 1e6, "MB");
     bench_at_most("10,000 jobs from a warm cache", cached.wall, "s", 1);
+    bench_report("their CPU time on one thread",
+                 bench_command(3, "surftool build k10/r.yaml -o out10 --cache cache -j 1").cpu,
+                 "s");
     bench_at_most("their peak memory", cached.peak_bytes / 1e6, "MB", 30);
 }
 

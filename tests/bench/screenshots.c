@@ -1,8 +1,8 @@
 /* `diff` on 1920 x 1080 screenshots, beside odiff's own binary (with no Node.js in between).
  *
  * The screenshots are previews of the chapel, written again by libpng at its defaults, as a game
- * would write them. Both tools count every texel that differs at all, and times are wall-clock for
- * the whole command. In the folder, no two files have the same bytes, so nothing is spared a
+ * would write them. Both tools count every texel that differs at all, and times are for the whole
+ * command. In the folder, no two files have the same bytes, so nothing is spared a
  * decoding, and odiff runs two at a time. */
 #include "bench/bench.h"
 
@@ -58,12 +58,13 @@ static bool has_odiff(void) {
 
 /* Each must end with the status that means a difference. */
 static void race(const char *what, const char *ours, const char *theirs, int their_status) {
-    double own = bench_command(5, "surftool diff %s; test $? = 1", ours).wall;
-    bench_report(what, own * 1e3, "ms");
+    bench_cost own = bench_command(5, "surftool diff %s; test $? = 1", ours);
+    bench_report(what, own.wall * 1e3, "ms");
+    bench_report("  CPU time", own.cpu * 1e3, "ms");
     if (!has_odiff()) return;
-    double peer = bench_command(5, "%s 2>&1; test $? = %d", theirs, their_status).wall;
-    bench_report("  odiff", peer * 1e3, "ms");
-    bench_at_least("  its time over ours", peer / own, "times", 1);
+    bench_cost peer = bench_command(5, "%s 2>&1; test $? = %d", theirs, their_status);
+    bench_report("  odiff's CPU time", peer.cpu * 1e3, "ms");
+    bench_at_least("  odiff's wall time over ours", peer.wall / own.wall, "times", 1);
 }
 
 int main(void) {
