@@ -16,6 +16,7 @@
 #define GLARING_ONE_IN 100
 #define DIMMEST_GLARE 8.0F
 #define DIMMEST_LIGHT 1e-20F
+#define PHYSICAL_LIGHT 100 /* more than this suggests lamps in candelas or lux */
 #define DISPLAY_GAMMA 2.2
 #define OWN_BRIGHTNESS 128 /* the light that leaves a texture as it is, in a light table */
 
@@ -127,11 +128,14 @@ void surf_lightmap_warn_of_clipping(surf_context *ctx, const surf_lightmap *ligh
         clipped += largest > range * 1.001F;
         brightest = SURF_MAX(brightest, largest);
     }
+    bool physical =
+        lightmap->model->light_count && lightmap->model_lights == 1 && brightest > PHYSICAL_LIGHT;
     if (clipped)
         surf_warn(ctx,
                   "%zu texels are brighter than `range`, and are clipped; a range of %.0f would "
-                  "hold them all",
-                  clipped, (double)ceilf(brightest));
+                  "hold them all%s",
+                  clipped, (double)ceilf(brightest),
+                  physical ? ", and `model_lights: auto` dims lights in physical units" : "");
 }
 
 /* ---- Lit albedo ------------------------------------------------------------------------------ */

@@ -171,6 +171,15 @@ Test(traced_command, the_whole_export_names_its_lightmap_and_lights_the_same_aga
                   "cmp l.exr k.exr && [ $(ls n*.png | wc -l) = 1 ]");
 }
 
+Test(traced_command, the_whole_exports_preview_is_clipped_as_its_model_is) {
+    write_floor();
+    test_shell_ok(
+        "show() { " FLOOR "--texturing lightmap --preview-size 32 --range $2 --lights "
+        "\"{type: sky, intensity: $1}\" --output.preview $3; } && show 0.25 0.25 a.png && "
+        "show 0.75 0.25 b.png && show 0.75 1 c.png && cmp a.png b.png && "
+        "! cmp -s a.png c.png");
+}
+
 Test(traced_command, keys_of_another_export_or_light_are_refused) {
     write_floor();
     test_shell_refuses("needs `texturing: lightmap`", FLOOR "--texels-per-meter 4");
