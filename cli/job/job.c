@@ -50,6 +50,7 @@ void job_close(job *job) {
     free(job->bound.fields.items);
     free(job->inputs.items);
     surf_table_free(&job->files);
+    spill_free(&job->spill);
     surf_arena_free(&job->shared);
     surf_arena_free(&job->arena);
     surf_mutex_destroy(&job->lock);

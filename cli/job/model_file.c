@@ -85,7 +85,6 @@ static void close_file(void *object) {
     model_file *file = object;
     surf_asset_destroy(file->asset);
     surf_model_destroy(file->obj);
-    model_file_free_pictures(file);
 }
 
 static void warn_of_extensions(const model_file *file) {

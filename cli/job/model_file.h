@@ -18,7 +18,6 @@ typedef struct model_file {
     size_t picture_count, lost_count;
     const char *first_lost;
     bool is_whole; /* so each loss is told of at once, and a picture that would be spoilt refused */
-    _Atomic(struct encoded_picture *) encoded; /* the new pictures' files */
 } model_file;
 
 /* It lasts until the job ends. With a NULL input it serves only as a codec. */
@@ -35,6 +34,5 @@ void model_file_serve(model_file *file, surf_asset *asset);
 /* NULL unless a model_file serves it. */
 model_file *model_file_of(const surf_asset *asset);
 surf_side_reader model_file_pictures(model_file *file);
-void model_file_free_pictures(model_file *file);
 
 #endif

@@ -4,14 +4,6 @@
 #include "codec/picture/picture.h"
 #include "job/running.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
-
-struct encoded_picture {
-    struct encoded_picture *earlier;
-    uint8_t bytes[];
-};
-
 /* Exporters often leave a path of the artist's own machine. The picture is then sought beside the
  * model, as it is when a relative path leads nowhere. */
 static surf_status find_picture(const model_file *file, const char *path, const job_input **out,
@@ -64,6 +56,7 @@ static surf_status decode(void *user, const surf_picture *picture, surf_image **
         return SURF_OK;
     }
     surf_status status = picture_decode(bytes, NULL, out, err);
+    spill_page_out(&file->job->spill);
     if (status != SURF_OK && !side) surf_error_prefix(err, "a picture inside it");
     return side || file->input ? job_blame(side ? side : file->input, status, err) : status;
 }
@@ -73,15 +66,12 @@ static surf_status encode(void *user, surf_picture *picture, surf_error *err) {
     surf_buffer png = {0};
     surf_status status = picture_encode(job_context(file->job), picture->image,
                                         file->job->batch->settings.compression != 0, &png, err);
-    struct encoded_picture *kept =
-        status == SURF_OK ? calloc(1, sizeof *kept + png.size + SURF_SLACK) : NULL;
-    if (kept) {
-        picture->bytes = memcpy(kept->bytes, png.data, png.size);
+    if (status == SURF_OK) {
+        picture->bytes = spill_copy(&file->job->spill, surf_buffer_bytes(&png));
         picture->size = png.size;
-        kept->earlier = atomic_exchange(&file->encoded, kept);
     }
     surf_buffer_free(&png);
-    return kept || status != SURF_OK ? status : surf_out_of_memory(err);
+    return status != SURF_OK || picture->bytes ? status : surf_out_of_memory(err);
 }
 
 void model_file_serve(model_file *file, surf_asset *asset) {
@@ -106,11 +96,4 @@ static surf_status read_picture(void *user, const char *name, surf_bytes *out, s
 
 surf_side_reader model_file_pictures(model_file *file) {
     return (surf_side_reader){read_picture, file};
-}
-
-void model_file_free_pictures(model_file *file) {
-    for (struct encoded_picture *kept = file->encoded, *earlier; kept; kept = earlier) {
-        earlier = kept->earlier;
-        free(kept);
-    }
 }

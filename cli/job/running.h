@@ -5,6 +5,7 @@
 #include "job/outcome.h"
 #include "job/plan.h"
 #include "job/template.h"
+#include "sys/spill.h"
 
 /* A file's content, shared by all of a job's inputs that name it. */
 typedef struct job_file {
@@ -74,6 +75,7 @@ struct job {
     uint64_t memory_held;
     bool has_origin; /* once it has read a model */
     double origin[3];
+    spill spill; /* the files that a model is made of, old and new */
 
     /* Any thread may reach these, under `lock`. */
     surf_mutex lock;

@@ -93,6 +93,18 @@ static surf_status read_from_pak(job *job, const job_input *input, const char *p
     return SURF_OK;
 }
 
+/* A job that writes a model back reads its pictures one texture set at a time. */
+static surf_status read_file(job *job, const char *path, surf_bytes *out, surf_error *err) {
+    if (!job_wants(job, "model"))
+        return file_read_own(path, FILE_SIZE_LIMIT, &job->arena, out, err);
+    surf_arena scratch = {0};
+    surf_status status = file_read_own(path, FILE_SIZE_LIMIT, &scratch, out, err);
+    if (status == SURF_OK && !(out->data = spill_copy(&job->spill, *out)))
+        status = surf_out_of_memory(err);
+    surf_arena_free(&scratch);
+    return status;
+}
+
 static surf_status load(job *job, const job_input *input, job_file *file, surf_error *err) {
     const char *identity = input->option && !job->task->need_count
                                ? NULL
@@ -113,7 +125,7 @@ static surf_status load(job *job, const job_input *input, job_file *file, surf_e
     file->absent = kind == FILE_ABSENT;
     if (kind == FILE_FOLDER) file->kind = JOB_FILE_FOLDER;
     if (file->absent || kind == FILE_FOLDER) return SURF_OK;
-    SURF_TRY(file_read_own(input->path, FILE_SIZE_LIMIT, &job->arena, &file->bytes, err));
+    SURF_TRY(read_file(job, input->path, &file->bytes, err));
     batch_see_content(job->batch, input->path, stamp, file->bytes);
     /* A side file may turn out not to be needed; see job_name_pointers. */
     if (!input->option || !file_is_lfs_pointer(file->bytes)) return SURF_OK;
@@ -128,6 +140,7 @@ surf_status job_fetch(job *job, job_input *input, surf_error *err) {
     SURF_TRY(load(job, input, file, err));
     if (file->kind != JOB_FILE_FOLDER) file->kind = source_kind(file->bytes, input->path);
     if (job->uses_cache) file->hash = hash_of(file->bytes);
+    spill_page_out(&job->spill);
     void **slot = surf_table_slot(&job->files, input->path);
     if (!slot) return surf_out_of_memory(err);
     *slot = input->file = file;

@@ -35,6 +35,14 @@ int os_read(os_file file, void *to, size_t size, size_t *done);
 int os_write(os_file file, const void *from, size_t size, size_t *done);
 int os_close(os_file file);
 
+/* A temporary file to write and then map, which goes when it is closed and unmapped. */
+int os_open_nameless(os_file *out);
+/* The start of such a file, to read; NULL if it cannot be mapped. The file may then be closed. */
+const uint8_t *os_map(os_file file, size_t size);
+/* Takes a mapping's pages out of the process, until they are read again. */
+void os_page_out(const uint8_t *mapped, size_t size);
+void os_unmap(const uint8_t *mapped, size_t size);
+
 int os_make_folder(const char *path);
 int os_remove_folder(const char *path);
 int os_remove(const char *path);

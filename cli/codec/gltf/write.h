@@ -10,6 +10,9 @@ typedef struct gltf_request {
     const char *stem; /* of a .gltf, whose files lie beside it under that name; NULL for a GLB */
     /* Finds the file of a picture that has a name. May be NULL. */
     surf_side_reader pictures;
+    /* Called as the data is copied, for a caller that can give back the pages that were read. */
+    void (*page_out)(void *user);
+    void *page_out_user;
 } gltf_request;
 
 typedef struct gltf_beside {

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -117,6 +118,31 @@ int os_write(os_file file, const void *from, size_t size, size_t *done) {
 
 int os_close(os_file file) {
     return result_of(close((int)file));
+}
+
+int os_open_nameless(os_file *out) {
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    int length =
+        snprintf(path, sizeof path, "%s/surftool-XXXXXX", folder && *folder ? folder : "/tmp");
+    if (length < 0 || (size_t)length >= sizeof path) return ENAMETOOLONG;
+    *out = mkstemp(path);
+    if (*out < 0) return errno;
+    unlink(path);
+    return 0;
+}
+
+const uint8_t *os_map(os_file file, size_t size) {
+    void *mapped = mmap(NULL, size, PROT_READ, MAP_SHARED, (int)file, 0);
+    return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+void os_page_out(const uint8_t *mapped, size_t size) {
+    madvise((void *)mapped, size, MADV_DONTNEED);
+}
+
+void os_unmap(const uint8_t *mapped, size_t size) {
+    munmap((void *)mapped, size);
 }
 
 int os_make_folder(const char *path) {

@@ -196,6 +196,37 @@ static int make_change(change what, const char *first, const char *second) {
     return cause;
 }
 
+int os_open_nameless(os_file *out) {
+    wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
+    if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"srf", 0, path))
+        return last_error();
+    HANDLE handle = CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_ALWAYS,
+                                FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    *out = (os_file)handle;
+    if (handle != INVALID_HANDLE_VALUE) return 0;
+    int cause = last_error();
+    DeleteFileW(path);
+    return cause;
+}
+
+const uint8_t *os_map(os_file file, size_t size) {
+    HANDLE mapping = CreateFileMappingW((HANDLE)file, NULL, PAGE_READONLY, 0, 0, NULL);
+    if (!mapping) return NULL;
+    const uint8_t *mapped = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, size);
+    CloseHandle(mapping);
+    return mapped;
+}
+
+/* Unlocking pages that are not locked takes them out of the working set. */
+void os_page_out(const uint8_t *mapped, size_t size) {
+    VirtualUnlock((void *)mapped, size);
+}
+
+void os_unmap(const uint8_t *mapped, size_t size) {
+    (void)size;
+    UnmapViewOfFile(mapped);
+}
+
 int os_make_folder(const char *path) {
     return make_change(MAKE_FOLDER, path, NULL);
 }
