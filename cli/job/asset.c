@@ -13,6 +13,11 @@ surf_status job_asset(job *job, const job_input *input, surf_asset **out, surf_e
     model_file *file;
     SURF_TRY(model_file_open(job, input, GLTF_WHOLE, &file, err));
     model_file_warn_of_materials(file);
+    if (file->losses.unread_map)
+        surf_warn(job_context(job),
+                  "%s: left out the `%s` picture of its MTL file; export it as glTF, or with "
+                  "`map_Pr` and `map_Pm` for roughness and metal",
+                  job_input_name(input), file->losses.unread_map);
     file->is_whole = true;
     *out = file->asset;
     return SURF_OK;
@@ -30,6 +35,7 @@ static surf_status emit_beside(const model_file *file, const char *port, const g
     if (status == SURF_OK)
         status = job_emit_beside(file->job, port, beside->ending, beside->bytes, image, err);
     surf_image_destroy(image);
+    spill_page_out(&file->job->spill);
     return status;
 }
 
@@ -42,6 +48,10 @@ static surf_status emit_files(const model_file *file, const char *port, const gl
                                    : job_emit_bytes(file->job, port, SURF_ONLY, bytes, err);
 }
 
+static void page_out(void *user) {
+    spill_page_out(user);
+}
+
 surf_status job_emit_asset(job *job, const char *port, surf_asset *asset, surf_error *err) {
     const job_output *output = job_find_output(job, port);
     if (!output || job_only_lists(job)) return SURF_OK;
@@ -50,7 +60,8 @@ surf_status job_emit_asset(job *job, const char *port, surf_asset *asset, surf_e
         SURF_TRY(model_file_open(job, NULL, GLTF_WHOLE, &file, err));
         model_file_serve(file, asset);
     }
-    gltf_request request = {.pictures = model_file_pictures(file)};
+    gltf_request request = {
+        .pictures = model_file_pictures(file), .page_out = page_out, .page_out_user = &job->spill};
     if (surf_ends_with(output->path, ".gltf")) request.stem = job_beside_name(job, port, "");
     gltf_written written;
     surf_status status = gltf_write(job_context(job), asset, &request, &written, err);

@@ -177,8 +177,19 @@ static void end_material(mtl_reader *reader) {
     reader->has_roughness = false;
 }
 
+/* Programs disagree on what these hold: Blender puts roughness in map_Ns, and others gloss. */
+static const char *as_unread_map(obj_word key) {
+    static const char *const keys[][2] = {{"map_ns", "map_Ns"},     {"map_ks", "map_Ks"},
+                                          {"map_refl", "map_refl"}, {"map_ps", "map_Ps"},
+                                          {"disp", "disp"},         {"decal", "decal"}};
+    for (size_t i = 0; i < SURF_COUNT(keys); i++)
+        if (surf_obj_word_is(key, keys[i][0])) return keys[i][1];
+    return NULL;
+}
+
 surf_status surf_mtl_read(surf_bytes file, const char *path, const obj_names *names,
-                          surf_model *model, bool *described, surf_error *err) {
+                          surf_model *model, bool *described, const char **unread_map,
+                          surf_error *err) {
     mtl_reader reader = {.folder = {path, 0}, .model = model};
     for (size_t i = 0; path[i]; i++)
         if (path[i] == '/' || path[i] == '\\') reader.folder.size = i + 1;
@@ -192,6 +203,7 @@ surf_status surf_mtl_read(surf_bytes file, const char *path, const obj_names *na
             if (reader.material) described[number] = true;
         } else if (reader.material) {
             SURF_TRY(read_property(&reader, key, err));
+            if (!*unread_map) *unread_map = as_unread_map(key);
         }
     } while (surf_obj_next_statement(&reader.text));
     end_material(&reader);

@@ -101,8 +101,8 @@ static surf_status try_library(library_search *search, obj_word name, bool *foun
     if (search->side.read) SURF_TRY(search->side.read(search->side.user, path, &file, err));
     if (!file.data) return SURF_OK;
     *found = true;
-    surf_status status =
-        surf_mtl_read(file, path, search->materials, search->model, search->described, err);
+    surf_status status = surf_mtl_read(file, path, search->materials, search->model,
+                                       search->described, &search->losses.unread_map, err);
     if (status != SURF_OK) surf_error_in_file(err, path);
     return status;
 }

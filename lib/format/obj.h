@@ -9,6 +9,7 @@
 typedef struct surf_obj_losses {
     const char *library, *material;
     size_t material_count;
+    const char *unread_map; /* the key of an MTL picture that has no place in a material */
 } surf_obj_losses;
 
 /* Textures are named but not loaded. `losses` may be NULL. */

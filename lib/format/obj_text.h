@@ -60,8 +60,10 @@ void surf_obj_names_free(obj_names *names);
 /* A material's extra textures, if it has any, until surf_obj_share_pictures folds them in. */
 enum { MTL_OPACITY, MTL_BUMP, MTL_EXTRAS };
 
-/* Fills those of the model's materials that the MTL file at `path` describes, and marks them. */
+/* Fills those of the model's materials that the MTL file at `path` describes, and marks them.
+ * If *unread_map is NULL, it gets the key of any picture that is passed over. */
 surf_status surf_mtl_read(surf_bytes file, const char *path, const obj_names *names,
-                          surf_model *model, bool *described, surf_error *err);
+                          surf_model *model, bool *described, const char **unread_map,
+                          surf_error *err);
 
 #endif

@@ -98,6 +98,34 @@ static surf_status needs_unwrap(surf_context *ctx, const surf_asset *asset, cons
     return status;
 }
 
+/* Whether a material has pictures to paint on, and all of them are swatches. */
+static surf_status has_only_swatches(surf_asset *asset, surf_material *material, bool *out,
+                                     surf_error *err) {
+    *out = false;
+    for (int role = SURF_TEXTURE_BASE_COLOR; role <= SURF_TEXTURE_OCCLUSION; role++) {
+        surf_texture *texture = &material->textures[role];
+        SURF_TRY(surf_asset_load(asset, texture, err));
+        if (!texture->image) continue;
+        *out = surf_is_swatch(texture->image);
+        if (!*out) break;
+    }
+    return SURF_OK;
+}
+
+static surf_status set_needs_unwrap(surf_context *ctx, surf_asset *asset,
+                                    const surf_texture_set *set, const surf_reunwrap_params *params,
+                                    bool *out, surf_error *err) {
+    const surf_texture plain = {.uv_set = params->uv_set};
+    SURF_TRY(needs_unwrap(ctx, asset, params->materials, params->for_painting ? NULL : &plain, out,
+                          err));
+    if (*out || !params->for_painting) return SURF_OK;
+    for (size_t i = 0; i < set->material_count && !*out; i++)
+        if (params->materials[set->materials[i]])
+            SURF_TRY(
+                has_only_swatches(asset, &asset->materials.items[set->materials[i]], out, err));
+    return surf_asset_stow(ctx, asset, err);
+}
+
 surf_status surf_reunwrap_sets(surf_run *run, surf_asset *asset, const surf_set_list *sets,
                                uint32_t mode, const surf_reunwrap_params *params, surf_error *err) {
     surf_fact_list(run, "unwrapped[]");
@@ -105,16 +133,13 @@ surf_status surf_reunwrap_sets(surf_run *run, surf_asset *asset, const surf_set_
     if (!taken) return surf_out_of_memory(err);
     surf_reunwrap_params own = *params;
     own.materials = taken;
-    const surf_texture plain = {.uv_set = params->uv_set};
     for (size_t i = 0; i < sets->count && mode != SURF_UNWRAP_NEVER; i++) {
         const surf_texture_set *set = &sets->items[i];
         bool always = mode == SURF_UNWRAP_ALWAYS, needed = false;
         memset(taken, 0, asset->materials.count * sizeof *taken);
         for (const uint32_t *m = set->materials; m < set->materials + set->material_count; m++)
             needed |= taken[*m] = always || !params->materials || params->materials[*m];
-        if (needed && !always)
-            SURF_TRY(needs_unwrap(run->ctx, asset, taken, params->for_painting ? NULL : &plain,
-                                  &needed, err));
+        if (needed && !always) SURF_TRY(set_needs_unwrap(run->ctx, asset, set, &own, &needed, err));
         if (!needed) continue;
         if (holds_pictures) SURF_TRY(surf_asset_stow(run->ctx, asset, err));
         surf_unwrap_facts facts;

@@ -11,8 +11,16 @@
 
 #include "base/options.h"
 #include "geom/asset/pictures.h"
+#include "image/image.h"
 
 #define SURF_DEFAULT_SET_SIDE 1024
+#define SURF_LEAST_SET_SIDE 16
+
+/* Exporters put such a picture in place of a flat colour, or of a palette. No mark can show on it.
+ */
+static inline bool surf_is_swatch(const surf_image *image) {
+    return surf_image_area(image) < (size_t)SURF_LEAST_SET_SIDE * SURF_LEAST_SET_SIDE;
+}
 
 /* Rows of an option table, for two uint32_t members. */
 #define SURF_UNWRAP_OPTION(owner, member)                                                          \
@@ -22,7 +30,7 @@
                 "them to one that has none, or too few texels of its own."
 #define SURF_SET_SIZE_OPTION(owner, member)                                                        \
     "size", SURF_VALUE(owner, member),                                                             \
-        .min = 16, .max = SURF_MAX_SIDE,                                                           \
+        .min = SURF_LEAST_SET_SIDE, .max = SURF_MAX_SIDE,                                          \
         .init_text = "enough to keep the old detail, from 1024 to 4096",                           \
         .help = "The side of new pictures, for a texture set that has none or gets new UVs."
 

@@ -58,6 +58,11 @@ static surf_status final_picture(surf_painting *p, surf_sheet *sheet, surf_sheet
     /* A detail map that tiles on its own has no texel for each place, so it stays as it is. */
     if (!surf_lies_on_sheet(material, kind.role) && old && kind.map == SURF_PBR_NORMAL)
         return SURF_OK;
+    if (kind.map == SURF_PBR_ALBEDO && old && surf_is_swatch(old))
+        surf_warn(p->run->ctx,
+                  "%s: the base colour of \"%.100s\" has %u x %u texels, which can show no marks; "
+                  "set `unwrap` to `always`",
+                  p->run->sink.input_name, material->name, old->width, old->height);
     if (!surf_lies_on_sheet(material, kind.role) || surf_image_area(old) == surf_image_area(result))
         return surf_image_convert(result, result->format, out, err);
     return shrink_result(p, sheet, kind.map, result, old, out, err);

@@ -3,6 +3,7 @@
 #include "support/gltf.h"
 
 #define EXTRAS "'extras':{'id':18446744073709551615,'ratio':0.10,'text':'\xc3\xa9\\u000a'}"
+#define LINES "{'mode':1,'attributes':{'POSITION':0},'material':" /* and its number */
 
 /* A skinned and morphed square, one that is instanced twice with a line, and a hidden one. */
 static surf_bytes rich_file(void) {
@@ -189,4 +190,42 @@ Test(gltf_write, an_asset_made_in_code_is_written_afresh) {
     cr_expect_str_eq(material->name, "caf\xc3\xa9 \"1\"");
     cr_expect_eq(material->roughness, 0.123456789012F);
     surf_asset_destroy(asset);
+}
+
+/* A green square, with lines in its own mesh and in another, and an animation of this pointer. */
+static surf_asset *repainted_square(const char *pointer) {
+    test_gltf doc = {0};
+    test_gltf_square(&doc);
+    test_gltf_accessor(&doc, (const float[]){0, 1}, 8,
+                       "'type':'SCALAR','componentType':5126,'count':2,'min':[0],'max':[1]");
+    const char *members = surf_arena_printf(
+        test_arena(),
+        "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[0,0.5,0,1],'roughnessFactor':0.5,"
+        "'metallicFactor':0}}],'meshes':[{'primitives':[{" TEST_SQUARE "},'material':0},%s]},"
+        "{'primitives':[%s]}],'nodes':[{'mesh':0},{'mesh':1}],'scenes':[{'nodes':[0,1]}],"
+        "'extensionsUsed':['KHR_animation_pointer'],'animations':[{'samplers':[{'input':4,"
+        "'output':4}],'channels':[{'sampler':0,'target':{'path':'pointer','extensions':"
+        "{'KHR_animation_pointer':{'pointer':'/materials/0/pbrMetallicRoughness/%s'}}}}]}]",
+        LINES "0}", LINES "0}", pointer);
+    surf_asset *asset = test_asset_of(test_gltf_save(&doc, "lines.glb", members));
+    surf_material *material = asset->materials.items;
+    paint(asset, &material->textures[SURF_TEXTURE_BASE_COLOR], 200);
+    material->base_color.g = material->roughness = 1;
+    material->changed = true;
+    return asset;
+}
+
+Test(gltf_write, lines_keep_the_material_that_they_had) {
+    const char *json = test_json_of(test_glb_of(repainted_square("metallicFactor")));
+    cr_expect_eq(occurrences(json, LINES "1}"), 2, "%s", json);
+    cr_expect(strstr(json, "},{'pbrMetallicRoughness':{'baseColorFactor':[0,0.5,0,1],"
+                           "'roughnessFactor':0.5,'metallicFactor':0}}]"),
+              "%s", json);
+}
+
+Test(gltf_write, an_animation_of_a_value_that_has_changed_is_warned_of) {
+    test_glb_of(repainted_square("metallicFactor"));
+    cr_expect_str_eq(test_warnings(), "");
+    test_glb_of(repainted_square("roughnessFactor"));
+    cr_expect(strstr(test_warnings(), "/materials/0/pbrMetallicRoughness/roughnessFactor"));
 }

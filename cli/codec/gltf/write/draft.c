@@ -9,6 +9,7 @@
 /* Views may overlap, and each is copied. */
 #define FREE_BYTES (1U << 20)
 #define COPIES_PER_BYTE 16
+#define PAGE_OUT_BYTES (8 << 20)
 
 const char *const draft_list_names[DRAFT_LISTS] = {"meshes", "materials", "textures",   "samplers",
                                                    "images", "accessors", "bufferViews"};
@@ -75,6 +76,7 @@ static void open_draft(draft *d) {
     for (draft_list list = 0; list < DRAFT_LISTS; list++)
         d->lists[list] = tree_open(d->root, draft_list_names[list], TREE_LIST);
     d->material_numbers = SURF_NEW(d->arena, uint32_t, d->asset->materials.count);
+    d->repainted = SURF_NEW(d->arena, bool, d->known[DRAFT_MATERIALS]);
     draft_note_spares(d);
 }
 
@@ -109,11 +111,15 @@ static uint64_t lay_out_views(draft *d) {
 }
 
 static void copy_views(const draft *d, uint8_t *to) {
+    const uint8_t *paged_out = to;
     for (uint32_t i = 0; to && i < tree_count(d->lists[DRAFT_VIEWS]); i++) {
         const surf_bytes *bytes = d->lists[DRAFT_VIEWS]->items[i]->payload;
         if (bytes->size) memcpy(to, bytes->data, bytes->size);
         memset(to + bytes->size, 0, (size_t)padded(bytes->size) - bytes->size);
         to += padded(bytes->size);
+        if (!d->request->page_out || to - paged_out < PAGE_OUT_BYTES) continue;
+        d->request->page_out(d->request->page_out_user);
+        paged_out = to;
     }
 }
 
@@ -165,8 +171,8 @@ static surf_status finish(draft *d, gltf_written *out, surf_error *err) {
 
 static surf_status write_draft(draft *d, gltf_written *out, surf_error *err) {
     open_draft(d);
-    /* Also those that only points and lines show. */
     for (uint32_t i = 0; i < d->file->material_count; i++) draft_material(d, i);
+    if (d->ctx) draft_check_pointers(d);
     if (draft_ok(d)) draft_scene(d);
     for (draft_list list = 0; list < DRAFT_LISTS; list++) {
         draft_sweep(d, list);

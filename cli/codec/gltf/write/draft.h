@@ -42,6 +42,7 @@ typedef struct draft {
     uint32_t known[DRAFT_LISTS]; /* how many the source has */
     bool *spare[DRAFT_LISTS];    /* those of them that it did not use either, and that stay */
     uint32_t *material_numbers;  /* for each of the asset's: its number from 1, once it has one */
+    bool *repainted;             /* for each of the source's materials: it has changed */
     surf_table made;             /* numbers from 1, by a text that tells what was made */
     uint32_t forgotten;          /* stands in for one of those when memory has run out */
 } draft;
@@ -88,6 +89,9 @@ void draft_scene(draft *d);
 uint32_t draft_material(draft *d, uint32_t index);
 /* Points a texture reference at a texture like this one. False if it has no picture to show. */
 bool draft_texture(draft *d, tree *reference, const surf_texture *texture, const char *label);
+
+/* pointers.c. Warns of animations whose material values have changed; before any sweep. */
+void draft_check_pointers(draft *d);
 
 /* images.c. The number of a texture's image, or TREE_NONE if that cannot be had. */
 uint32_t draft_image(draft *d, const surf_texture *texture, const char *label);

@@ -186,7 +186,9 @@ uint32_t draft_material(draft *d, uint32_t index) {
                             : tree_new(d->arena, TREE_OBJECT);
     if (!json) return TREE_NONE;
     if (material->changed || !has_source) describe(d, *material, has_source, json);
-    if (was_read && has_source) list->items[source] = json;
-    d->material_numbers[index] = 1 + (was_read && has_source ? source : tree_add(list, json));
+    bool replaces = was_read && has_source;
+    if (replaces) list->items[source] = json;
+    if (replaces) d->repainted[source] = true;
+    d->material_numbers[index] = 1 + (replaces ? source : tree_add(list, json));
     return d->material_numbers[index] - 1;
 }

@@ -4,6 +4,26 @@
 
 #define INSTANCING "EXT_mesh_gpu_instancing"
 
+static void keep_old_material(draft *d, tree *owner) {
+    uint32_t source = tree_index(tree_get(owner, "material"));
+    if (source >= d->known[DRAFT_MATERIALS] || !d->repainted[source]) return;
+    uint32_t *number = draft_recall(d, "old material %u", source);
+    if (!*number)
+        *number = 1 + tree_add(d->lists[DRAFT_MATERIALS],
+                               tree_copy(draft_source(d, "materials", source)));
+    tree_set_whole(owner, "material", *number - 1);
+}
+
+/* Points and lines have no texels in a material's new pictures, so they show it as it was. */
+static tree *copy_lines(draft *d, const tree *primitive) {
+    tree *copy = tree_copy(primitive);
+    tree *mappings =
+        tree_get(tree_get(tree_get(copy, "extensions"), "KHR_materials_variants"), "mappings");
+    keep_old_material(d, copy);
+    for (uint32_t i = 0; i < tree_count(mappings); i++) keep_old_material(d, mappings->items[i]);
+    return copy;
+}
+
 /* A run of primitives in place of a source mesh's triangles. Its points and lines, which no asset
  * holds, keep their places among them if `whole` is set. */
 static tree *list_primitives(draft *d, uint32_t mesh, uint32_t first, uint32_t count, bool whole) {
@@ -14,7 +34,7 @@ static tree *list_primitives(draft *d, uint32_t mesh, uint32_t first, uint32_t c
         const surf_primitive *next = i < count ? &d->asset->primitives.items[first + i] : NULL;
         for (; place < tree_count(others) && (!next || place < next->source_primitive); place++) {
             surf_primitive name = {.source_mesh = mesh + 1, .source_primitive = place + 1};
-            if (!gltf_as_read(d->file, &name)) tree_add(list, tree_copy(others->items[place]));
+            if (!gltf_as_read(d->file, &name)) tree_add(list, copy_lines(d, others->items[place]));
         }
         if (next && next->triangle_count) tree_add(list, draft_primitive(d, next));
     }
@@ -155,9 +175,8 @@ static void patch_node(draft *d, uint32_t number, uint32_t first, const uint32_t
 void draft_scene(draft *d) {
     for (uint32_t i = 0; i < d->known[DRAFT_MESHES] && draft_ok(d); i++) {
         const gltf_span *span = &d->file->meshes[i];
-        if (span->count)
-            tree_set(d->lists[DRAFT_MESHES]->items[i], "primitives",
-                     list_primitives(d, i, span->first, span->count, true));
+        tree *list = list_primitives(d, i, span->first, span->count, true);
+        if (tree_count(list)) tree_set(d->lists[DRAFT_MESHES]->items[i], "primitives", list);
     }
     const surf_instance *instances = d->asset->instances.items;
     uint32_t count = (uint32_t)d->asset->instances.count;

@@ -141,7 +141,7 @@ Test(reunwrap, variants_extra_textures_and_unshown_primitives_follow) {
 
 static bool is_unwrapped(float left, float right, bool twice) {
     surf_asset *asset = test_asset();
-    surf_texture ramp = test_add_ramp(asset, 8);
+    surf_texture ramp = test_add_ramp(asset, 16);
     for (uint32_t i = 0; i <= twice; i++) {
         test_add_wall(asset, "wall", i ? right : left, i ? left : right);
         surf_asset_material(asset, i)->textures[SURF_TEXTURE_BASE_COLOR] = ramp;
