@@ -248,8 +248,8 @@ surf_status surf_emit_asset_preview(surf_run *run, surf_asset *asset, const surf
     surf_model *model;
     surf_image *picture;
     SURF_TRY(surf_asset_show(run, asset, SURF_ALL_ROLES, &model, err));
-    SURF_TRY(surf_preview_model(run->ctx, &(surf_preview_scene){.model = model, .windows = true},
-                                view, &picture, err));
+    surf_preview_scene scene = {.model = model, .windows = true, .translucent = true};
+    SURF_TRY(surf_preview_model(run->ctx, &scene, view, &picture, err));
     SURF_TRY(surf_keep_image(run, picture, err));
     SURF_TRY(surf_emit(run, "preview", SURF_ONLY, picture, err));
     return surf_asset_stow(run->ctx, asset, err);

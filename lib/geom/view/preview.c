@@ -19,7 +19,7 @@ typedef struct render {
     surf_studio_floor floor; /* if the scene is one */
     surf_preview_surfaces surfaces;
     surf_row_index index;
-    uint8_t *shown;              /* for each triangle: neither hidden nor culled */
+    uint8_t *casts;              /* for each triangle: whether it has a shadow */
     const surf_shadows *shadows; /* may be NULL */
     surf_vec3 background;        /* linear */
     bool flat; /* a panel, whose diagonal would show if pixels on it were shaded off centre */
@@ -31,19 +31,21 @@ typedef struct render {
 typedef struct facet {
     uint32_t triangle;
     surf_seen_triangle seen;
-    surf_vec3 face; /* unit, toward the eye */
+    surf_vec3 face;          /* unit, toward the eye */
+    const surf_vec3 *behind; /* in the clear layer: what the solid one shows at the pixel */
 } facet;
 
 static void survey_triangles(void *user, surf_chunk chunk) {
     const render *r = user;
     for (size_t t = chunk.begin; t < chunk.end; t++) {
         surf_seen_triangle seen = surf_lens_see(&r->lens, r->scene->model->positions + 3 * t);
-        r->shown[t] = !surf_preview_hides(&r->surfaces, (uint32_t)t) &&
-                      (seen.volume > 0 || !r->scene->cull_back_faces ||
-                       (r->scene->spare_double_sided &&
-                        surf_preview_is_double_sided(&r->surfaces, (uint32_t)t)));
+        bool shown = !surf_preview_hides(&r->surfaces, (uint32_t)t) &&
+                     (seen.volume > 0 || !r->scene->cull_back_faces ||
+                      (r->scene->spare_double_sided &&
+                       surf_preview_is_double_sided(&r->surfaces, (uint32_t)t)));
+        r->casts[t] = shown && surf_preview_casts_shadow(&r->surfaces, (uint32_t)t);
         surf_point outline[4];
-        int count = r->shown[t] ? surf_lens_clip(&r->lens, seen.corners, outline) : 0;
+        int count = shown ? surf_lens_clip(&r->lens, seen.corners, outline) : 0;
         if (count > 0)
             r->index.rows[t] = surf_points_rows(outline, count, r->lens.width, r->lens.height);
     }
@@ -102,7 +104,7 @@ static surf_vec3 backdrop(const render *r, surf_point pixel) {
 }
 
 static surf_vec3 shade(const render *r, facet *f, uint32_t triangle, surf_point pixel) {
-    if (triangle == SURF_NO_TRIANGLE) return backdrop(r, pixel);
+    if (triangle == SURF_NO_TRIANGLE) return f->behind ? *f->behind : backdrop(r, pixel);
     if (f->triangle != triangle) {
         const surf_vec3 *corners = r->scene->model->positions + 3 * (size_t)triangle;
         f->triangle = triangle;
@@ -117,6 +119,9 @@ static surf_vec3 shade(const render *r, facet *f, uint32_t triangle, surf_point 
     if (surface.lighting == SURF_LIT_BY_STUDIO)
         light = surf_add(light, light_surface(r, f, &surface, fragment.at, pixel));
     if (surface.lighting != SURF_UNLIT) light = surf_studio_expose(light);
+    if (f->behind)
+        light = surf_mix3(*f->behind, surf_add(light, surf_mul(surface.transmitted, *f->behind)),
+                          surface.alpha);
     return (surf_vec3){surf_saturate(light.x), surf_saturate(light.y), surf_saturate(light.z)};
 }
 
@@ -157,24 +162,34 @@ static bool see_through(const void *user, uint32_t triangle, surf_vec2 weights) 
     return true;
 }
 
-/* Which pixels show which triangle. End it with free(out->triangles). */
+static void draw_layer(const render *r, const surf_depth_buffer *buffer, surf_preview_layer layer) {
+    SURF_EACH_IN_BAND(t, &r->index, buffer->rows) {
+        surf_hole_test holes;
+        if (!surf_preview_layer_holes(&r->surfaces, (uint32_t)t, layer, &holes)) continue;
+        if (r->seen && holes.is_hole) holes = (surf_hole_test){see_through, r};
+        surf_depth_draw(buffer, r->scene->model, (uint32_t)t, holes);
+    }
+}
+
+/* Which pixels show which triangle: the samples of the solid layer, and after them any of the clear
+ * one. End it with free(out->triangles). */
 static surf_status test_depth(const render *r, surf_chunk chunk, surf_depth_buffer *out,
                               surf_error *err) {
     size_t samples = (chunk.end - chunk.begin) * r->lens.width * SAMPLES;
-    uint32_t *triangles = calloc(2 * samples, sizeof *triangles);
+    size_t all_layers = r->surfaces.any_clear ? 2 * samples : samples;
+    uint32_t *triangles = calloc(all_layers + samples, sizeof *triangles);
     if (!triangles) return surf_out_of_memory(err);
-    memset(triangles, 0xff, samples * sizeof *triangles);
+    memset(triangles, 0xff, all_layers * sizeof *triangles);
     *out = (surf_depth_buffer){.lens = &r->lens,
                                .rows = {(int32_t)chunk.begin, (int32_t)chunk.end},
                                .samples = surf_sample_pattern(SAMPLES),
                                .sample_count = SAMPLES,
-                               .nearness = (void *)(triangles + samples),
+                               .nearness = (void *)(triangles + all_layers),
                                .triangles = triangles};
-    SURF_EACH_IN_BAND(t, &r->index, out->rows) {
-        surf_hole_test holes = surf_preview_holes(&r->surfaces, (uint32_t)t);
-        if (r->seen && holes.is_hole) holes = (surf_hole_test){see_through, r};
-        surf_depth_draw(out, r->scene->model, (uint32_t)t, holes);
-    }
+    draw_layer(r, out, SURF_LAYER_SOLID);
+    surf_depth_buffer clear = *out;
+    clear.triangles += samples;
+    if (r->surfaces.any_clear) draw_layer(r, &clear, SURF_LAYER_CLEAR);
     return SURF_OK;
 }
 
@@ -193,12 +208,16 @@ static surf_status render_band(void *user, surf_chunk chunk, surf_error *err) {
     size_t plane = (chunk.end - chunk.begin) * r->lens.width;
     surf_depth_buffer buffer;
     SURF_TRY(test_depth(r, chunk, &buffer, err));
-    facet last = {.triangle = SURF_NO_TRIANGLE};
+    surf_vec3 color;
+    facet last = {.triangle = SURF_NO_TRIANGLE},
+          last_clear = {.triangle = SURF_NO_TRIANGLE, .behind = &color};
     const uint32_t *pixel = buffer.triangles;
     uint8_t *out = surf_image_row(r->image, chunk.begin);
     for (int32_t y = buffer.rows.begin; y < buffer.rows.end; y++)
         for (int32_t x = 0; x < (int32_t)r->lens.width; x++, pixel++, out += 4) {
-            surf_vec3 color = resolve(r, &last, pixel, plane, x, y);
+            color = resolve(r, &last, pixel, plane, x, y);
+            if (r->surfaces.any_clear)
+                color = resolve(r, &last_clear, pixel + SAMPLES * plane, plane, x, y);
             for (int c = 0; c < 3; c++)
                 out[c] = surf_unit_to_u8(surf_srgb_encode(r->surfaces.srgb, surf_axis(color, c)));
             out[3] = 255;
@@ -231,7 +250,7 @@ static surf_status render_into(surf_context *ctx, render *r, const shot *s, surf
                             r->scene->outdoors};
     SURF_TRY(surf_preview_prepare(ctx, r->scene, arena, &r->surfaces, err));
     r->index = surf_row_index_make(arena, model->triangle_count);
-    r->shown = SURF_NEW(arena, uint8_t, model->triangle_count);
+    r->casts = SURF_NEW(arena, uint8_t, model->triangle_count);
     if (arena->failed) return surf_out_of_memory(err);
     surf_parallel_for(ctx, model->triangle_count, 4096, survey_triangles, r);
     surf_row_index_finish(&r->index);
@@ -244,7 +263,7 @@ static surf_status render_into(surf_context *ctx, render *r, const shot *s, surf
         surf_vec3 key = surf_studio_key();
         key = surf_along(surf_along(surf_scale(r->lens.right, key.x), r->lens.up, key.y),
                          r->lens.forward, -key.z);
-        surf_shadow_params params = {&r->surfaces, r->shown, key, s->view.camera.up,
+        surf_shadow_params params = {&r->surfaces, r->casts, key, s->view.camera.up,
                                      SURF_MIN(r->lens.width, r->lens.height)};
         r->shadows = surf_shadows_cast(ctx, &params, arena);
         if (!r->shadows) return surf_out_of_memory(err);

@@ -23,6 +23,7 @@ typedef struct surf_preview_scene {
     bool windows;  /* in the studio, for liquid to reflect */
     bool floor;    /* the model is a panel that lies level, and they stand where it mirrors them */
     bool outdoors; /* that floor lies under the sky */
+    bool translucent;      /* glass and blended materials show what is behind them */
     surf_color background; /* where alpha is 0: the studio's, with the model's shadow on it */
     /* Optional: the sRGB colour that is seen in a direction, in place of the background. */
     surf_vec3 (*sky)(const void *user, surf_vec3 direction);

@@ -6,6 +6,10 @@
 
 #define SATIN 0.6F /* the roughness of a material that gives none */
 #define CLAY 0.47F /* in place of a plain white, which would show no form */
+/* Blended alpha below the first is a hole, and from the second on solid. */
+#define LEAST_ALPHA 0.004F
+#define SOLID_ALPHA 0.996F
+#define FROST 0.8F /* the share of its light that the roughest glass scatters, as if matt */
 
 typedef struct ready_map {
     const surf_mipmap *mipmap; /* NULL if there is no picture */
@@ -19,6 +23,7 @@ typedef struct surf_ready_material {
     /* What shows where there is no map. */
     surf_vec3 color, emissive;
     float roughness, metallic, cutoff;
+    bool blends, transmits; /* only in a translucent scene */
     ready_map maps[SURF_TEXTURE_ROLES];
 } ready_material;
 
@@ -42,7 +47,7 @@ surf_material surf_preview_plain_material(void) {
     return material;
 }
 
-/* Blended materials are cut, since a preview draws no translucency. */
+/* Blended materials are cut in shadows, and in a scene that is not translucent. */
 static float cutoff_of(const surf_material *material) {
     if (material->alpha_mode == SURF_ALPHA_OPAQUE) return 0;
     return material->alpha_mode == SURF_ALPHA_MASK ? material->alpha_cutoff : 0.5F;
@@ -93,7 +98,7 @@ static surf_status prepare_material(preparation *p, ready_material *ready, surf_
     settle_factors(ready);
     if (m->hidden) return SURF_OK;
     for (int i = 0; i < SURF_TEXTURE_ROLES; i++)
-        if (i != SURF_TEXTURE_HEIGHT && i != SURF_TEXTURE_TRANSMISSION)
+        if (i != SURF_TEXTURE_HEIGHT && (i != SURF_TEXTURE_TRANSMISSION || ready->transmits))
             ready->maps[i] =
                 prepare_map(p, &m->textures[i], i == SURF_TEXTURE_BASE_COLOR && ready->cutoff > 0);
     if (p->arena->failed) return surf_out_of_memory(err);
@@ -101,7 +106,8 @@ static surf_status prepare_material(preparation *p, ready_material *ready, surf_
 
     surfaces->any_lit = true;
     bool white = ready->color.x == 1 && ready->color.y == 1 && ready->color.z == 1;
-    if (white && !ready->maps[SURF_TEXTURE_BASE_COLOR].mipmap && !surfaces->model->colors)
+    if (white && !ready->transmits && !ready->maps[SURF_TEXTURE_BASE_COLOR].mipmap &&
+        !surfaces->model->colors)
         ready->color = (surf_vec3){CLAY, CLAY, CLAY};
     uint32_t set = ready->maps[SURF_TEXTURE_NORMAL].uv_set;
     if (!ready->maps[SURF_TEXTURE_NORMAL].mipmap || surfaces->tangents[set]) return SURF_OK;
@@ -123,9 +129,12 @@ surf_status surf_preview_prepare(surf_context *ctx, const surf_preview_scene *sc
     if (!out->materials) return surf_out_of_memory(err);
     preparation p = {ctx, arena, out, NULL};
     for (size_t i = 0; i < count; i++) {
-        out->materials[i].given =
-            scene->material_count > 0 ? &scene->materials[i] : &model->materials[i];
-        SURF_TRY(prepare_material(&p, &out->materials[i], err));
+        ready_material *ready = &out->materials[i];
+        ready->given = scene->material_count > 0 ? &scene->materials[i] : &model->materials[i];
+        ready->blends = scene->translucent && ready->given->alpha_mode == SURF_ALPHA_BLEND;
+        ready->transmits = scene->translucent && ready->given->transmission > 0;
+        out->any_clear |= ready->blends || ready->transmits;
+        SURF_TRY(prepare_material(&p, ready, err));
     }
     return SURF_OK;
 }
@@ -192,6 +201,56 @@ static bool is_hole(const void *user, uint32_t triangle, surf_vec2 weights) {
 surf_hole_test surf_preview_holes(const surf_preview_surfaces *surfaces, uint32_t triangle) {
     bool cut = material_of(surfaces, triangle)->cutoff > 0;
     return (surf_hole_test){cut ? is_hole : NULL, surfaces};
+}
+
+bool surf_preview_casts_shadow(const surf_preview_surfaces *surfaces, uint32_t triangle) {
+    const ready_material *material = material_of(surfaces, triangle);
+    return !(material->transmits && material->given->transmission > 0.5F) &&
+           !(material->blends && material->given->base_color.a < 0.5F);
+}
+
+static float blended_alpha(const ready_material *material, reader *r) {
+    const surf_fragment *f = r->fragment;
+    surf_vec4 albedo = {1, 1, 1, 1};
+    read_map(r, &material->maps[SURF_TEXTURE_BASE_COLOR], &albedo);
+    return albedo[3] * material->given->base_color.a *
+           surf_model_color_at(r->model, f->triangle, f->at.x, f->at.y).a;
+}
+
+static float alpha_at(const surf_preview_surfaces *surfaces, uint32_t triangle, surf_vec2 weights) {
+    surf_fragment point = {triangle, weights, weights, weights};
+    surf_taps taps;
+    return blended_alpha(material_of(surfaces, triangle),
+                         &(reader){surfaces->model, &point, NULL, &taps});
+}
+
+static bool is_not_solid(const void *user, uint32_t triangle, surf_vec2 weights) {
+    return alpha_at(user, triangle, weights) < SOLID_ALPHA;
+}
+
+static bool is_empty(const void *user, uint32_t triangle, surf_vec2 weights) {
+    return alpha_at(user, triangle, weights) < LEAST_ALPHA;
+}
+
+bool surf_preview_layer_holes(const surf_preview_surfaces *surfaces, uint32_t triangle,
+                              surf_preview_layer layer, surf_hole_test *out) {
+    const ready_material *material = material_of(surfaces, triangle);
+    bool solid = layer == SURF_LAYER_SOLID;
+    *out = surf_preview_holes(surfaces, triangle);
+    if (material->blends) out->is_hole = solid ? is_not_solid : is_empty;
+    return solid ? !material->transmits : material->transmits || material->blends;
+}
+
+/* As in KHR_materials_transmission, what passes is taken from the diffuse light, and metal passes
+ * none. It is not bent. */
+static void transmit(const ready_material *material, reader *r, surf_preview_surface *out) {
+    const ready_map *map = &material->maps[SURF_TEXTURE_TRANSMISSION];
+    surf_vec4 stored = {1, 1, 1, 1};
+    read_map(r, map, &stored);
+    float share = material->given->transmission * stored[map->channel & 3] * (1 - out->metallic) *
+                  (1 - FROST * out->roughness * out->roughness);
+    out->transmitted = surf_scale(out->albedo, share);
+    out->albedo = surf_scale(out->albedo, 1 - share);
 }
 
 static surf_vec3 decoded(const surf_srgb_tables *srgb, surf_vec4 stored) {
@@ -271,6 +330,8 @@ surf_preview_surface surf_preview_surface_at(const surf_preview_surfaces *surfac
         out.emitted = surf_add(out.emitted, out.albedo);
     } else {
         read_finish(surfaces, material, r, &out);
+        if (material->transmits) transmit(material, r, &out);
     }
+    out.alpha = material->blends ? blended_alpha(material, r) : 1;
     return out;
 }

@@ -200,3 +200,33 @@ Test(preview, a_camera_that_contradicts_itself_is_refused) {
     view.camera.yaw = view.camera.pitch = SURF_CAMERA_UNSET;
     MUST_FAIL(surf_camera_check(&view.camera, &err), "same as its target");
 }
+
+/* Where red is in front, in linear light. */
+static surf_vec3 seen_through_red(void) {
+    const uint8_t *seen = ((pixels)shoot(2)->pixels)[MIDDLE][MIDDLE / 2];
+    return (surf_vec3){surf_srgb_to_linear(seen[0] / 255.0F), surf_srgb_to_linear(seen[1] / 255.0F),
+                       surf_srgb_to_linear(seen[2] / 255.0F)};
+}
+
+Test(preview, a_blended_surface_covers_its_alpha_of_what_is_behind_and_none_of_what_is_before) {
+    make_crossing();
+    materials[0].alpha_mode = SURF_ALPHA_BLEND;
+    materials[0].base_color.a = 0.25F;
+    cr_expect_float_eq(seen_through_red().x, 1, 0.01);
+    scene.translucent = true;
+    cr_expect_float_eq(seen_through_red().x, 0.25, 0.01);
+    cr_expect_float_eq(seen_through_red().y, 0.75, 0.01);
+    cr_expect_eq(((pixels)shoot(1)->pixels)[MIDDLE][MIDDLE + MIDDLE / 2][0], 0);
+}
+
+Test(preview, glass_passes_its_transmission_times_its_colour) {
+    make_crossing();
+    scene.translucent = true;
+    materials[0].unlit = false;
+    materials[0].roughness = materials[0].metallic = 0;
+    materials[0].transmission = 0.8F;
+    materials[0].base_color = (surf_color){1, 0.5F, 1, 1};
+    float lit = seen_through_red().y;
+    materials[1].base_color.g = 0;
+    cr_expect_float_eq(lit - seen_through_red().y, 0.8 * 0.5, 0.01);
+}
