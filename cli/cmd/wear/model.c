@@ -28,18 +28,16 @@ static const surf_option options[] = {
 
 typedef struct setting {
     const model_keys *keys;
-    const surf_model *model;
+    const surf_wear_model *shape;
 } setting;
 
 static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, surf_place place,
                         surf_image **look, surf_error *err) {
     (void)look;
     const setting *s = bake->user;
-    surf_material material =
-        surf_wear_preview_material(bake->weathering, maps, s->keys->shape.uv_set);
-    surf_preview_scene scene = {.model = s->model, .materials = &material, .material_count = 1};
     surf_image *picture;
-    SURF_TRY(surf_preview_model(job_context(bake->job), &scene, &s->keys->view, &picture, err));
+    SURF_TRY(
+        surf_weathering_preview(bake->weathering, maps, s->shape, &s->keys->view, &picture, err));
     surf_status status = job_emit_image(bake->job, "preview", place, picture, err);
     surf_image_destroy(picture);
     return status;
@@ -68,7 +66,7 @@ static surf_status run(job *job, const void *params, surf_error *err) {
     SURF_TRY(job_blame(keys->model, surf_model_need_uvs(shape.model, shape.uv_set, err), err));
     surf_warn_of_collapsed_uvs(job_context(job), shape.model,
                                &(surf_texel_params){.uv_set = shape.uv_set});
-    setting scene = {.keys = keys, .model = shape.model};
+    setting scene = {.keys = keys, .shape = &shape};
     SURF_TRY(wear_plan_limit(job, &keys->plan, keys->set.wear.common.seed, &shape, err));
     wear_bake bake = {job, &keys->set, .show = show, .user = &scene};
     SURF_TRY(wear_bake_begin(&bake, &shape, err));

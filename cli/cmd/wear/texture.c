@@ -1,12 +1,11 @@
 /* Wear on a picture or a PBR set that tiles. */
 #include "cmd/wear/bake.h"
 #include "geom/level/textures.h"
-#include "ops/wear/sheet.h"
 
 static surf_status show(const wear_bake *bake, const surf_pbr_set *maps, surf_place place,
                         surf_image **look, surf_error *err) {
     (void)place;
-    return surf_wear_sheet_tile(bake->weathering, maps, look, err);
+    return surf_weathering_preview(bake->weathering, maps, NULL, NULL, look, err);
 }
 
 static surf_status check(job *job, void *params, surf_error *err) {

@@ -43,6 +43,10 @@ SURF_API surf_status surf_wear_levels(surf_context *ctx, const surf_image *pictu
                                       const surf_levels_params *params, float amount,
                                       uint32_t variant, surf_image **out, surf_image **mask,
                                       surf_error *err);
+/* A GREY8 picture that is 255 on the seams that it finds. */
+SURF_API surf_status surf_levels_seams(surf_context *ctx, const surf_image *picture,
+                                       const surf_levels_params *params, surf_image **out,
+                                       surf_error *err);
 
 /* ---- Plans: which squares of a level are worn ------------------------------------------------ */
 

@@ -53,6 +53,10 @@ typedef struct surf_sink {
 
 SURF_API void surf_sink_init(surf_sink *sink, size_t size);
 
+/* Gives the sink the facts that `surftool info` has of a model: its size, names and UV faults. */
+SURF_API surf_status surf_model_report(surf_context *ctx, const surf_model *model,
+                                       const surf_sink *sink, surf_error *err);
+
 SURF_END_DECLARATIONS
 
 #endif

@@ -150,6 +150,12 @@ SURF_API surf_status surf_weathering_create_on(surf_context *ctx, const surf_pbr
                                                const surf_wear_params *params,
                                                const surf_wear_model *model, surf_weathering **out,
                                                surf_error *err);
+/* Shows maps that it has rendered, on the model that it was made for. With a NULL model it is one
+ * tile, lit unless it is a lone picture, and `view` is not read. */
+SURF_API surf_status surf_weathering_preview(const surf_weathering *weathering,
+                                             const surf_pbr_set *maps, const surf_wear_model *model,
+                                             const surf_view *view, surf_image **out,
+                                             surf_error *err);
 
 /* ---- A whole asset, in its own materials ----------------------------------------------------- */
 

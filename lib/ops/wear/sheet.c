@@ -47,8 +47,8 @@ surf_status surf_wear_sheet_lay(surf_context *ctx, surf_image *sheet, const surf
     return lay(ctx, sheet, worn, (sheet->width + GAP) / 2, places, err);
 }
 
-surf_material surf_wear_preview_material(const surf_weathering *w, const surf_pbr_set *maps,
-                                         uint32_t uv_set) {
+static surf_material material_of(const surf_weathering *w, const surf_pbr_set *maps,
+                                 uint32_t uv_set) {
     surf_material material = surf_preview_plain_material();
     surf_material_use_set(&material, maps, uv_set);
     material.green = w->green;
@@ -57,14 +57,29 @@ surf_material surf_wear_preview_material(const surf_weathering *w, const surf_pb
     return material;
 }
 
-surf_status surf_wear_sheet_tile(const surf_weathering *w, const surf_pbr_set *maps,
-                                 surf_image **out, surf_error *err) {
+/* A set is lit, and a lone picture, whose light is painted in, is shown as it is. */
+static surf_status show_tile(const surf_weathering *w, const surf_pbr_set *maps, surf_image **out,
+                             surf_error *err) {
     const surf_image *first = surf_pbr_first(maps);
     bool lit = false;
     for (int map = SURF_PBR_NORMAL; map < SURF_PBR_MAPS; map++) lit |= maps->maps[map] != NULL;
     if (!lit) return surf_image_convert(first, first->format, out, err);
-    surf_material material = surf_wear_preview_material(w, maps, 0);
+    surf_material material = material_of(w, maps, 0);
     surf_view view = surf_view_default();
     tile_size(first, view.size);
     return surf_preview_flat(w->ctx, &material, &view, out, err);
+}
+
+surf_status surf_weathering_preview(const surf_weathering *weathering, const surf_pbr_set *maps,
+                                    const surf_wear_model *model, const surf_view *view,
+                                    surf_image **out, surf_error *err) {
+    *out = NULL;
+    if (!surf_pbr_first(maps) || (model && !model->model))
+        return surf_fail(err, SURF_E_ARGUMENT, "a preview needs a map, and any model filled in");
+    if (!model) return show_tile(weathering, maps, out, err);
+    surf_view whole;
+    SURF_TRY(surf_view_adopt(view, &whole, err));
+    surf_material material = material_of(weathering, maps, model->uv_set);
+    surf_preview_scene scene = {.model = model->model, .materials = &material, .material_count = 1};
+    return surf_preview_model(weathering->ctx, &scene, &whole, out, err);
 }

@@ -7,12 +7,6 @@
 #define WEAR_SHEET_TILES 9
 #define WEAR_SHEET_SIDE 512 /* a larger tile is shrunk by a whole factor until it fits */
 
-/* The maps as a material to light. */
-surf_material surf_wear_preview_material(const surf_weathering *w, const surf_pbr_set *maps,
-                                         uint32_t uv_set);
-/* One tile: a set is lit, and a lone picture, whose light is painted in, is shown as it is. */
-surf_status surf_wear_sheet_tile(const surf_weathering *w, const surf_pbr_set *maps,
-                                 surf_image **out, surf_error *err);
 /* A sheet with its left half laid. Destroy it even after a failure. */
 surf_status surf_wear_sheet_create(surf_context *ctx, const surf_image *before, surf_image **out,
                                    surf_error *err);

@@ -51,14 +51,20 @@ static size_t occurrences(const char *text, const char *word) {
     return count;
 }
 
+static bool same_triangle(const surf_model *a, size_t s, const surf_model *b, size_t t) {
+    bool same = true;
+    for (size_t i = 3 * s, k = 3 * t; i < 3 * s + 3; i++, k++)
+        same &= surf_same3(a->positions[i], b->positions[k]) && a->uvs[0][i].x == b->uvs[0][k].x &&
+                a->uvs[0][i].y == b->uvs[0][k].y;
+    return same;
+}
+
 /* In whatever order the triangles come. */
 static void expect_same_surface(const surf_model *a, const surf_model *b) {
     cr_assert_eq(a->triangle_count, b->triangle_count);
     for (size_t t = 0; t < a->triangle_count; t++) {
         bool found = false;
-        for (size_t k = 0; k < b->triangle_count; k++)
-            found |= !memcmp(a->positions + 3 * t, b->positions + 3 * k, 3 * sizeof(surf_vec3)) &&
-                     !memcmp(a->uvs[0] + 3 * t, b->uvs[0] + 3 * k, 3 * sizeof(surf_vec2));
+        for (size_t k = 0; k < b->triangle_count; k++) found |= same_triangle(a, t, b, k);
         cr_expect(found, "triangle %zu", t);
     }
 }

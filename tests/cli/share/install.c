@@ -29,6 +29,19 @@ Test(install, a_c_program_on_the_shared_library_gets_the_command_lines_pixels) {
                          " && readelf -d a.out | grep -q 'libsurftool.so.1]' && ./a.out");
 }
 
+Test(install, a_c_program_wears_a_model_as_the_command_line_does) {
+    test_write_text("panel.obj",
+                    "usemtl oak\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 1 3 4\n");
+    const char *expected = test_shell_ok("surftool wear panel.obj --amount 0.8 --size 64 --output "
+                                         "'{model: p.glb, albedo: <set>.png}' | grep oak")
+                               .out;
+    cr_expect_str_eq(test_shell_ok(WITH_STAGE "$TEST_CC -std=c99" STRICTLY
+                                              "\"$SOURCE/tests/install/prop.c\" "
+                                              "$(pkg-config --cflags --libs surftool) && ./a.out")
+                         .out,
+                     expected);
+}
+
 Test(install, the_same_program_is_cplusplus_and_links_statically) {
     expect_example_works("case $TEST_CC in *clang*) cxx=clang++ ;; *) cxx=g++ ;; esac; "
                          "$cxx -std=c++11" STRICTLY "-x c++ " EXAMPLE

@@ -9,8 +9,5 @@ extern const surf_option surf_levels_options[];
 
 /* Refuses keys that contradict each other. */
 surf_status surf_levels_check(const surf_levels_params *params, surf_error *err);
-/* A GREY8 picture that is 255 on the seams. */
-surf_status surf_levels_seams(surf_context *ctx, const surf_image *picture,
-                              const surf_levels_params *params, surf_image **out, surf_error *err);
 
 #endif
