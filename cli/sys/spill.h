@@ -9,8 +9,8 @@
 
 /* Starts as {0}. Any thread may call the first two. */
 typedef struct spill {
-    _Atomic(struct spilled *) latest;
     _Atomic size_t bytes_in_memory;
+    _Atomic(struct spilled *) latest;
 } spill;
 
 /* A copy that lasts until spill_free, followed by SURF_SLACK zeros; NULL without memory for it.

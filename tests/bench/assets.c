@@ -1,7 +1,7 @@
 /* Whole models in and out, as commands on one thread.
  *
  * - A GLB of a million triangles, with normals and UVs, passes through `wear` at `amount: 0`.
- * - GLBs of one square and of ten are worn and stained. Each square has a texture set of its own:
+ * - GLBs of one square and of ten are worn. Each square has a texture set of its own:
  *   three 2048 x 2048 PNGs, whose grain makes them as hard to compress as photographs. */
 #include "base/hash.h"
 #include "bench/bench.h"
@@ -63,20 +63,12 @@ static void write_squares(int count) {
     }
     fclose(obj);
     fclose(mtl);
-    bench_command(1, "surftool convert squares.obj -o squares%d.glb", count);
+    bench_command(1, "surftool convert squares.obj -o squares.glb");
 }
 
-static void compare_peaks(const char *operation, const char *flags) {
-    bench_cost costs[2];
-    for (int many = 0; many < 2; many++)
-        costs[many] = bench_command(1, "surftool %s squares%d.glb -j 1 %s -o out.glb 2>/dev/null",
-                                    operation, many ? MANY_SETS : 1, flags);
-    char row[64];
-    snprintf(row, sizeof row, "%s, one 2048 set", operation);
-    bench_report(row, costs[0].cpu, "s");
-    bench_report("  peak memory", costs[0].peak_bytes / 1e6, "MB");
-    bench_at_most("  that of ten sets, over it", costs[1].peak_bytes / costs[0].peak_bytes, "times",
-                  1.5);
+static bench_cost wear_squares(int count) {
+    write_squares(count);
+    return bench_command(1, "surftool wear squares.glb -j 1");
 }
 
 int main(void) {
@@ -84,8 +76,10 @@ int main(void) {
     write_map("albedo.png", (int[]){60, 90, 120});
     write_map("normal.png", (int[]){124, 124, 247});
     write_map("rough.png", (int[]){140, 140, 140});
-    write_squares(1);
-    write_squares(MANY_SETS);
-    compare_peaks("wear", "");
+    bench_cost one = wear_squares(1);
+    bench_report("one 2048 set", one.cpu, "s");
+    bench_report("  peak memory", one.peak_bytes / 1e6, "MB");
+    bench_at_most("  that of ten sets, over it",
+                  wear_squares(MANY_SETS).peak_bytes / one.peak_bytes, "times", 1.5);
     return 0;
 }

@@ -84,3 +84,11 @@ surf_picture *surf_asset_picture(const surf_asset *asset, size_t index) {
 surf_model_light *surf_asset_light(const surf_asset *asset, size_t index) {
     return index < asset->lights.count ? &asset->lights.items[index] : NULL;
 }
+
+void *surf_gather_items(surf_arena *arena, const void *items, size_t item_size,
+                        const uint32_t *places, size_t count) {
+    uint8_t *out = items ? surf_arena_alloc(arena, count, item_size) : NULL;
+    for (size_t i = 0; out && i < count; i++)
+        memcpy(out + i * item_size, (const uint8_t *)items + places[i] * item_size, item_size);
+    return out;
+}

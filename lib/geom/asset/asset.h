@@ -38,6 +38,21 @@ static inline uint32_t surf_part_vertex(const surf_asset *asset, const surf_mode
         .indices[corner - k + (part->mirrored ? (3 - k) % 3 : k)];
 }
 
+/* A primitive's own material is choice 0, and its variants follow. */
+static inline uint32_t surf_primitive_choice(const surf_primitive *primitive, size_t choice) {
+    return choice ? primitive->variant_materials[choice - 1] : primitive->material;
+}
+
+static inline bool surf_can_show(const surf_primitive *primitive, uint32_t material) {
+    for (size_t i = 0; i <= primitive->variant_count; i++)
+        if (surf_primitive_choice(primitive, i) == material) return true;
+    return false;
+}
+
+/* The items of an attribute at these places, in the arena; NULL for one that there is not. */
+void *surf_gather_items(surf_arena *arena, const void *items, size_t item_size,
+                        const uint32_t *places, size_t count);
+
 /* Refuses numbers that name nothing. */
 surf_status surf_asset_check(const surf_asset *asset, surf_error *err);
 

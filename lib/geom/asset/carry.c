@@ -33,16 +33,10 @@ static const surf_primitive *primitive_of(const carrier *k, size_t part) {
     return &k->c->asset->primitives.items[k->c->gathered.parts[part].primitive];
 }
 
-static bool can_show(const surf_primitive *primitive, uint32_t material) {
-    for (size_t i = 0; i <= primitive->variant_count; i++)
-        if (surf_primitive_choice(primitive, i) == material) return true;
-    return false;
-}
-
 static bool has_rival(const carrier *k, uint32_t material, uint32_t layer) {
     for (size_t part = 0; part < k->c->gathered.part_count; part++) {
         const surf_primitive *primitive = primitive_of(k, part);
-        if (!primitive->variant_count || !can_show(primitive, material)) continue;
+        if (!primitive->variant_count || !surf_can_show(primitive, material)) continue;
         for (size_t i = 0; i <= primitive->variant_count; i++)
             if (k->layer_of[surf_primitive_choice(primitive, i)] == layer) return true;
     }
@@ -63,7 +57,7 @@ static void find_layers(carrier *k) {
 static bool is_tinted(const carrier *k, uint32_t material) {
     for (size_t part = 0; k->c->params.for_painting && part < k->c->gathered.part_count; part++) {
         const surf_primitive *primitive = primitive_of(k, part);
-        if (!primitive->colors || !can_show(primitive, material)) continue;
+        if (!primitive->colors || !surf_can_show(primitive, material)) continue;
         for (const surf_color *c = primitive->colors;
              c < primitive->colors + primitive->vertex_count; c++)
             if (c->r != 1 || c->g != 1 || c->b != 1 || c->a != 1) return true;
@@ -192,7 +186,7 @@ static surf_status draw_entry(carrier *k, entry *first, bool *parts, surf_image 
         e->drawn = true;
         last = e->material;
         for (size_t part = 0; part < count; part++)
-            parts[part] |= can_show(primitive_of(k, part), last);
+            parts[part] |= surf_can_show(primitive_of(k, part), last);
     }
     return surf_carry_texture(k->c, k->map, &carried, parts, image, err);
 }

@@ -116,15 +116,8 @@ surf_model surf_gathered_view(const surf_gathered *gathered, surf_vec2 *uvs) {
     return view;
 }
 
-/* NULL for an array that there is not. */
-static void *picked(surf_arena *arena, const void *items, size_t size, const uint32_t *which,
-                    size_t count) {
-    uint8_t *out = items ? surf_arena_alloc(arena, count, size) : NULL;
-    for (size_t i = 0; out && i < count; i++)
-        memcpy(out + i * size, (const uint8_t *)items + which[i] * size, size);
-    return out;
-}
-#define PICKED(items, which) picked(arena, items, sizeof *(items), which, out.vertex_count)
+#define PICKED(items, which)                                                                       \
+    surf_gather_items(arena, items, sizeof *(items), which, out.vertex_count)
 
 /* `old_of` and `corner_of` give each new vertex's old one, and its first corner. */
 static surf_primitive rebuilt(surf_arena *arena, const surf_primitive *from, surf_new_corners given,

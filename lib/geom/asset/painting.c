@@ -18,13 +18,6 @@ static surf_status need_model(surf_painting *p, surf_error *err) {
     return surf_keep_model(p->run, p->model, err);
 }
 
-static bool can_show(const surf_primitive *primitive, uint32_t material) {
-    bool shows = primitive->material == material;
-    for (size_t i = 0; i < primitive->variant_count; i++)
-        shows |= primitive->variant_materials[i] == material;
-    return shows;
-}
-
 static void lay_part(const surf_painting *p, const surf_model_part *part, uint32_t material,
                      surf_sheet *sheet) {
     const surf_primitive *primitive = &p->asset->primitives.items[part->primitive];
@@ -58,7 +51,7 @@ surf_status surf_sheet_lay(surf_painting *p, surf_sheet *sheet, surf_error *err)
     for (const surf_model_part *part = view->parts; part < view->parts + view->part_count; part++)
         for (size_t i = 0; i < sheet->material_count && !laid[part->primitive]; i++) {
             laid[part->primitive] =
-                can_show(&p->asset->primitives.items[part->primitive], sheet->materials[i]);
+                surf_can_show(&p->asset->primitives.items[part->primitive], sheet->materials[i]);
             if (laid[part->primitive]) lay_part(p, part, sheet->materials[i], sheet);
         }
     return SURF_OK;
@@ -110,7 +103,7 @@ static bool are_alternatives(const surf_asset *asset, const surf_sheet *sheet, u
     for (size_t i = 0; i < asset->primitives.count; i++) {
         const surf_primitive *primitive = &asset->primitives.items[i];
         for (size_t k = 0; primitive->variant_count && k < sheet->material_count; k++)
-            if (can_show(primitive, material) && can_show(primitive, sheet->materials[k]))
+            if (surf_can_show(primitive, material) && surf_can_show(primitive, sheet->materials[k]))
                 return true;
     }
     return false;
@@ -152,7 +145,7 @@ static surf_status check_uvs(const surf_painting *p, uint32_t number, surf_error
     uint32_t uv_set = surf_material_placement(material).uv_set;
     for (size_t i = 0; i < p->asset->primitives.count; i++) {
         const surf_primitive *primitive = &p->asset->primitives.items[i];
-        if (can_show(primitive, number) && !primitive->uvs[uv_set])
+        if (surf_can_show(primitive, number) && !primitive->uvs[uv_set])
             return surf_fail(err, SURF_E_ARGUMENT,
                              "the material \"%s\" has triangles without UVs; set `unwrap` to "
                              "`auto`, or export the model with its UVs",
@@ -191,9 +184,8 @@ static void mark_shown(const surf_asset *asset, bool *shown) {
         for (uint32_t k = 0; k < instance->primitive_count; k++) {
             const surf_primitive *primitive =
                 &asset->primitives.items[instance->first_primitive + k];
-            shown[primitive->material] = true;
-            for (size_t v = 0; v < primitive->variant_count; v++)
-                shown[primitive->variant_materials[v]] = true;
+            for (size_t v = 0; v <= primitive->variant_count; v++)
+                shown[surf_primitive_choice(primitive, v)] = true;
         }
     }
 }

@@ -40,11 +40,6 @@ typedef struct surf_new_corners {
 surf_status surf_primitive_split(surf_asset *asset, surf_primitive *primitive,
                                  surf_new_corners corners, surf_error *err);
 
-/* A primitive's own material is choice 0, and its variants follow. */
-static inline uint32_t surf_primitive_choice(const surf_primitive *primitive, size_t choice) {
-    return choice ? primitive->variant_materials[choice - 1] : primitive->material;
-}
-
 typedef struct surf_carrying {
     surf_context *ctx;
     surf_asset *asset;

@@ -101,14 +101,6 @@ typedef struct corner_row {
     surf_vec2 uv;
 } corner_row;
 
-static void *gathered(surf_arena *arena, const void *from, size_t size, const uint32_t *places,
-                      size_t count) {
-    uint8_t *to = from ? surf_arena_alloc(arena, count, size) : NULL;
-    for (size_t i = 0; to && i < count; i++)
-        memcpy(to + i * size, (const uint8_t *)from + places[i] * size, size);
-    return to;
-}
-
 /* Gives the primitive these corners, with a vertex for each distinct one. */
 static surf_status take_corners(surf_arena *arena, const corner_row *rows, size_t corner_count,
                                 surf_primitive *p, surf_error *err) {
@@ -125,16 +117,17 @@ static surf_status take_corners(surf_arena *arena, const corner_row *rows, size_
         uvs[p->indices[i]] = rows[i].uv;
     }
     p->vertex_count = count;
-    p->positions = gathered(arena, p->positions, sizeof *p->positions, was, count);
-    p->normals = gathered(arena, p->normals, sizeof *p->normals, was, count);
-    p->tangents = gathered(arena, p->tangents, sizeof *p->tangents, was, count);
-    p->colors = gathered(arena, p->colors, sizeof *p->colors, was, count);
+    p->positions = surf_gather_items(arena, p->positions, sizeof *p->positions, was, count);
+    p->normals = surf_gather_items(arena, p->normals, sizeof *p->normals, was, count);
+    p->tangents = surf_gather_items(arena, p->tangents, sizeof *p->tangents, was, count);
+    p->colors = surf_gather_items(arena, p->colors, sizeof *p->colors, was, count);
     for (int set = 0; set < SURF_MAX_UV_SETS; set++)
         p->uvs[set] = set == SURF_LIGHTMAP_UV_SET
                           ? uvs
-                          : gathered(arena, p->uvs[set], sizeof *uvs, was, count);
-    p->source_vertices =
-        p->source_vertices ? gathered(arena, p->source_vertices, sizeof *was, was, count) : was;
+                          : surf_gather_items(arena, p->uvs[set], sizeof *uvs, was, count);
+    p->source_vertices = p->source_vertices
+                             ? surf_gather_items(arena, p->source_vertices, sizeof *was, was, count)
+                             : was;
     p->changed |= (uint32_t)SURF_HAS_UVS << SURF_LIGHTMAP_UV_SET;
     return arena->failed ? surf_out_of_memory(err) : SURF_OK;
 }
