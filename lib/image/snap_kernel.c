@@ -1,5 +1,5 @@
 /* A colour in each lane, and every entry tried in turn. That is ten times the arithmetic of
- * surf_snap, and a quarter of the time: nothing branches, and nothing waits for a division. */
+ * surf_snap, but less time: nothing branches, and nothing waits for a division. */
 #include "image/snap.h"
 
 #include "base/lanes.h"
@@ -25,25 +25,35 @@ static inline void to_oklab(const surf_snap_queue *queue, size_t first, f32v lab
     for (int c = 0; c < 3; c++) lab[c] = mix(surf_lab_from_cones[c], cones);
 }
 
-void KERNEL(surf_snap_queued)(surf_snap_queue *queue) {
-    const surf_snapper *snapper = queue->snapper;
-    float hue_weight = queue->evenly ? 1 : 4;
-    f32v labs[SURF_SNAP_QUEUE / LANES][3];
-    for (size_t i = 0; i < queue->count; i += LANES) to_oklab(queue, i, labs[i / LANES]);
-    for (size_t i = 0; i < queue->count; i += LANES) {
-        const f32v *lab = labs[i / LANES];
-        f32v least = f32v_splat(INFINITY), best = f32v_splat(0);
-        for (size_t k = 0; k < snapper->count; k++) {
-            size_t at = snapper->by_index[k];
+/* Eight colours at every width, so that narrow vectors share the fetching of each entry. */
+enum { GROUP = 8, VECTORS = GROUP / LANES };
+
+static inline void search(const surf_snapper *snapper, float hue_weight, const f32v *labs,
+                          float indices[GROUP]) {
+    f32v least[VECTORS];
+    i32v best[VECTORS] = {0};
+    for (size_t v = 0; v < VECTORS; v++) least[v] = f32v_splat(INFINITY);
+    for (size_t k = 0; k < snapper->count; k++) {
+        size_t at = snapper->by_index[k];
+        for (size_t v = 0; v < VECTORS; v++) {
+            const f32v *lab = labs + 3 * v;
             f32v l = snapper->l[at] - lab[0], a = snapper->a[at] - lab[1];
             f32v b = snapper->b[at] - lab[2], distance = l * l + hue_weight * (a * a + b * b);
-            /* Indices rise, so the latest to be nearer is the largest. */
-            best =
-                f32v_max(best, (f32v)((distance < least) & (i32v)f32v_splat(snapper->indices[at])));
-            least = f32v_min(distance, least);
+            best[v] =
+                i32v_select(distance < least[v], (i32v)f32v_splat(snapper->indices[at]), best[v]);
+            least[v] = f32v_min(distance, least[v]);
         }
-        for (size_t lane = 0; lane < LANES && i + lane < queue->count; lane++)
-            *queue->answers[i + lane] = (uint8_t)best[lane];
     }
+    memcpy(indices, best, sizeof best);
+}
+
+void KERNEL(surf_snap_queued)(surf_snap_queue *queue) {
+    size_t count = (queue->count + GROUP - 1) / GROUP * GROUP;
+    f32v labs[3 * SURF_SNAP_QUEUE / LANES];
+    float indices[SURF_SNAP_QUEUE];
+    for (size_t i = 0; i < count; i += LANES) to_oklab(queue, i, labs + 3 * i / LANES);
+    for (size_t i = 0; i < count; i += GROUP)
+        search(queue->snapper, queue->evenly ? 1 : 4, labs + 3 * i / LANES, indices + i);
+    for (size_t i = 0; i < queue->count; i++) *queue->answers[i] = (uint8_t)indices[i];
     queue->count = 0;
 }
