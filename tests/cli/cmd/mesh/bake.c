@@ -307,6 +307,14 @@ Test(mesh_bake, what_cannot_be_baked_is_refused_with_advice) {
                        "surftool mesh m.obj --output.id i.png --id-by vertex_color");
 }
 
+/* Drawn tile by tile, this would be ten thousand pictures of the audit's size. */
+Test(mesh_bake, info_audits_a_floor_that_tiles_a_hundred_times_each_way) {
+    test_write_text("m.obj", UP ISLAND(0, 0, 100, 100));
+    const char *said = test_shell_ok("surftool info m.obj | tr -s ' '").out;
+    cr_expect(strstr(said, "coverage 1\n") && strstr(said, "overlapping_texels 1048576\n"), "%s",
+              said);
+}
+
 Test(mesh_bake, info_lists_a_models_names_and_audits_its_uvs) {
     test_write_text("m.obj", "o lid\n" FRONT ISLAND(0, 0, 0.5, 1) UP ISLAND(0.25, 0, 0, 0.25));
     test_run run = test_shell_ok("surftool info m.obj | tr -s ' '");
