@@ -16,19 +16,28 @@ INLINE f32v log_of(f32v x) {
     return logarithm(x + 1e-6F);
 }
 
-/* Where a wet patch dried: sharp outside and fading inside, with salts beyond it. */
-static void blotches(photo_spot *s) {
+/* Where a wet patch dried: sharp outside and fading inside. */
+static void tides(photo_spot *s) {
     const photo_figures *m = &s->material->is;
     f32v a = amount_of(s, FX_BLOTCHES), tide = {0};
     f32v level = steered(s, FX_BLOTCHES, 0.85F * s->broad[3]) + 0.16F * s->mid[1] +
                  0.1F * s->swell[0] + 0.04F * s->tooth[0] + 0.3F * s->at[AT_HOLLOW] - 0.55F;
     for (int ring = 0; ring < 3; ring++) {
         f32v inside = level - 0.42F * (float)ring - 0.12F * s->swell[ring + 1];
-        tide += cut(s, inside, 0.85F, 0.2F, 0.05F) *
-                (0.2F + 0.8F * grown(at_least(inside, 0) * -9)) * ease(-1, 1.2F, s->swell[ring]);
+        f32v wet = cut(s, inside, 0.85F, 0.2F, 0.05F);
+        if (!any(wet > 0)) continue;
+        tide +=
+            wet * (0.2F + 0.8F * grown(at_least(inside, 0) * -9)) * ease(-1, 1.2F, s->swell[ring]);
     }
+    if (!any(tide > 0)) return;
     tide *= 0.22F * a * m->tides * grown(0.25F * s->lodges);
     stain(s, tide, m->porous > 0 ? &tide_ink : &s->material->inks[INK_BLOTCH]);
+    note(s, FX_BLOTCHES, saturate(2 * tide));
+}
+
+static void salts(photo_spot *s) {
+    const photo_figures *m = &s->material->is;
+    f32v a = amount_of(s, FX_BLOTCHES);
     f32v own = unit_deviate(s, 3);
     f32v salt = steered(s, FX_BLOTCHES, -0.75F * s->broad[1]) + 0.2F * s->mid[1] +
                 0.25F * s->fall[1] + 0.3F * s->sweep[1] + 0.25F * own;
@@ -43,17 +52,18 @@ static void blotches(photo_spot *s) {
         salt += ring * saturate((a * 0.35F * grown(0.8F * s->broad[2]) - chance(h, 1)) * 5) *
                 (m->bloom * drop->shown);
     }
+    if (!any(salt > 0)) return;
     salt = at_most(salt, 0.85F);
     lay_ink(s, salt, INK_BLOTCH, at_most(0.45F + 2 * lightness(s), 1) * (1 + 0.12F * s->grit[0]),
             0.9F);
-    note(s, FX_BLOTCHES, saturate(larger(salt, 2 * tide)));
+    note(s, FX_BLOTCHES, salt);
 }
 
 /* Spills and scabs that each happened once: ragged, of any tone, with a dark rim and a damp halo.
  */
 static void blot(photo_spot *s, photo_cell cell) {
     f32v a = amount_of(s, FX_BLOTCHES) * s->material->is.tides;
-    u32v h = stirred(cell.name + 14);
+    u32v h = name_of(cell.name + 14);
     f32v born = saturate((a * 0.3F * grown(s->bend[0]) - chance(h, 0)) * 8) *
                 saturate(cell.to_border * 0.12F);
     if (!any(born > 0)) return;
@@ -84,15 +94,16 @@ static void blots(const photo_batch *b) {
     for (size_t i = 0; i < b->count; i++) blot(b->spots[i], cells[i]);
 }
 
-/* Lichen: ochre or grey crusts with dark rims, and pale rosettes round them. */
+/* Lichen: ochre or grey crusts with dark rims. */
 static void crusts(photo_spot *s) {
     f32v a = amount_of(s, FX_BLOTCHES);
     float many = s->material->is.crusts;
     f32v field = 0.66F * steered(s, FX_BLOTCHES, s->broad[1]) + 0.5F * s->mid[0] +
                  0.3F * s->mid[3] + 0.22F * s->tooth[1] + flaked(s, 1, 0, 0.1F, 0.12F, 0.1F);
     f32v past = a - at_least(1.48F - 0.3F * many - 0.26F * field, 0.15F), begun = saturate(a * 6);
-    f32v crust = cut(s, past, 0.17F, 0.15F, 0.04F) * begun,
-         heart = saturate(past * 6 + 0.15F * s->grit[1] + 0.2F * s->tooth[3]);
+    f32v crust = cut(s, past, 0.17F, 0.15F, 0.04F) * begun;
+    if (!any(crust > 0)) return;
+    f32v heart = saturate(past * 6 + 0.15F * s->grit[1] + 0.2F * s->tooth[3]);
     f32v ochre = ease(-0.6F, 0.8F, s->broad[0] + 0.5F * s->swell[2]),
          tone = grown(0.25F * s->grit[2] + 0.12F * s->tooth[2]);
     const float rim[3] = {0.085F, 0.08F, 0.06F}, grey[3] = {0.3F, 0.31F, 0.25F},
@@ -101,17 +112,27 @@ static void crusts(photo_spot *s) {
     for (int c = 0; c < 3; c++)
         color[c] = mix(all(rim[c]), mix(all(grey[c]), all(gold[c]), ochre), heart) * tone;
     lay(s, crust * 0.8F, color, all(0.95F));
+    s->is.height += crust * (0.12F + 0.05F * s->tooth[2]);
+    note(s, FX_BLOTCHES, crust);
+}
+
+/* And pale rosettes of it. */
+static void rosettes(photo_spot *s) {
+    f32v a = amount_of(s, FX_BLOTCHES);
+    float many = s->material->is.crusts;
     const photo_flake *colony = &s->flakes[0];
-    u32v h = stirred(colony->cell.name + 12);
+    u32v h = name_of(colony->cell.name + 12);
     f32v radius = saturate((a * 0.035F * many * grown(1.1F * s->broad[2]) - chance(h, 0)) * 12) *
                   (2 + 9 * squared(chance(h, 1)));
+    if (!any(radius > 0)) return;
     f32v rosette =
         saturate((radius * (1 + 0.22F * s->tooth[0] + 0.2F * s->mid[2]) - colony->cell.to_site) *
                  (0.7F * s->scene->per_texel)) *
         colony->shown;
-    lay_ink(s, rosette * saturate(0.55F + 0.2F * s->tooth[3]), INK_BLOTCH, 0.8F * tone, 0.95F);
-    s->is.height += larger(crust, rosette) * (0.12F + 0.05F * s->tooth[2]);
-    note(s, FX_BLOTCHES, larger(crust, rosette));
+    lay_ink(s, rosette * saturate(0.55F + 0.2F * s->tooth[3]), INK_BLOTCH,
+            0.8F * grown(0.25F * s->grit[2]), 0.95F);
+    s->is.height += rosette * (0.12F + 0.05F * s->tooth[2]);
+    note(s, FX_BLOTCHES, rosette);
 }
 
 /* The load is log-normal: mostly clean, and here and there filthy. */
@@ -122,7 +143,7 @@ static void grime(photo_spot *s) {
                    (saturate(0.7F + 0.3F * s->swell[1] + 0.2F * s->broad[0]) +
                     1.1F * (float)s->scene->solid);
     f32v field = steered(s, FX_GRIME, 0.68F * s->broad[1]) +
-                 (0.2F + 0.13F * m->porous) * s->mid[0] + 0.15F * s->mid[2] + 0.16F * s->sweep[2] +
+                 (0.24F + 0.2F * m->porous) * s->mid[0] + 0.15F * s->mid[2] + 0.16F * s->sweep[2] +
                  0.14F * s->fall[0] + shelter + 0.25F * s->at[AT_RISE] +
                  (s->scene->solid ? 0.25F : -0.25F);
     f32v log_load = log_of(a * a * m->grime) + field, load = a * a * m->grime * grown(field),
@@ -141,7 +162,9 @@ static void grime(photo_spot *s) {
     f32v black = amount_of(s, FX_SOOT),
          worst = squared(black) * m->grime *
                  grown(at_most(1.3F * field - 1.9F + 0.5F * s->swell[3], 2));
-    f32v soot = 0.9F * specks(s, worst, 8) + 0.5F * grains(s, log_of(worst)) * saturate(black * 8);
+    worst = beyond(worst, 0.05F);
+    if (!any(worst > 0)) return;
+    f32v soot = 0.9F * specks(s, worst, 8) + 0.5F * grains(s, log_of(worst)) * saturate(worst * 20);
     stain(s, soot, &soot_ink);
     note(s, FX_SOOT, saturate(soot));
 }
@@ -152,7 +175,8 @@ static void decay(photo_spot *s) {
     f32v a = amount_of(s, FX_SEAM_RUST), damp = s->at[AT_CREASE] + 0.4F * s->at[AT_JOINT];
     f32v load = a * a * (damp + 0.03F) * grown(0.9F * s->broad[2] + 0.5F * s->mid[3]);
     bool corrodes = m->runoff != RUNS_CLEAR;
-    load *= corrodes ? 0.7F : 0.6F * m->mould;
+    load = beyond(load * (corrodes ? 0.7F : 0.6F * m->mould), 0.02F);
+    if (!any(load > 0)) return;
     f32v depth = 0.7F * load / (1 + load) * grown(0.3F * s->lodges) + specks(s, load * 0.8F, 9);
     stain(s, depth, &s->material->inks[corrodes ? INK_STAIN : INK_GRIME]);
     note(s, FX_SEAM_RUST, saturate(depth));
@@ -162,23 +186,27 @@ static void decay(photo_spot *s) {
  * which on a sealed face is the darkest part. */
 static f32v strands(const photo_spot *s, f32v load, int field) {
     float porous = s->material->is.porous;
-    f32v wet = load * grown(0.3F * s->fall[field] + 0.42F * s->fall[field + 2] + 0.14F * s->mid[1] -
-                            0.15F);
+    /* In places it runs as a sheet. */
+    f32v parted = within(0.28F + 0.2F * s->swell[field], 0.03F, 0.6F);
+    f32v wet = load * grown(0.45F * s->fall[field] + parted * s->fall[field + 2] +
+                            0.22F * s->mid[1] + 0.2F * s->swell[field + 2] - 0.25F);
     f32v inside = log_of(wet) + 1.4F + 0.14F * s->tooth[field];
-    f32v tongue = ease(0, 0.2F + 0.5F * s->scene->mid_blur, inside) *
+    f32v tongue = ease(0, 0.2F + 0.5F * s->scene->mid_blur, inside) * saturate(load * 50) *
                   (0.5F + (1.6F - 1.3F * porous) * grown(at_least(inside, 0) * -3));
     f32v depth = 0.6F * wet + 0.1F * tongue;
     /* However heavy it is, cleaner water has washed threads through it. */
-    f32v threads = 0.25F * s->fall[3 - field] + 0.14F * s->fall[field + 2] +
-                   (0.1F + 0.16F * porous) * s->mid[2];
+    f32v threads = 0.55F * parted * s->fall[3 - field] + (0.2F + 0.12F * porous) * s->mid[2] +
+                   0.12F * s->sweep[field];
     return 1.4F * depth / (1 + depth) *
-           grown((0.26F + 0.18F * porous) * s->lodges + threads - 0.08F);
+           grown((0.3F + 0.15F * porous) * s->lodges + threads - 0.08F);
 }
 
 static void streaks(photo_spot *s) {
     const photo_material *m = s->material;
-    f32v a = amount_of(s, FX_STAINS);
-    f32v depth = strands(s, at_most(s->at[AT_DIRT], 3) * a * m->is.streaks, 0);
+    f32v load =
+        beyond(at_most(s->at[AT_DIRT], 3) * amount_of(s, FX_STAINS) * m->is.streaks, 0.015F);
+    if (!any(load > 0)) return;
+    f32v depth = strands(s, load, 0);
     stain(s, depth, &m->inks[m->is.runoff == RUNS_CLEAR ? INK_STAIN : INK_GRIME]);
     /* Water also leaves lime, which only shows on what is dark. */
     f32v lime = at_most(depth, 0.5F) *
@@ -186,13 +214,20 @@ static void streaks(photo_spot *s) {
                 saturate(1 - 5 * lightness(s));
     lay_ink(s, 0.45F * lime, INK_BLOTCH, all(0.55F), 0.9F);
     note(s, FX_STAINS, saturate(depth));
+}
+
+static void corrosion_runs(photo_spot *s) {
+    const photo_material *m = s->material;
+    f32v a = amount_of(s, FX_STAINS);
     for (int i = 0; i < 2; i++) {
-        f32v load = s->at[AT_RUST + i] * saturate(a * 4) * s->scene->strengths[FX_STAINS];
+        f32v load =
+            beyond(s->at[AT_RUST + i], 0.004F) * saturate(a * 4) * s->scene->strengths[FX_STAINS];
         if (!any(load > 0)) continue;
         load *= m->is.runoff == RUNS_CLEAR ? 3 + 3 * m->is.porous
                 : s->scene->solid          ? 0.9F
                                            : 1; /* it soaks in */
-        depth = strands(s, load, 1) * (m->is.runoff == RUNS_CLEAR ? all(1) : 1 - 0.85F * s->broken);
+        f32v depth =
+            strands(s, load, 1) * (m->is.runoff == RUNS_CLEAR ? all(1) : 1 - 0.85F * s->broken);
         stain(s, depth, &m->inks[INK_RUST_RUN + i]);
         note(s, FX_STAINS, saturate(depth));
     }
@@ -228,10 +263,12 @@ static void greenery(photo_spot *s) {
         steered(s, FX_MOSS, 0.65F * s->broad[2] + 0.3F * s->broad[1]) + 0.35F * s->mid[3] + damp;
     f32v a = amount_of(s, FX_MOSS),
          film = amount_of(s, FX_GRIME) * s->material->is.algae + 0.35F * a;
-    f32v load = film * film * grown(at_most(1.3F * field - 1.2F, 2));
-    f32v depth = 0.5F * load / (1 + 0.7F * load) * grown(0.4F * s->lodges);
-    stain(s, depth, &algae_ink);
-    note(s, scene->strengths[FX_MOSS] > 0 ? FX_MOSS : FX_GRIME, saturate(depth));
+    f32v load = beyond(film * film * grown(at_most(1.3F * field - 1.2F, 2)), 0.02F);
+    if (any(load > 0)) {
+        f32v depth = 0.5F * load / (1 + 0.7F * load) * grown(0.4F * s->lodges);
+        stain(s, depth, &algae_ink);
+        note(s, scene->strengths[FX_MOSS] > 0 ? FX_MOSS : FX_GRIME, saturate(depth));
+    }
     if (scene->strengths[FX_MOSS] == 0) return;
     f32v tufts =
         0.55F * s->tooth[1] + 0.7F * s->grit[1] +
@@ -274,16 +311,21 @@ static void dust(photo_spot *s) {
 void KERNEL(surf_photo_deposits)(const photo_batch *b) {
     const photo_figures *m = &b->material->is;
     const float *strengths = b->scene->strengths;
-    EACH_SPOT (s, b) blotches(s);
+    EACH_SPOT (s, b) tides(s);
+    if (m->bloom > 0)
+        EACH_SPOT (s, b) salts(s);
     blots(b);
-    if (m->crusts > 0)
+    if (m->crusts > 0) {
         EACH_SPOT (s, b) crusts(s);
+        EACH_SPOT (s, b) rosettes(s);
+    }
     EACH_SPOT (s, b) grime(s);
     if (m->mould > 0 || m->runoff != RUNS_CLEAR)
         EACH_SPOT (s, b) decay(s);
     if (b->scene->solid)
         EACH_SPOT (s, b) splash(s);
     EACH_SPOT (s, b) streaks(s);
+    EACH_SPOT (s, b) corrosion_runs(s);
     if (m->algae > 0 || strengths[FX_MOSS] > 0)
         EACH_SPOT (s, b) greenery(s);
     if (strengths[FX_DUST] > 0)

@@ -93,7 +93,8 @@ static void fill_grit(photo_spot *s) {
 }
 
 static void fill_flakes(const photo_batch *b, uint32_t k) {
-    static const float sizes[FLAKE_SIZES] = {36, 13, 4.8F, 1.9F};
+    static const float sizes[FLAKE_SIZES] = {36, 13, 4.8F, 1.9F},
+                       speck_radii[FLAKE_SIZES] = {4.2F, 2.2F, 1.1F, 0.6F};
     float per_texel = b->scene->per_texel, size = sizes[k];
     float shown = surf_saturate(size * per_texel - 1.2F), ragged = SURF_MIN(0.2F * size, 1.1F);
     if (shown == 0) {
@@ -120,6 +121,12 @@ static void fill_flakes(const photo_batch *b, uint32_t k) {
         f32v share = at_most(0.5F + cells[i].to_border * per_texel, 1) * shown;
         for (int f = 0; f < PHOTO_FIELDS; f++)
             flake->value[f] = deviate(own, f) * share + deviate(other, f) * (shown - share);
+        f32v u = chance(cells[i].name, 3);
+        f32v radius = (0.2F + 0.8F * u * (u * u)) * (speck_radii[k] * per_texel) *
+                      at_least(1 + 0.3F * b->spots[i]->tooth[k], 0);
+        /* One that is smaller than a texel only tints it. */
+        flake->speck = saturate(at_least(radius, 0.5F) + 0.45F - cells[i].to_site * per_texel) *
+                       at_most(4 * radius * radius, 1) * shown;
     }
 }
 
@@ -145,7 +152,7 @@ static void fill_fall(const photo_batch *b) {
         photo_point places[BATCH_SPOTS];
         for (size_t i = 0; i < b->count; i++) {
             const photo_spot *s = b->spots[i];
-            f32v meander = (s->swell[0] * 1.1F + s->ripple[0] * 0.3F) * scene->spread;
+            f32v meander = (s->swell[0] * 1.7F + s->ripple[0] * 0.55F) * scene->spread;
             /* Each strand starts at a height of its own. */
             f32v start = k ? n[k - 1][i].of[3] * (0.4F * length) : all(0);
             places[i] =
@@ -238,22 +245,4 @@ void KERNEL(surf_photo_broad)(const photo_scene *scene, const photo_places *plac
         EACH_SPOT (s, &b)
             for (int f = 0; f < PHOTO_FIELDS; f++) f32v_store(out[f] + s->first, s->broad[f]);
     }
-}
-
-f32v KERNEL(surf_photo_specks)(const photo_spot *s, f32v load, uint32_t salt) {
-    static const float radii[FLAKE_SIZES] = {4.2F, 2.2F, 1.1F, 0.6F},
-                       many[FLAKE_SIZES] = {0.7F, 1, 0.7F, 0.4F};
-    float per_texel = s->scene->per_texel;
-    f32v cover = {0}, ragged = at_least(1 + 0.3F * s->tooth[salt % PHOTO_FIELDS], 0) * per_texel;
-    for (int k = 0; k < FLAKE_SIZES && s->flakes[k].shown > 0; k++) {
-        const photo_flake *flake = &s->flakes[k];
-        u32v h = flake->cell.name * (SURF_HASH_ROW * (2 * salt + 1) | 1);
-        f32v born = at_most((load * many[k] - chance(h, 3)) * 6, 1);
-        f32v u = chance(h, 2), radius = (0.2F * radii[k] + 0.8F * radii[k] * u * (u * u)) * ragged;
-        /* One that is smaller than a texel only tints it. */
-        f32v disc = saturate(at_least(radius, 0.5F) + 0.45F - flake->cell.to_site * per_texel) *
-                    at_most(4 * radius * radius, 1);
-        cover = larger(cover, disc * (born * flake->shown));
-    }
-    return cover;
 }

@@ -3,6 +3,8 @@
 #include "ops/wear/photo/spot.h"
 
 #define RING_MM 9.0F
+#define SPLIT_MM 31.0F   /* from one long split to the next */
+#define FIGURE_MM 700.0F /* the length of an arch */
 #define KNOT_BOX_MM 210.0F
 
 /* Noise that is drawn out along the grain. On a model, space is squeezed along it. */
@@ -48,34 +50,34 @@ static void figure(const photo_batch *b, photo_point *bent) {
     KERNEL(surf_photo_boxes)
     (CUBES(scene, KNOT_BOX_MM, scene->shared.seed + 58), b->count, bent, boxes);
     for (size_t i = 0; i < b->count; i++) part_round_knot(b->spots[i], &boxes[i], &bent[i]);
-    along_grain(b, bent, 85, 700, FIBRE_SIZES, n);
-    float rings[3] = {0.71F / RING_MM, 0.83F / RING_MM, 0.59F / RING_MM};
-    for (int k = 0; !scene->solid && k < 2; k++) rings[k] = scene->per_extent[k];
+    along_grain(b, bent, 85, FIGURE_MM, FIBRE_SIZES, n);
+    static const float slant[3] = {0.71F, 0.83F, 0.59F};
+    /* Short arches are also low. */
+    float height = (1.5F + 11 * scene->plain) * SURF_MIN(0.6F * scene->extent[0] / FIGURE_MM, 1.0F);
     for (size_t i = 0; i < b->count; i++) {
         photo_spot *s = b->spots[i];
         const f32v *grain = &s->at[AT_GRAIN];
-        f32v along = dot(bent[i].of, grain), depth = {0};
-        f32v wander = (1.5F + 14 * scene->plain) * n[i].of[0];
-        for (int k = 0; k < 3; k++) {
-            depth += (bent[i].of[k] - grain[k] * along + wander * (1 - squared(grain[k]))) *
-                     rings[k] * (float)(k < 2 || scene->solid);
+        f32v along = dot(bent[i].of, grain), wander = height * n[i].of[0];
+        s->in_log = all(0);
+        for (int k = 0; k < 2 + scene->solid; k++) {
+            s->in_log += (bent[i].of[k] - grain[k] * along) * (scene->solid ? slant[k] : 1);
             bent[i].of[k] += 0.3F * wander;
         }
-        s->ring = depth;
+        s->wander = wander;
         for (int f = 0; f < PHOTO_FIELDS; f++)
             s->broad[f] = 0.62F * s->broad[f] + 0.62F * n[i].of[(f + 1) % PHOTO_FIELDS];
     }
 }
 
 void KERNEL(surf_photo_comb)(const photo_batch *b) {
-    static const float widths[FIBRE_SIZES] = {28, 8.5F, 2.9F, 1},
-                       lengths[FIBRE_SIZES] = {520, 230, 80, 20};
+    static const float widths[FIBRE_SIZES] = {28, 8.5F, 2.9F, 1.25F},
+                       lengths[FIBRE_SIZES] = {520, 230, 70, 14};
     bool is_wood = b->material->is.fibres > 0;
     photo_point bent[BATCH_SPOTS];
     photo_sample n[BATCH_SPOTS];
     for (size_t i = 0; i < b->count; i++) {
         const photo_spot *s = b->spots[i];
-        f32v shift = chance(s->piece, 0) * 900 + 0.45F * s->swell[1] + 0.06F * s->ripple[1];
+        f32v shift = chance(s->piece, 0) * 900 + 0.22F * s->swell[1] + 0.06F * s->ripple[1];
         for (int k = 0; k < 3; k++) bent[i].of[k] = s->at[AT_X + k] + shift;
     }
     if (is_wood) figure(b, bent);
@@ -107,29 +109,35 @@ void KERNEL(surf_photo_comb)(const photo_batch *b) {
     }
 }
 
+/* On a picture a whole number must fit across the grain. */
+INLINE float per_pitch(const photo_spot *s, float pitch) {
+    if (s->scene->solid) return 1 / pitch;
+    float across = s->scene->extent[s->at[AT_GRAIN][0] > 0], count = across / pitch + 0.5F;
+    return (float)(int32_t)SURF_CLAMP(count, 1.0F, 4e6F) / across;
+}
+
 /* Late wood stands proud and dark, with a sharp side and a soft one. */
 static void wash_out(photo_spot *s) {
     const photo_scene *scene = s->scene;
-    /* On a picture `ring` is in laps, and a whole number of rings must fit in one. */
-    float laps = scene->extent[s->at[AT_GRAIN][0] > 0] / RING_MM + 0.5F;
-    f32v ring = s->ring * (scene->solid ? 1 : (float)(int32_t)SURF_CLAMP(laps, 1.0F, 4e6F)) +
-                0.5F * s->fibres[0].value[2] + 0.09F * s->fibres[1].value[2] + 0.035F * s->tooth[1];
+    f32v ring = (s->in_log + s->wander) * per_pitch(s, RING_MM) + 0.75F * s->fibres[0].value[2] +
+                0.16F * s->fibres[1].value[2] + 0.06F * s->tooth[1];
     f32v rest = ring - whole(ring);
     float blur = SURF_CLAMP(scene->texel / RING_MM * 1.2F, 0.08F, 0.5F);
     float shown = surf_saturate(RING_MM * scene->per_texel - 1.8F) * scene->plain;
     f32v late = (squared(rest) * saturate((1 - rest) * (1 / blur)) - 0.25F) * shown *
-                saturate(0.7F + 0.3F * s->swell[0] + 0.2F * s->mid[2]);
-    f32v ridges = 0.3F * s->fibres[0].value[0] + 0.35F * s->fibres[1].value[0] +
-                  (0.5F * s->fibres[2].value[0] + 0.55F * s->fibres[3].value[0]) *
-                      within(1 + 0.4F * s->swell[3], 0.3F, 1.8F);
+                saturate(0.55F + 0.3F * s->swell[0] + 0.3F * s->mid[2] + 0.3F * s->tooth[3]);
+    f32v ridges =
+        0.3F * s->fibres[0].value[0] + 0.35F * s->fibres[1].value[0] +
+        (0.55F * s->fibres[2].value[0] + 0.8F * s->fibres[3].value[0] + 0.45F * s->grit[2]) *
+            within(1 + 0.4F * s->swell[3], 0.3F, 1.8F);
     f32v washed = saturate(s->at[AT_AMOUNT] * 2);
-    f32v knot = ease(1.25F, 0.85F, s->knot), turns = s->knot * 3;
-    f32v heart = knot * (0.6F + 0.9F * f32v_abs(turns - whole(turns) - 0.5F) +
-                         0.6F * ease(0.4F, 0.1F, s->knot));
-    f32v resin = 0.85F * late + 0.8F * heart + 0.3F * ease(3, 1, s->knot);
+    f32v knot = ease(1.1F, 0.95F, s->knot), turns = s->knot * 3;
+    f32v heart = knot * (0.1F + 1.1F * f32v_abs(turns - whole(turns) - 0.5F) +
+                         0.9F * ease(0.7F, 1, s->knot) + 0.8F * ease(0.35F, 0.1F, s->knot));
+    f32v resin = 0.65F * late + 0.8F * heart + 0.3F * ease(3, 1, s->knot);
     for (int c = 0; c < 3; c++)
         s->is.color[c] *= grown(washed * (0.15F * ridges - resin * (0.9F + 0.13F * (float)c)));
-    s->is.height += washed * (0.1F * ridges + 0.4F * late + 0.3F * knot);
+    s->is.height += washed * (0.1F * ridges + 0.28F * late + 0.3F * knot);
 }
 
 /* Splinters lift away, and leave paler wood with a shadow along one side. */
@@ -152,10 +160,16 @@ static void check(photo_spot *s) {
     f32v vary = saturate(a * 4) * grown(0.4F * s->tooth[2]);
     for (size_t k = 0; k < FIBRE_SIZES; k++) {
         const photo_fibre *fibre = &s->fibres[k];
-        f32v open = within(stress - 0.62F - 0.09F * (float)k * m->fibres + 0.33F * fibre->value[2],
-                           0, 0.6F) *
-                    vary;
+        f32v open =
+            within(stress - 0.6F - 0.1F * (float)k * m->fibres + 0.33F * fibre->value[2], 0, 0.6F) *
+            vary;
         f32v distance = f32v_abs(fibre->value[1] + 0.03F * s->grit[1]) * (0.7F * fibre->width);
+        if (k == 0 && m->fibres > 0) { /* the longest would be seen to make loops */
+            f32v lane =
+                (s->in_log + 0.5F * s->wander + 2.2F * fibre->value[1] + 0.12F * s->tooth[1]) *
+                per_pitch(s, SPLIT_MM);
+            distance = f32v_abs(lane - whole(lane) - 0.5F) * SPLIT_MM;
+        }
         float half_width = 0.3F * sqrtf(fibre->width);
         splits = larger(splits, line(s, distance, open * half_width) * fibre->shown);
         damp += open * saturate(1 - distance * (0.2F / half_width)) * fibre->shown;

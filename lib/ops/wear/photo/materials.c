@@ -21,7 +21,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
     [SURF_WEAR_METAL] = {
         COLORS(0x38322a, RUST_RUN, 0xb4b2aa, 0x5e5650, 0x603e2c, 0x362c2a, 0xc4c6c8, 0x62605c),
         .roughness = 0.4F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 0.45F, .dull = 0.12F,
-        .units = 0.5F, .rub = 0.7F, .peel = 1.08F, .flaky = 0.12F, .coat_mm = 0.02F, .bare = 1,
+        .units = 0.5F, .rub = 0.6F, .peel = 1.04F, .flaky = 0.12F, .coat_mm = 0.02F, .bare = 1,
         .runoff = RUNS_RUST, .scratches = 1.1F, .grime = 0.5F, .streaks = 0.45F, .porous = 0.25F,
         .tides = 0.5F, .bloom = 0.15F},
     [SURF_WEAR_STONE] = {
@@ -36,11 +36,11 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         .roughness = 0.2F, .etch = 0.2F, .veils = 0.3F, .fade = 0.08F, .dull = 0.2F, .units = 0.6F,
         .chips = 0.9F, .spalls = 0.15F, .depth_mm = 2.2F, .jagged = 0.5F, .solid = 0.05F,
         .cracks = 1, .crack_cell_mm = 300, .crack_mm = 0.4F, .wander = 0.35F, .snaps = true,
-        .craze = 0.6F, .scratches = 0.35F, .grime = 0.55F, .streaks = 0.45F, .porous = 0.1F,
+        .craze = 0.6F, .scratches = 0.35F, .grime = 0.6F, .streaks = 0.3F, .porous = 0.1F,
         .tides = 0.7F, .bloom = 0.15F, .mould = 1},
     [SURF_WEAR_WOOD] = {
         COLORS(0x2e2820, 0x382e22, 0xb0aa9c, 0xb09876, 0x857a6a, 0x3e3328, 0xb8a484, 0x7c7a74),
-        .roughness = 0.65F, .etch = 0.45F, .veils = 0.7F, .fade = 0.85F, .dull = 0.4F, .units = 1,
+        .roughness = 0.65F, .etch = 0.75F, .veils = 0.7F, .fade = 1, .dull = 0.4F, .units = 1,
         .fibres = 1, .rub = 0.55F, 
         .checks = 1, .scratches = 0.25F, .grime = 0.7F, .streaks = 0.2F, .porous = 0.8F,
         .tides = 0.2F, .bloom = 0.1F, .mould = 0.7F, .algae = 0.5F},
@@ -48,7 +48,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         COLORS(0x38322a, RUST_RUN, 0xb8b6ac, 0x9c9a90, 0x5e3c2a, 0x342a28, 0xa8aaac, 0xb4b4ac),
         .roughness = 0.4F, .etch = 0.4F, .veils = 0.75F, .fade = 0.18F, .dull = 0.3F,
         .units = 0.4F, .rub = 0.35F, .peel = 1, .flaky = 1, .coat_mm = 0.22F, .bare = 0.9F,
-        .runoff = RUNS_RUST, .scratches = 0.9F, .grime = 0.6F, .streaks = 0.55F, .porous = 0.25F,
+        .runoff = RUNS_RUST, .scratches = 0.9F, .grime = 0.6F, .streaks = 0.4F, .porous = 0.25F,
         .tides = 0.5F, .bloom = 0.3F},
     [SURF_WEAR_CONCRETE] = {
         COLORS(0x38362e, 0x38352c, 0xcdcbc3, 0x9e988c, 0x7c776d, 0x48443e, 0xc4c2ba, 0x92928a),

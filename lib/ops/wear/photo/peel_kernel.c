@@ -46,10 +46,10 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
                0.05F * s->sweep[0] + 0.08F * s->grit[1] - 0.3F * fresh - 0.17F * shed +
                0.17F * crust + 0.3F * pits;
     f32v early = saturate(old * 2), late = saturate(old * 2 - 1), color[3];
-    f32v tone = grown(0.22F * s->grit[3] + 0.12F * s->tooth[3] + 0.1F * s->mid[2]);
+    f32v tone = grown(0.26F * s->grit[3] + 0.17F * s->tooth[3] + 0.12F * s->mid[2]);
     bool corrodes = m->is.runoff != RUNS_CLEAR;
     for (int c = 0; c < 3; c++) {
-        float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.5F + 0.026F
+        float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.35F + 0.022F
                                : m->inks[INK_RUST].body[c] * 1.25F;
         color[c] = mix(mix(all(young), all(m->inks[INK_RUST].body[c]), early),
                        all(m->inks[INK_PIT].body[c]), late) *
@@ -86,7 +86,7 @@ static void lift(photo_spot *s, f32v past, f32v off, f32v near) {
         const photo_flake *flake = &s->flakes[k];
         float radius = 0.3F * flake->size;
         f32v dome = squared(saturate(1 - squared(flake->cell.to_site * (1 / radius))));
-        blisters += dome * saturate((near * near * 0.4F - chance(flake->cell.name, 3)) * 8) *
+        blisters += dome * saturate((near * near * 0.4F - chance(flake->cell.name, 2)) * 8) *
                     (0.09F * radius * flake->shown);
     }
     s->is.height += lip * (0.08F * m->flaky + 0.8F * curl) + blisters * (1 - off) * m->flaky;
@@ -101,18 +101,21 @@ static void bleed(photo_spot *s, f32v past, f32v near, f32v off) {
     f32v load = (0.08F * a + 0.6F * near * near) * grown(0.6F * s->swell[1] + 0.4F * s->broad[2]);
     for (int k = 0; k < 3; k++) {
         const photo_flake *flake = &s->flakes[k];
-        u32v h = stirred(flake->cell.name + 5);
+        u32v h = name_of(flake->cell.name + 5);
+        f32v born = saturate((load - chance(h, 1)) * 5);
+        if (!any(born > 0)) continue;
         f32v radius = (0.05F + 0.2F * squared(chance(h, 0))) * flake->size;
-        f32v glow = grown(-flake->cell.to_site / radius * (1.7F + 0.4F * s->tooth[1])) *
+        f32v glow = grown(-flake->cell.to_site / radius * at_least(1.7F + 0.4F * s->tooth[1], 0)) *
                     saturate(flake->cell.to_border * (6 / flake->size));
-        freckles += at_most(glow, 1) * saturate((load - chance(h, 1)) * 5) * (2.4F * flake->shown);
+        freckles += at_most(glow, 1) * born * (2.4F * flake->shown);
     }
     float eaten = SURF_MAX(1 - s->material->is.flaky, 0.0F);
     f32v halo = grown(at_most(past + 0.03F * s->fall[2], 0) * (13 - 5 * eaten) + 0.55F * s->mid[2] +
                       0.3F * s->fall[0]) *
                 (0.45F + 0.5F * eaten) * saturate(a * 5);
     f32v depth = (halo + freckles) * s->scene->strengths[FX_STAINS];
-    depth = 1.7F * depth / (1 + 0.7F * depth) * grown(0.26F * s->tooth[1] + 0.2F * s->grit[1]) *
+    depth = 1.7F * depth / (1 + 0.7F * depth) *
+            grown(0.38F * s->tooth[1] + 0.28F * s->grit[1] + 0.2F * s->mid[3]) *
             (1 - 0.6F * off * s->material->is.flaky);
     stain(s, depth, &s->material->inks[INK_STAIN]);
     note(s, FX_STAINS, saturate(depth * 0.6F));

@@ -15,8 +15,12 @@ enum {
 
 #define DEFAULT_METERS 2.0F
 #define EDGE_MM 22.0F
-#define CREASE_MM 9.0F
-#define FAR_MM 400.0F /* from a joint, it no longer matters */
+#define CREASE_SHARE 0.4F /* of that */
+#define FAR_MM 400.0F     /* from a joint, it no longer matters */
+
+static int loads_of(const photo_scene *scene) {
+    return scene->materials[scene->by_metalness].is.runoff == RUNS_CLEAR ? 1 : 2;
+}
 
 static photo_grid new_grid(surf_weathering *w, size_t most_cells, size_t least_block) {
     size_t block = surf_ceil_div(SURF_MAX(w->width, w->height), most_cells);
@@ -70,6 +74,11 @@ static void measure_joints(surf_weathering *w) {
     }
     chamfer(grid, step, false);
     chamfer(grid, step, true);
+    /* Between close joints an edge reaches less far, or all would be edge and wear at once. */
+    size_t cells = (size_t)grid->columns * grid->rows;
+    double sum = 0;
+    for (size_t i = 0; i < cells; i++) sum += grid->values[i];
+    w->photo->scene.edge_mm = SURF_CLAMP(0.5F * (float)(sum / (double)cells), 2.0F, EDGE_MM);
 }
 
 surf_status surf_photo_survey_picture(surf_weathering *w, surf_error *err) {
@@ -81,7 +90,7 @@ surf_status surf_photo_survey_picture(surf_weathering *w, surf_error *err) {
     float texel = meters * 1000 / w->params.scale / (float)w->width;
     photo->scene.extent[0] = texel * (float)w->width;
     photo->scene.extent[1] = texel * (float)w->height;
-    photo->scene.edge_mm = EDGE_MM;
+
     surf_photo_focus(&photo->scene, texel);
     photo->to_joint = new_grid(w, MOST_CELLS, 1);
     size_t patterns = !wear_has_gravity(w) ? 0 : w->params.common.variants > 1 ? 2 : 1;
@@ -173,14 +182,14 @@ static void locate(const surf_weathering *w, const photo_grid *grid, size_t firs
     for (size_t i = 0; !m.are_texels && i < count; i++)
         m.x[i] = middle_of(first + i, grid->columns, w->width);
     read_survey(w, &m, out);
-    float distances[PHOTO_SPAN] = {0};
+    float distances[PHOTO_SPAN] = {0}, edge = photo->scene.edge_mm, crease = CREASE_SHARE * edge;
     if (m.are_texels) read_grid(&photo->to_joint, v, first, count, grid->columns, distances);
     for (size_t i = 0; !m.are_texels && i < count; i++)
         distances[i] = surf_photo_grid_at(&photo->to_joint,
                                           ((float)(first + i) + 0.5F) / (float)grid->columns, v);
     for (int32_t i = 0; i < PHOTO_SPAN; i++) {
         float distance = 0.5F * (distances[i] + fabsf(distances[i])); /* at least 0 */
-        float near = EDGE_MM / (EDGE_MM + distance), tight = CREASE_MM / (CREASE_MM + distance);
+        float near = edge / (edge + distance), tight = crease / (crease + distance);
         at[AT_X][i] = ((float)((int32_t)first + i) + 0.5F) * pitch;
         at[AT_EXPOSED][i] = near * near;
         at[AT_CREASE][i] = tight * tight;
@@ -198,7 +207,7 @@ void surf_photo_picture_places(const surf_weathering *w, uint32_t x, uint32_t y,
     locate(w, &(photo_grid){w->width, w->height, NULL}, x, y, count, out);
     float v = ((float)y + 0.5F) / (float)w->height, shared[PHOTO_SPAN];
     bool is_copper = photo->scene.materials[0].is.runoff == RUNS_VERDIGRIS;
-    for (int load = 0; load < 2 && photo->runs[0][load].values; load++) {
+    for (int load = 0; load < loads_of(&photo->scene) && photo->runs[0][load].values; load++) {
         float *to = out->facts[load == DIRT ? AT_DIRT : is_copper ? AT_VERDIGRIS : AT_RUST];
         read_grid(&photo->runs[0][load], v, x, count, w->width, to);
         if (!photo->runs[1][load].values) continue;
@@ -329,7 +338,7 @@ surf_status surf_photo_ready_picture(surf_weathering *w, float amount, uint32_t 
         f.scene = photo->scene;
         surf_photo_focus(&f.scene, photo->scene.extent[1] / (float)f.runs->rows);
         surf_parallel_for(w->ctx, f.runs->rows, 8, find_springs, &f);
-        surf_parallel_for(w->ctx, 2, 1, sweep, &f);
+        surf_parallel_for(w->ctx, (size_t)loads_of(&f.scene), 1, sweep, &f);
     }
     surf_arena_free(&arena);
     return failed ? surf_out_of_memory(err) : SURF_OK;

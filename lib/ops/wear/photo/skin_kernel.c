@@ -48,10 +48,9 @@ static void veil(photo_spot *s) {
                      (f < 2 ? 0.25F : 0.18F) * s->mid[f] + (f < 2 ? 0.38F : 0.1F) * s->tooth[f] +
                      0.12F * s->flakes[1 + f % 2].value[f] + 0.3F * unit_deviate(s, f) +
                      0.45F * wiped * s->sweep[f] + a - 1.05F;
-        f32v skin =
-            cut(s, field, 0.85F, 0.22F, f < 2 ? 0.2F : 0.06F) *
-            at_least(0.5F + 0.35F * s->swell[f] + 0.5F * grown(at_least(field, 0) * -2.5F), 0) *
-            strength;
+        f32v skin = cut(s, field, 0.85F, 0.22F, f < 2 ? 0.2F : 0.06F) *
+                    at_least(0.5F + 0.35F * s->swell[f] + 0.5F * squared(saturate(1 - field)), 0) *
+                    strength;
         for (int c = 0; c < 3; c++) shifts[c] += skin * tones[f][c];
         rougher += skin * (f == 3 ? -0.03F : 0.05F);
     }
@@ -67,11 +66,17 @@ static void etch(photo_spot *s) {
         saturate(a * 3) *
         (s->material->is.etch * (0.45F + 0.75F * ease(-0.15F, 0.15F, a - 0.55F + 0.2F * field)) +
          0.9F * s->at[AT_JOINT]);
+    /* What is left of the skin lies in dabs, as small as a fingernail. */
+    f32v dabs = cut(s,
+                    s->mid[2] + 0.6F * s->tooth[3] + 0.45F * s->flakes[2].value[1] +
+                        0.4F * s->sweep[1] + 0.7F * s->broad[2] - 0.3F,
+                    0.7F, 0.7F, 0.4F);
+    dabs = (dabs - 0.4F) * within(0.2F * s->broad[0] - 0.12F * s->swell[1] - 0.12F, -0.4F, 0.3F);
     f32v pores = specks(s, 0.14F * eaten * grown(0.7F * s->mid[0]), 1);
     f32v sand = specks(s, 0.22F * eaten * grown(0.6F * s->mid[2] + 0.5F * s->broad[3]), 2);
-    shade(s,
-          grown(eaten * (0.05F + 0.085F * s->grit[0] + 0.045F * s->tooth[0] + 0.04F * s->mid[1]) -
-                0.8F * pores + 0.45F * sand));
+    shade(s, grown(eaten * (0.05F + 0.085F * s->grit[0] + 0.045F * s->tooth[0] + 0.05F * s->mid[1] +
+                            dabs) -
+                   0.8F * pores + 0.45F * sand));
     s->is.height += eaten * (0.02F * s->tooth[0] + 0.012F * s->grit[0] + 0.04F * s->mid[1]) -
                     0.35F * pores + 0.1F * sand;
     s->is.roughness += at_least(0.85F - s->is.roughness, 0) * saturate(eaten * a * 0.8F);
@@ -85,8 +90,9 @@ static void pit(photo_spot *s) {
         s->at[AT_AMOUNT] * m->spalls * s->scene->strengths[FX_CHIPS] * grown(s->broad[3]) * 0.035F;
     for (int k = 0; k < 2 && s->flakes[k].shown > 0; k++) {
         const photo_flake *flake = &s->flakes[k];
-        u32v h = stirred(flake->cell.name + 13);
+        u32v h = name_of(flake->cell.name + 13);
         f32v born = saturate((load - chance(h, 0)) * 40) * flake->shown;
+        if (!any(born > 0)) continue;
         f32v radius = (0.06F + 0.16F * squared(chance(h, 1))) * flake->size;
         f32v out = flake->cell.to_site - radius * (1 + 0.15F * s->tooth[k] + 0.2F * s->mid[k]);
         f32v hole = saturate(0.5F - out * s->scene->per_texel) * born;
@@ -119,6 +125,7 @@ static void rub(photo_spot *s) {
                    steered(s, FX_SCRAPES, 0.3F * s->broad[2]) + 0.27F * s->mid[3] +
                    0.26F * s->tooth[3] + 0.1F * s->grit[3];
     f32v worn = saturate(ease(0, 0.9F, contact + 1.2F * a - 1.75F) * saturate(a * 4) * m->rub);
+    if (!any(worn > 0)) return;
     f32v metallic = s->is.metallic, roughness = s->is.roughness;
     /* Dark things rub to something darker than pale things do. */
     f32v tone =

@@ -39,6 +39,7 @@ typedef struct photo_flake {
     photo_cell cell;
     float size, shown;        /* `shown` falls to 0 as cells shrink to a texel */
     f32v value[PHOTO_FIELDS]; /* constant in a cell */
+    f32v speck;               /* the cover of a round grain at its site, if it has one */
 } photo_flake;
 
 /* An octave of noise that is drawn out along a grain. */
@@ -71,7 +72,9 @@ typedef struct photo_spot {
     f32v sweep[PHOTO_FIELDS];  /* drawn out along curves, as a trowel or a rag leaves them */
     photo_flake flakes[FLAKE_SIZES];
     photo_fibre fibres[FIBRE_SIZES]; /* only for a material that has checks */
-    f32v ring, knot;  /* only for wood: the depth in the log, and the distance to a knot in radii */
+    /* Only for wood: the depth across the grain, how far the rings stray from that, and the
+     * distance to a knot in its radii. */
+    f32v in_log, wander, knot;
     u32v unit, piece; /* hashes of AT_UNIT: the variant's own, and one that all share */
     f32v lodges;      /* how well dirt holds: the opposite of the fine relief */
     f32v broken;      /* how far the first surface is gone */
@@ -131,11 +134,17 @@ INLINE f32v ease(float from, float to, f32v x) {
     return t * t * (3 - 2 * t);
 }
 
-/* e^x to 0.3%, and exactly 1 at 0. */
+/* Much like e^x: (1 + x / 16)^16, which is exactly 1 at 0 and exactly 0 below -12. */
 INLINE f32v grown(f32v x) {
-    f32v power = within(x, -40, 40) * 1.442695F, below = whole(power), rest = power - below;
-    f32v scale = (f32v)((i32v_from_float(below) + 127) << 23);
-    return scale * (1 + rest * (0.6602F + rest * 0.3398F));
+    f32v root = 1 + x * (1.0F / 16);
+    /* Squaring the smallest roots would give denormals, which are slow. */
+    root = (f32v)((i32v)root & (root > 0.25F));
+    return squared(squared(squared(squared(root))));
+}
+
+/* 0 until `x` passes a threshold that would not show, so that most vectors can pass over it. */
+INLINE f32v beyond(f32v x, float threshold) {
+    return at_least(x - threshold, 0);
 }
 
 /* ln x to 0.005, for x > 0. */
@@ -253,7 +262,7 @@ INLINE void stain(photo_spot *s, f32v depth, const photo_ink *ink) {
             s->is.color[c] * grown(depth * -ink->absorbs[c]) + (1 - clear) * ink->body[c];
     f32v thin = clear * clear;
     s->is.roughness += at_least(0.88F - s->is.roughness, 0) * (1 - thin) * (1 - 0.55F * thin);
-    s->is.metallic *= thin;
+    s->is.metallic *= thin * (1.5F - 0.5F * thin);
 }
 
 /* ---- Lattices, in lattice_kernel.c ----------------------------------------------------------- */
@@ -294,11 +303,18 @@ void KERNEL(surf_photo_boxes)(const photo_lattice *l, size_t count, const photo_
 void KERNEL(surf_photo_join)(photo_batch *b, photo_spot *s, const photo_places *places,
                              size_t first);
 void KERNEL(surf_photo_fields)(const photo_batch *b);
-/* Round grains of all sizes, most of them tiny, as many as the load allows. */
-f32v KERNEL(surf_photo_specks)(const photo_spot *s, f32v load, uint32_t salt);
 
+/* Round grains of all sizes, most of them tiny, as many as the load allows. */
 INLINE f32v specks(const photo_spot *s, f32v load, uint32_t salt) {
-    return KERNEL(surf_photo_specks)(s, load, salt);
+    static const float many[FLAKE_SIZES] = {0.7F, 1, 0.7F, 0.4F};
+    f32v cover = {0};
+    for (int k = 0; k < FLAKE_SIZES; k++) {
+        const photo_flake *flake = &s->flakes[k];
+        u32v h = flake->cell.name * (SURF_HASH_ROW * (2 * salt + 1));
+        f32v born = load * (6 * many[k]) - f32v_from_int((i32v)(h >> 8)) * (6.0F / (1 << 24));
+        cover = larger(cover, flake->speck * at_most(born, 1));
+    }
+    return cover;
 }
 
 /* ---- The stages, in their order -------------------------------------------------------------- */
@@ -311,6 +327,8 @@ void KERNEL(surf_photo_grain)(const photo_batch *b);
 f32v KERNEL(surf_photo_peeled)(const photo_spot *s);
 void KERNEL(surf_photo_peel)(photo_spot *s);
 void KERNEL(surf_photo_chips)(photo_spot *s);
+/* Lays what a break shows: grains, some pale and some dark, and pores. */
+void KERNEL(surf_photo_lay_break)(photo_spot *s, f32v cover, f32v tone);
 void KERNEL(surf_photo_cracks)(const photo_batch *b);
 void KERNEL(surf_photo_scratches)(const photo_batch *b);
 void KERNEL(surf_photo_deposits)(const photo_batch *b);
