@@ -100,6 +100,7 @@ static surf_status simulate(wetting *w, surf_error *err) {
     SURF_TRY(make_canvas(w, err));
     SURF_TRY(surf_schedule_create(w->canvas, &w->schedule, err));
     w->schedule->looks = 0; /* the canvas has no picture of its own */
+    w->schedule->on_asset = true;
     const char *next = (const char *)w->params.events;
     for (uint32_t i = 0; i < w->params.event_count; i++, next += w->params.events->struct_size) {
         const surf_wet_event *event = (const void *)next;

@@ -58,10 +58,20 @@ static surf_status paint_and_compare(surf_wet *canvas, const surf_wet_spot *spot
     return SURF_OK;
 }
 
+static bool is_later_instance(const surf_model *model, uint32_t triangle) {
+    size_t own = 0;
+    while (own + 1 < model->part_count && model->parts[own + 1].first_triangle <= triangle) own++;
+    for (size_t i = 0; i < own; i++)
+        if (model->parts[i].primitive == model->parts[own].primitive) return true;
+    return false;
+}
+
 surf_status surf_schedule_paint(surf_schedule *schedule, surf_wet_entry *entry,
                                 const surf_wet_spot *spot, const surf_stain *stain,
                                 surf_error *err) {
     surf_wet *canvas = schedule->canvas;
+    if (schedule->on_asset && spot->by_ray && !entry->sprayed)
+        entry->on_copy = is_later_instance(canvas->ground.model->model, spot->triangle);
     if (!schedule->looks || entry->sprayed || stain->leak_ticks ||
         !(texels_across(canvas, spot, stain) < SURELY_SEEN))
         return surf_wet_paint_spot(canvas, spot, stain, err);
@@ -80,6 +90,11 @@ static void warn_of(const surf_wet *canvas, const surf_wet_entry *entry, size_t 
     if (entry->tick >= canvas->tick)
         surf_warn(ctx, "stain %zu is due at tick %u, after the last that runs; raise `ticks`",
                   number, entry->tick);
+    else if (entry->on_copy)
+        surf_warn(ctx,
+                  "stain %zu lands on a later instance of a mesh, which shows only the liquid "
+                  "of the first; aim at that, or give this one a mesh of its own",
+                  number);
     else if (entry->unseen)
         surf_warn(ctx, "stain %zu wets no texel; make it larger, raise `size`%s", number,
                   canvas->ground.model ? ", or give the model UVs with room for it"

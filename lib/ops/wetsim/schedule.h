@@ -28,8 +28,9 @@ typedef struct surf_wet_drop {
 typedef struct surf_wet_entry {
     uint32_t tick;
     bool by_ray, sprayed;
-    bool landed; /* some of it has met the surface */
-    bool unseen; /* yet no texel shows it */
+    bool landed;  /* some of it has met the surface */
+    bool unseen;  /* yet no texel shows it */
+    bool on_copy; /* it has met an instance that shows another's texels */
 } surf_wet_entry;
 
 struct surf_schedule {
@@ -38,6 +39,7 @@ struct surf_schedule {
     SURF_ARRAY(surf_wet_entry) entries;
     size_t played;
     bool started;
+    bool on_asset;  /* whose instances of a mesh show the liquid of the first */
     double texels;  /* about how many the drops cover between them */
     uint32_t looks; /* how many more stains may be looked for in the picture */
 };

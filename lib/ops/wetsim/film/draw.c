@@ -98,6 +98,13 @@ static void shade_orm(const film_texel *texel, uint8_t *orm) {
     orm[2] = surf_unit_to_u8((float)orm[2] / 255 * (1 - unit(texel->hidden)));
 }
 
+/* A flat material's occlusion is that of its joints, which an opaque pool has filled. */
+static void lift_occlusion(const film_texel *texel, uint8_t *orm) {
+    if (texel->still)
+        orm[0] = surf_unit_to_u8(
+            surf_lerp((float)orm[0] / 255, 1, unit(texel->still) * unit(texel->hidden)));
+}
+
 /* A texel's heights, in cells. */
 typedef struct relief {
     float liquid, ground;
@@ -220,7 +227,9 @@ static void shade(const drawing *d, uint32_t layer, uint32_t x, uint32_t y) {
         (d->film->photo ? shade_photo_normal : shade_normal)(d, &texel, x, y, to);
         break;
     case SURF_WET_HEIGHT: shade_height(d, &texel, (uint16_t *)to); break;
-    default: shade_orm(&texel, to);
+    default:
+        shade_orm(&texel, to);
+        if (layer == SURF_WET_ORM && !d->film->grid.model) lift_occlusion(&texel, to);
     }
 }
 

@@ -222,6 +222,13 @@ surf_film_ledger surf_wet_ledger(const surf_wet *canvas) {
     uint64_t standing = f->photo ? surf_photo_book(f->photo, &ledger) : 0;
     ledger.present = ledger.evaporated / FILM_ONE * (uint64_t)f->rules.solids;
     ledger.evaporated -= ledger.present;
+    /* What has yet to drain into a run has landed, and still stands in its splash or pool. */
+    for (size_t i = 0; i < f->leaks.count; i++) {
+        const film_leak *leak = &f->leaks.items[i];
+        uint64_t waiting = leak->steady ? (uint64_t)leak->rate * leak->count * leak->ticks_left : 0;
+        ledger.added += waiting;
+        standing += waiting;
+    }
     ledger.present += standing;
     for (size_t i = 0; i < f->open.count; i++) ledger.present += (uint64_t)f->open.items[i]->wet;
     return ledger;

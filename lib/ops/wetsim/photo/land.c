@@ -55,13 +55,14 @@ void surf_photo_start_run(photo *p, film_cell *cell, int64_t volume, uint32_t ti
     memcpy(leak.cells, f->patch.items, leak.count * sizeof(film_cell *));
     int64_t each = SURF_MIN(volume / (int64_t)leak.count, FILM_MAX_DEPTH);
     int32_t first = (int32_t)(ticks ? SURF_MIN(each, f->rules.bead_depth) : each);
+    leak.rate = ticks ? (int32_t)((each - first) / ticks) : 0;
+    first = (int32_t)(each - (int64_t)leak.rate * ticks);
     bool running = cell->held > f->clock;
     for (size_t i = 0; i < leak.count; i++) surf_film_pour(f, leak.cells[i], first);
     size_t beads = f->beads.count;
     if (!running && sloped) surf_film_start_bead(f, cell, false);
     if (f->beads.count > beads)
         f->beads.items[beads].girth = f->beads.items[beads].girth * THIN_RUN / 100;
-    leak.rate = ticks ? (int32_t)((each - first) / ticks) : 0;
     if (leak.rate && !SURF_PUSH(f->leaks, leak)) f->grid.status = SURF_E_MEMORY;
 }
 

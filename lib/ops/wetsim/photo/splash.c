@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#define BUCKET 2.0F         /* the least side */
+#define BUCKET 1.5F         /* the least side */
 #define MOST_BUCKETS 400.0F /* each way */
 #define SPECK_MARGIN 0.7F   /* the widest spacing of samples */
 #define NECK (0.7F * PHOTO_MM)
@@ -123,14 +123,15 @@ bool surf_splash_read(const photo_splash *s, surf_vec2 at, float spacing, splash
     if (start[0] == start[1] && sheet.inset == FILM_FAR) return false;
     float second = FILM_FAR, within = surf_smoothstep(0, 2, sheet.inset);
     *out = (splash_point){.inset = FILM_FAR};
-    for (uint32_t i = start[0]; i < start[1]; i++)
-        if (s->marks[i] < s->strokes.count)
-            meet_stroke(&s->strokes.items[s->marks[i]], at, margin_of(s), out, &second);
-        else if (within < 1)
-            out->mist += meet_speck(&s->specks.items[s->marks[i] - s->strokes.count], at, spacing);
+    const uint32_t *mark = &s->marks[start[0]], *end = &s->marks[start[1]];
+    for (; mark < end && *mark < s->strokes.count; mark++)
+        meet_stroke(&s->strokes.items[*mark], at, margin_of(s), out, &second);
+    if (SURF_MAX(out->inset, sheet.inset) < SPECK_MARGIN)
+        for (; mark < end; mark++)
+            out->mist += meet_speck(&s->specks.items[*mark - s->strokes.count], at, spacing);
     /* The parts of one drop overlap all along, so they draw together less than it and the sheet. */
     out->inset = photo_join(photo_join(out->inset, second, NECK / 2), sheet.inset, NECK);
-    out->depth = SURF_MAX(out->depth * (1 - 0.6F * within),
+    out->depth = SURF_MAX(out->depth * (1 - 0.8F * within),
                           sheet.depth * surf_smoothstep(-1, 0, sheet.inset));
     out->breadth = SURF_MAX(out->breadth, sheet.breadth + 3 * SURF_MIN(sheet.inset, 0.0F));
     out->mist = surf_saturate(out->mist);

@@ -11,6 +11,8 @@
 #define SMALLEST_SHAPE (0.9F * PHOTO_MM)
 #define MOST_DROPS 30000.0F
 #define MOST_SPECKS 400000.0F
+#define LONGEST_SPINE 2.6F        /* against the mean */
+#define SWEEP 6.0F                /* of a spine along the way of travel, at the most oblique */
 #define LONE_DROP (16 * PHOTO_MM) /* the greatest radius that has no sheet */
 
 typedef struct throwing {
@@ -94,14 +96,19 @@ static float half_run(const drop *d) {
     return d->width / 2 * (1 / d->sine - 1);
 }
 
+/* A spine on a drop's rim. The more oblique the hit, the more it is swept the way of travel. */
 static void scallop(throwing *t, const drop *d, uint32_t id, float angle, float reach) {
     surf_vec2 out = turned(d->way, angle);
-    float ahead = out.x * d->way.x + out.y * d->way.y, w = d->width;
-    surf_vec2 middle = along(d->at, d->way, half_run(d) * surf_saturate(ahead * 2) * 0.8F);
-    float tip = w * (0.47F + reach * photo_gamma(id, 0, 1) * (1 + ahead * (1 - d->sine) * 3));
+    float ahead = out.x * d->way.x + out.y * d->way.y, w = d->width, oblique = 1 - d->sine;
     float root = SURF_MIN(w * 0.13F, 1.5F * PHOTO_MM);
-    stroke(t, along(middle, out, w * 0.47F - root), along(middle, out, tip), root, root * 0.33F,
-           d->depth);
+    float rim = w * surf_lerp(0.47F, 0.3F, surf_saturate(2 * oblique * ahead));
+    surf_vec2 from =
+        along(along(d->at, d->way, half_run(d) * surf_saturate(ahead * 2) * 0.8F), out, rim - root);
+    surf_vec2 swept = along(out, d->way, SWEEP * oblique);
+    float length = root + w * reach * SURF_MIN(photo_gamma(id, 0, 1), LONGEST_SPINE) *
+                              (1 + ahead * oblique * 3);
+    stroke(t, from, along(from, swept, length / (length_of(swept) + 1e-3F)), root, root * 0.33F,
+           0.8F * d->depth);
 }
 
 /* Under 35 degrees a drop has a tail, and often a dot beyond. */

@@ -177,6 +177,19 @@ Test(wet_asset, cloth_wicks_unless_its_choice_says_otherwise) {
               counts[1]);
 }
 
+Test(wet_asset, only_a_stain_on_a_later_instance_is_warned_of) {
+    for (int later = 0; later < 2; later++) {
+        job j;
+        begin(&j, later ? 0.35F : 0.05F, 0.05F);
+        add_wall(&j, "Wall", 0, 0);
+        surf_instance *copy;
+        MUST(surf_asset_add_instance(j.asset, 0, 1, &copy, &err));
+        copy->matrix[3][0] = 3;
+        run(&j);
+        cr_expect_eq(strstr(test_warnings(), "stain 1 lands on a later instance") != NULL, later);
+    }
+}
+
 Test(wet_asset, a_mask_is_refused) {
     job j;
     begin(&j, 0, 0);

@@ -71,6 +71,22 @@ Test(photo, a_splash_shows_its_volume_at_any_size) {
     }
 }
 
+Test(photo, a_splash_on_a_wall_is_all_in_the_ledger_while_it_drains) {
+    scene s = photo_scene(false);
+    s.stain.major = 0.1F;
+    s.stain.spines = s.stain.satellites = 12;
+    s.stain.volume = 2;
+    surf_wet *canvas = stained_canvas(&s, 0.5F, 0.3F, 1);
+    uint64_t added = surf_wet_ledger(canvas).added;
+    cr_expect_float_eq((double)added * CUBIC_MM, 2 * SURF_PI * 50 * 50 * 0.29, 1);
+    for (int step = 0; step < 6; step++) {
+        MUST(surf_wet_tick(canvas, 90, &err));
+        cr_expect_eq(surf_wet_ledger(canvas).added, added);
+        expect_balance(canvas);
+    }
+    surf_wet_destroy(canvas);
+}
+
 Test(photo, a_pool_stands_one_puddle_deep_and_holds_its_volume) {
     scene s = photo_scene(true);
     s.stain.volume = 16;
@@ -93,6 +109,20 @@ Test(photo, a_pool_leads_along_a_groove_and_lies_level_over_it) {
     cr_expect_gt(wet.right - wet.left, (wet.bottom - wet.top) * 3 / 2);
     cr_expect_gt(tilt_at(normal, 0, 62), 20);
     for (int y = 60; y <= 68; y++) cr_expect_leq(tilt_at(normal, 64, y), 3, "row %d", y);
+}
+
+Test(photo, only_an_opaque_pool_hides_the_occlusion_under_it) {
+    for (int clear = 0; clear < 2; clear++) {
+        scene s = photo_scene(true);
+        surf_image *given = test_image(128, 128, SURF_RGBA8);
+        memset(given->pixels, 100, 4 * surf_image_area(given));
+        s.ground.orm = given;
+        s.params.liquid = clear ? SURF_LIQUID_WATER : SURF_LIQUID_MUD;
+        s.stain.volume = 8;
+        const surf_image *orm = finished(&s, stained_canvas(&s, 0.5F, 0.5F, 100), SURF_WET_ORM);
+        cr_expect_float_eq(*texel(orm, 64, 64), clear ? 100 : 255, 5);
+        cr_expect_eq(*texel(orm, 2, 2), 100);
+    }
 }
 
 /* The groove is deep enough to take all of it, and would if its whole depth drew the pool on. */
