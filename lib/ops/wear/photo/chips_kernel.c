@@ -58,10 +58,10 @@ void KERNEL(surf_photo_chips)(photo_spot *s) {
         depth = larger(depth, at_most(past * 50, 2.5F));
     }
     if (s->scene->solid) { /* edges and corners are knocked off, however large the model is */
-        f32v knocked =
-            s->at[AT_EXPOSED] *
-                (0.75F + 0.3F * s->swell[0] + 0.22F * s->mid[0] + 0.1F * s->flakes[1].value[0]) +
-            0.04F * s->tooth[1] - at_least(1 - 1.3F * a * SURF_MIN(m->chips, 1.0F), 0.22F);
+        f32v force = 0.5F + 0.2F * steered(s, FX_CHIPS, s->broad[0]) + 0.25F * s->swell[0] +
+                     0.22F * s->mid[0] + 0.1F * s->flakes[1].value[0];
+        f32v knocked = s->at[AT_EXPOSED] * force + 0.04F * s->tooth[1] -
+                       at_least(1.1F - 1.3F * a * SURF_MIN(m->chips, 1.0F), 0.25F);
         depth = larger(depth, knocked * (9 * s->scene->spread));
     }
     f32v inside =

@@ -40,6 +40,8 @@ static float plainness(const surf_weathering *w) {
     for (uint32_t y = 0; albedo && y + 2 < w->height; y += STRIDE) {
         for (uint32_t x = 0; x + 2 < w->width; x += STRIDE) {
             if (w->shape && surf_texel_triangle(w->shape->map, x, y) == UINT32_MAX) continue;
+            size_t at = (size_t)y * w->width + x;
+            if (w->solid && !(w->solid[at] && w->solid[at + 2 * (size_t)w->width + 2])) continue;
             uint8_t here[4], near[4];
             surf_image_read8(albedo, x, y, 1, here);
             surf_image_read8(albedo, x + 2, y + 2, 1, near);

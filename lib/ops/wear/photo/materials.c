@@ -13,7 +13,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
     /*         grime     stain     blotch    chip      rust      pit       scrape    faded */
     [SURF_WEAR_GENERIC] = {
         COLORS(0x34302a, 0x38332c, 0xc4c0b4, 0xa8a296, 0x75685a, 0x403830, 0xbdb8ae, 0x9c988e),
-        .roughness = 0.6F, .etch = 0.7F, .veils = 0.9F, .fade = 0.2F, .dull = 0.25F, .units = 0.5F,
+        .roughness = 0.6F, .etch = 0.55F, .veils = 0.75F, .fade = 0.2F, .dull = 0.25F, .units = 0.5F,
         .rub = 0.55F, .chips = 0.9F, .spalls = 0.55F, .depth_mm = 1.2F, .jagged = 0.8F,
         .solid = 0.5F, .cracks = 0.7F, .crack_cell_mm = 600, .crack_mm = 0.7F, .wander = 1,
         .scratches = 0.7F, .grime = 1, .streaks = 0.85F, .porous = 0.5F, .tides = 0.6F,
@@ -21,7 +21,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
     [SURF_WEAR_METAL] = {
         COLORS(0x38322a, RUST_RUN, 0xb4b2aa, 0x5e5650, 0x603e2c, 0x362c2a, 0xc4c6c8, 0x62605c),
         .roughness = 0.4F, .metallic = 1, .etch = 0.25F, .veils = 0.9F, .fade = 0.45F, .dull = 0.12F,
-        .units = 0.5F, .rub = 0.6F, .peel = 1.04F, .flaky = 0.12F, .coat_mm = 0.02F, .bare = 1,
+        .units = 0.5F, .rub = 0.6F, .peel = 1.07F, .flaky = 0.12F, .coat_mm = 0.02F, .bare = 1,
         .runoff = RUNS_RUST, .scratches = 1.1F, .grime = 0.5F, .streaks = 0.45F, .porous = 0.25F,
         .tides = 0.5F, .bloom = 0.15F},
     [SURF_WEAR_STONE] = {
@@ -95,7 +95,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
         COLORS(0x7c7668, 0x969284, 0xc8c8c0, 0xc4d4d0, 0xa0b0ac, 0x708480, 0xd0d6d6, 0xb0b0a8),
         .roughness = 0.05F, .etch = 0.03F, .veils = 0.06F, .fade = 0.06F, .dull = 0.08F,
         .chips = 0.4F, .depth_mm = 1.5F, .solid = 0.5F, .blows = 1, .scratches = 0.5F,
-        .grime = 0.35F, .streaks = 0.5F, .tides = 0.4F, .bloom = 0.3F},
+        .grime = 0.6F, .streaks = 0.7F, .tides = 0.7F, .bloom = 0.45F},
     [SURF_WEAR_PLASTER] = {
         COLORS(0x403a30, 0x5a5040, 0xdcdad2, 0xbcb6a8, 0x9e9380, 0x776e60, 0xd8d4ca, 0xbcb6a6),
         .roughness = 0.85F, .etch = 0.5F, .veils = 0.6F, .fade = 0.2F, .dull = 0.2F, .rub = 0.3F,

@@ -64,3 +64,12 @@ Test(wear_asset, auto_goes_by_whole_words_of_the_name_and_then_by_metalness) {
         cr_expect_eq(guess.chief, cases[i].expected, "%s", cases[i].name);
     }
 }
+
+Test(wear_asset, only_a_glossy_material_without_a_name_is_plastic) {
+    surf_material material = surf_default_material();
+    material.name = "Material.001";
+    cr_expect_eq(surf_wear_guess_material(&material, (wear_values){0, 0.2F}).chief,
+                 SURF_WEAR_PLASTIC);
+    cr_expect_eq(surf_wear_guess_material(&material, (wear_values){0, 0.5F}).chief,
+                 SURF_WEAR_GENERIC);
+}

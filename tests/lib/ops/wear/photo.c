@@ -180,6 +180,28 @@ Test(wear_photo, a_strength_of_0_leaves_its_mask_empty) {
     }
 }
 
+static float plainness_of(const surf_image *picture) {
+    surf_wear_params params = photo(SURF_WEAR_WOOD, 0.5F);
+    surf_weathering *w;
+    MUST(surf_weathering_create(test_context(1, true), &(surf_pbr_set){{picture}}, &params, &w,
+                                &err));
+    float plain = w->photo->scene.plain;
+    surf_weathering_destroy(w);
+    return plain;
+}
+
+Test(wear_photo, wood_is_given_a_figure_only_if_none_shows) {
+    surf_image *picture = flat_picture(64, 64, SURF_RGBA8, 0.5F);
+    uint8_t *rgba = picture->pixels;
+    uint32_t state = 1;
+    cr_expect_eq(plainness_of(picture), 1);
+    for (size_t at = 0; at < (size_t)64 * 48; at++)
+        rgba[4 * at + 1] = (uint8_t)(120 + test_random(&state) % 16);
+    cr_expect_eq(plainness_of(picture), 0);
+    for (size_t at = 0; at < (size_t)64 * 48; at++) rgba[4 * at + 3] = 0;
+    cr_expect_eq(plainness_of(picture), 1, "what lies under holes counts");
+}
+
 Test(wear_photo, keys_of_the_other_look_are_refused) {
     const surf_image *picture = flat_picture(8, 8, SURF_RGBA8, 0.5F);
     surf_context *ctx = test_context(1, true);
@@ -246,6 +268,40 @@ Test(wear_photo, a_model_wears_alike_however_its_uvs_lie) {
             abs(sample_at(out[0], at, 1) - sample_at(out[1], at % SIDE * SIDE + at / SIDE, 1)) /
             65535.0;
     cr_expect_lt(apart / (SIDE * SIDE), mean_change(out[0], out[1]) / 50);
+}
+
+Test(wear_photo, mud_is_splashed_up_the_end_that_gravity_points_to) {
+    surf_model *model = model_of(corner_of_a_room, 1, true); /* its top is the picture's left */
+    double feet[2];
+    for (int way = 0; way < 2; way++) {
+        surf_wear_model shape = {sizeof shape, .model = model, .gravity = {0, way ? 1 : -1, 0}};
+        surf_wear_params params = photo(SURF_WEAR_PLASTIC, 0);
+        worn w = wear_all((wear_case){{{flat_picture(SIDE, SIDE, SURF_RGBA8, 0.6F)}},
+                                      0.5F,
+                                      &params,
+                                      0,
+                                      test_context(1, true),
+                                      &shape});
+        const surf_image *grime = w.out[SURF_WEAR_GRIME_MASK];
+        feet[way] = cover_between(grime, SIDE - 8, SIDE) - cover_between(grime, 0, 8);
+    }
+    cr_expect_gt(feet[0], 0.15);
+    cr_expect_lt(feet[1], -0.15);
+    surf_model_destroy(model);
+}
+
+Test(wear_photo, the_grain_of_a_square_panel_follows_its_groove) {
+    const quad panel[] = {{{0, 1, 0}, {0.45F, 0, 0}, {0, -1, 0}},
+                          {{0.45F, 1, 0}, {0.05F, 0, -0.05F}, {0, -1, 0}},
+                          {{0.45F + 0.05F, 1, -0.05F}, {0.05F, 0, 0.05F}, {0, -1, 0}},
+                          {{0.45F + 0.05F + 0.05F, 1, 0}, {0.45F, 0, 0}, {0, -1, 0}}};
+    surf_model *model = model_of(panel, SURF_COUNT(panel), false);
+    photo_site *site;
+    MUST(surf_photo_site_create(test_context(1, true), model, (float[]){0, -1, 0}, 1, &site, &err));
+    cr_assert_eq(site->part_of[0], site->part_of[7]);
+    cr_expect_gt(fabsf(site->grain_of[0].y), 0.99F);
+    surf_photo_site_destroy(site);
+    surf_model_destroy(model);
 }
 
 /* The rust that has travelled to a box of the room, on average. */
