@@ -1,11 +1,12 @@
 #include "geom/ray/bvh_tree.h"
 
-surf_hit surf_bvh_nearest(const surf_bvh *bvh, surf_ray ray, const surf_ray_filter *filter) {
-    return SURF_KERNEL(bvh, surf_trace_nearest)(bvh, &ray, filter);
+surf_hit surf_bvh_nearest_ray(const surf_bvh *bvh, const surf_ray *ray,
+                              const surf_ray_filter *filter) {
+    return SURF_KERNEL(bvh, surf_trace_nearest)(bvh, ray, filter);
 }
 
-bool surf_bvh_blocked(const surf_bvh *bvh, surf_ray ray, const surf_ray_filter *filter) {
-    return SURF_KERNEL(bvh, surf_trace_blocked)(bvh, &ray, filter);
+bool surf_bvh_blocked_ray(const surf_bvh *bvh, const surf_ray *ray, const surf_ray_filter *filter) {
+    return SURF_KERNEL(bvh, surf_trace_blocked)(bvh, ray, filter);
 }
 
 uint64_t surf_bvh_blocked_bundle(const surf_bvh *bvh, const surf_bundle *bundle,

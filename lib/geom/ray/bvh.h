@@ -40,8 +40,20 @@ typedef struct surf_ray_filter {
     const void *user;
 } surf_ray_filter;
 
-surf_hit surf_bvh_nearest(const surf_bvh *bvh, surf_ray ray, const surf_ray_filter *filter);
-bool surf_bvh_blocked(const surf_bvh *bvh, surf_ray ray, const surf_ray_filter *filter);
+surf_hit surf_bvh_nearest_ray(const surf_bvh *bvh, const surf_ray *ray,
+                              const surf_ray_filter *filter);
+bool surf_bvh_blocked_ray(const surf_bvh *bvh, const surf_ray *ray, const surf_ray_filter *filter);
+
+/* Inline, since a call would copy the ray with wide loads that stall on the stores that made it. */
+static inline surf_hit surf_bvh_nearest(const surf_bvh *bvh, surf_ray ray,
+                                        const surf_ray_filter *filter) {
+    return surf_bvh_nearest_ray(bvh, &ray, filter);
+}
+
+static inline bool surf_bvh_blocked(const surf_bvh *bvh, surf_ray ray,
+                                    const surf_ray_filter *filter) {
+    return surf_bvh_blocked_ray(bvh, &ray, filter);
+}
 
 /* ---- Many rays from one point, which share one walk of the tree. Fuller is faster. ----------- */
 
