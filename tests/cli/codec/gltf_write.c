@@ -204,13 +204,14 @@ static surf_asset *repainted_square(const char *pointer) {
     test_gltf_square(&doc);
     test_gltf_accessor(&doc, (const float[]){0, 1}, 8,
                        "'type':'SCALAR','componentType':5126,'count':2,'min':[0],'max':[1]");
+    TEST_FLOATS(&doc, "SCALAR", 1, 1, 0);
     const char *members = surf_arena_printf(
         test_arena(),
         "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[0,0.5,0,1],'roughnessFactor':0.5,"
         "'metallicFactor':0}}],'meshes':[{'primitives':[{" TEST_SQUARE "},'material':0},%s]},"
         "{'primitives':[%s]}],'nodes':[{'mesh':0},{'mesh':1}],'scenes':[{'nodes':[0,1]}],"
         "'extensionsUsed':['KHR_animation_pointer'],'animations':[{'samplers':[{'input':4,"
-        "'output':4}],'channels':[{'sampler':0,'target':{'path':'pointer','extensions':"
+        "'output':5}],'channels':[{'sampler':0,'target':{'path':'pointer','extensions':"
         "{'KHR_animation_pointer':{'pointer':'/materials/0/pbrMetallicRoughness/%s'}}}}]}]",
         LINES "0}", LINES "0}", pointer);
     surf_asset *asset = test_asset_of(test_gltf_save(&doc, "lines.glb", members));
