@@ -140,10 +140,19 @@ static uint64_t memory(const void *params) {
     return (uint64_t)keys->bake.size[0] * keys->bake.size[1] * 56 + 8 * files + (64 << 20);
 }
 
+/* `-o game.glb` alone looks like a bake, and names no map. */
+static void warn_of_no_maps(job *job, const bake_keys *keys) {
+    bool has_work = keys->bake.unwrap != SURF_UNWRAP_NEVER && !keys->high;
+    if (has_work || wanted_maps(job) || job_wants(job, "preview")) return;
+    surf_warn(job_context(job), "nothing is baked into the model; name its maps as outputs too, as "
+                                "in `{model: game.glb, normal: n.png, ao: ao.png}`");
+}
+
 static surf_status bake_asset(job *job, const bake_keys *keys, const surf_bake_models *models,
                               const surf_bake_params *bake, surf_error *err) {
     surf_asset *asset;
     SURF_TRY(job_asset(job, keys->model, &asset, err));
+    warn_of_no_maps(job, keys);
     surf_sink sink = job_sink(job, keys->model);
     SURF_TRY(job_blame(keys->model,
                        surf_bake_asset(job_context(job), asset, models, bake, &sink, err), err));

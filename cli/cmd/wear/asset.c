@@ -61,6 +61,7 @@ static const job_port ports[] = {
     {"normal", "Each texture set's normal map.", .placeholders = JOB_SET, .role = PICTURE_NORMAL},
     {"metallic_roughness", "Each texture set's roughness in green and metallic in blue.",
      .placeholders = JOB_SET, .role = PICTURE_DATA},
+    {"orm", "The same, with its occlusion in red.", .placeholders = JOB_SET, .role = PICTURE_DATA},
     {"mask", "Not 0 where a texture set is worn.", .placeholders = JOB_SET, .role = PICTURE_DATA},
     {.name = "preview", .help = "The model as it is written."},
     {0},

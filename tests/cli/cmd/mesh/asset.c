@@ -87,6 +87,14 @@ Test(mesh_asset, unwrapping_alone_writes_a_model_with_sound_uvs) {
     test_shell_ok("surftool mesh low_unwrapped.glb --size 64 --samples 1 --strict");
 }
 
+Test(mesh_asset, a_bake_that_names_no_map_is_warned_of) {
+    write_cubes();
+    test_shell_refuses("nothing is baked", "surftool mesh " CRATE " --strict -o a.glb");
+    test_shell_refuses("nothing is baked", "surftool mesh low.obj --high high.obj --unwrap always "
+                                           "--size 64 --strict -o a.glb");
+    test_shell_ok("surftool mesh low.obj --unwrap always --size 64 --strict -o a.glb");
+}
+
 Test(mesh_asset, each_texture_set_has_its_own_maps) {
     test_shell_ok("surftool mesh " CRATE
                   " --size 32 --samples 2 --output '{model: a.glb, ao: \"ao/<set>.png\"}'");
