@@ -81,4 +81,10 @@ SWEEP(diff, ":", "diff small.png small.png -o out/d.png")
 SWEEP(info, ":", "info room.bsp features.gltf forms.obj four.gpl small.png")
 SWEEP(digest, ":", "digest --check small.fnv")
 SWEEP(model, WITH_PICTURES, "wear features.gltf -j 1 --amount 0 -o out/m.glb")
+SWEEP(worn_model, WITH_PICTURES,
+      "wear features.gltf -j 1 --unwrap always --size 16 --look drawn --samples 1 -o out/m.gltf")
+SWEEP(
+    baked_model, ":",
+    "mesh crate_low.obj -j 1 --high crate_low.obj --unwrap always --projection adaptive --size 16 "
+    "--output '{model: out/m.glb, albedo: out/a.png, normal: out/n.png}'")
 SWEEP(help, ":", "diff --help")

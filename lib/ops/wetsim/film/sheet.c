@@ -222,10 +222,11 @@ static surf_status map_texels(film *f, surf_error *err) {
     SURF_TRY(surf_texel_map_create(f->canvas.ctx, f->grid.model->model, &params, &f->texels, err));
     uint64_t twice = f->texels->overlapping_texels + f->texels->shared_texels;
     if (!f->chosen_triangles && twice * 100 > f->texels->inside_texels)
-        surf_warn(f->canvas.ctx,
-                  "the model's UVs overlap on %.0f%% of its texels, which show the liquid of their "
-                  "first triangle only; give it UVs that do not overlap",
-                  100 * (double)twice / (double)f->texels->inside_texels);
+        surf_warn(
+            f->canvas.ctx,
+            "the model's UVs overlap on %.0f%% of its texels, which show the liquid of their "
+            "first triangle only; give it UVs that do not overlap, or write it back as a `.glb`",
+            100 * (double)twice / (double)f->texels->inside_texels);
     return SURF_OK;
 }
 
