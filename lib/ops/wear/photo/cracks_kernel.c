@@ -44,7 +44,10 @@ INLINE void open_crack(fissure *f, f32v distance, f32v opening) {
     const photo_spot *s = f->spot;
     float width = s->material->is.crack_mm * s->scene->spread;
     f32v g = f32v_select(shows, lesser(opening, 1.5F * f->amount), all(0));
-    f->line = larger(f->line, line(s, distance, (width * g + 0.12F * saturate(g * 12)) * f->vary));
+    /* A wide one is darkest at the bottom. */
+    f32v half = (width * g + 0.12F * saturate(g * 12)) * f->vary;
+    f->line = larger(f->line, 0.62F * line(s, distance, half) +
+                                  0.38F * line(s, distance, lesser(half, 0.25F + 0.3F * half)));
     f->lip = larger(f->lip, line(s, distance, width * g * (1 + 7 * f->crumb)));
     f->halo = larger(f->halo, saturate(g * 2.5F) * squared(saturate(1 - distance / f->reach)));
 }
@@ -110,7 +113,7 @@ static void paint_fissure(const fissure *f) {
     f32v face =
         (1 - snapping(s) * s->at[AT_JOINT]) * saturate(f->opening * 20) * saturate(f->amount * 4);
     /* The pieces on either side no longer weather alike. */
-    shade(s, 1 + face * f->step * 0.075F * saturate(0.8F + 0.4F * s->swell[1]));
+    shade(s, 1 + face * f->step * 0.055F * saturate(0.8F + 0.4F * s->swell[1]));
     if (!any(f->halo > 0)) return;
     f32v crack = f->line * face, lip = f->lip * face;
     if (any(lip > 0)) KERNEL(surf_photo_lay_break)(s, lip, 0.85F + 0.15F * s->flakes[1].value[1]);

@@ -12,6 +12,11 @@ INLINE f32v grains(const photo_spot *s, f32v log_load) {
     return ease(-blur, 1.6F + blur, s->lodges + 1.35F * log_load - 0.35F);
 }
 
+/* Slow to start, so that a light wear leaves much of a surface as it was. */
+INLINE f32v gathered(const photo_spot *s, photo_effect effect) {
+    return amount_of(s, effect) * at_most(2 * s->at[AT_AMOUNT], 1);
+}
+
 INLINE f32v log_of(f32v x) {
     return logarithm(x + 1e-6F);
 }
@@ -19,7 +24,7 @@ INLINE f32v log_of(f32v x) {
 /* Where a wet patch dried: sharp outside and fading inside. */
 static void tides(photo_spot *s) {
     const photo_figures *m = &s->material->is;
-    f32v a = amount_of(s, FX_BLOTCHES), tide = {0};
+    f32v tide = {0};
     f32v level = steered(s, FX_BLOTCHES, 0.85F * s->broad[3]) + 0.16F * s->mid[1] +
                  0.1F * s->swell[0] + 0.04F * s->tooth[0] + 0.3F * s->at[AT_HOLLOW] - 0.55F;
     for (int ring = 0; ring < 3; ring++) {
@@ -30,7 +35,7 @@ static void tides(photo_spot *s) {
             wet * (0.2F + 0.8F * grown(at_least(inside, 0) * -9)) * ease(-1, 1.2F, s->swell[ring]);
     }
     if (!any(tide > 0)) return;
-    tide *= 0.22F * a * m->tides * grown(0.25F * s->lodges);
+    tide *= 0.22F * gathered(s, FX_BLOTCHES) * m->tides * grown(0.25F * s->lodges);
     stain(s, tide, m->porous > 0 ? &tide_ink : &s->material->inks[INK_BLOTCH]);
     note(s, FX_BLOTCHES, saturate(2 * tide));
 }
@@ -146,7 +151,8 @@ static void grime(photo_spot *s) {
                  (0.24F + 0.2F * m->porous) * s->mid[0] + 0.15F * s->mid[2] + 0.16F * s->sweep[2] +
                  0.14F * s->fall[0] + shelter + 0.25F * s->at[AT_RISE] +
                  (s->scene->solid ? 0.25F : -0.25F);
-    f32v log_load = log_of(a * a * m->grime) + field, load = a * a * m->grime * grown(field),
+    f32v log_load = log_of(a * a * m->grime) + field,
+         load = a * gathered(s, FX_GRIME) * m->grime * grown(field),
          grit = grains(s, log_load) * saturate(a * 8);
     f32v depth = 0.32F * load / (1 + 0.45F * load) * grown(0.3F * s->lodges) +
                  (0.3F + 0.25F * m->porous) * grit + specks(s, load * 0.35F, 7);
@@ -203,8 +209,7 @@ static f32v strands(const photo_spot *s, f32v load, int field) {
 
 static void streaks(photo_spot *s) {
     const photo_material *m = s->material;
-    f32v load =
-        beyond(at_most(s->at[AT_DIRT], 3) * amount_of(s, FX_STAINS) * m->is.streaks, 0.015F);
+    f32v load = beyond(at_most(s->at[AT_DIRT], 3) * gathered(s, FX_STAINS) * m->is.streaks, 0.015F);
     if (!any(load > 0)) return;
     f32v depth = strands(s, load, 0);
     stain(s, depth, &m->inks[m->is.runoff == RUNS_CLEAR ? INK_STAIN : INK_GRIME]);
@@ -218,10 +223,10 @@ static void streaks(photo_spot *s) {
 
 static void corrosion_runs(photo_spot *s) {
     const photo_material *m = s->material;
-    f32v a = amount_of(s, FX_STAINS);
+    f32v a = gathered(s, FX_STAINS);
     for (int i = 0; i < 2; i++) {
         f32v load =
-            beyond(s->at[AT_RUST + i], 0.004F) * saturate(a * 4) * s->scene->strengths[FX_STAINS];
+            beyond(s->at[AT_RUST + i], 0.004F) * saturate(a * 2) * s->scene->strengths[FX_STAINS];
         if (!any(load > 0)) continue;
         load *= m->is.runoff == RUNS_CLEAR ? 3 + 3 * m->is.porous
                 : s->scene->solid          ? 0.9F
@@ -235,7 +240,7 @@ static void corrosion_runs(photo_spot *s) {
 
 /* Where a model stands, rain splashes mud up it, and damp rises to a ragged line. */
 static void splash(photo_spot *s) {
-    f32v a = amount_of(s, FX_GRIME), upright = ease(0.95F, 0.6F, f32v_abs(s->at[AT_RISE]));
+    f32v a = gathered(s, FX_GRIME), upright = ease(0.95F, 0.6F, f32v_abs(s->at[AT_RISE]));
     f32v foot = s->at[AT_FOOT],
          wets = upright * saturate(foot * 5) * a * (0.5F + 0.7F * s->material->is.grime);
     if (!any(wets > 0)) return;
@@ -297,7 +302,7 @@ static void greenery(photo_spot *s) {
 static void dust(photo_spot *s) {
     f32v lies = s->scene->solid ? ease(0.15F, 0.95F, s->at[AT_RISE]) : all(0.7F);
     f32v load =
-        amount_of(s, FX_DUST) *
+        gathered(s, FX_DUST) *
         (lies * (0.5F + s->at[AT_HOLLOW] + 1.5F * s->at[AT_CREASE]) + 0.3F * s->at[AT_CREASE]) *
         (1 - 0.8F * s->at[AT_EXPOSED]) *
         grown(steered(s, FX_DUST, 0.55F * s->broad[3]) + 0.3F * s->mid[1] + 0.2F * s->sweep[1] +

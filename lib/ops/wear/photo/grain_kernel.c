@@ -163,19 +163,19 @@ static void check(photo_spot *s) {
         f32v open =
             within(stress - 0.6F - 0.1F * (float)k * m->fibres + 0.33F * fibre->value[2], 0, 0.6F) *
             vary;
-        f32v distance = f32v_abs(fibre->value[1] + 0.03F * s->grit[1]) * (0.7F * fibre->width);
+        f32v distance = f32v_abs(fibre->value[1] + 0.012F * s->grit[1]) * (0.7F * fibre->width);
         if (k == 0 && m->fibres > 0) { /* the longest would be seen to make loops */
             f32v lane =
                 (s->in_log + 0.5F * s->wander + 2.2F * fibre->value[1] + 0.12F * s->tooth[1]) *
                 per_pitch(s, SPLIT_MM);
             distance = f32v_abs(lane - whole(lane) - 0.5F) * SPLIT_MM;
         }
-        float half_width = 0.3F * sqrtf(fibre->width);
+        float half_width = 0.25F * sqrtf(fibre->width);
         splits = larger(splits, line(s, distance, open * half_width) * fibre->shown);
         damp += open * saturate(1 - distance * (0.2F / half_width)) * fibre->shown;
     }
     shade(s, grown(-0.35F * damp));
-    lay_ink(s, splits * 0.92F, INK_PIT, all(0.22F), 0.95F);
+    lay_ink(s, splits * 0.92F, INK_PIT, 0.25F * squared(s->mottle), 0.95F);
     s->is.height -= 0.8F * splits;
     s->is.occlusion *= 1 - 0.6F * splits;
     note(s, FX_CRACKS, splits);

@@ -1,6 +1,11 @@
 /* Takes vectors of texels through the stages. */
 #include "ops/wear/photo/spot.h"
 
+/* The light and dark of the picture's own relief, so that slats and rivets show through. */
+INLINE f32v own_shading(const photo_spot *s) {
+    return (1 + 0.6F * s->at[AT_DETAIL]) * (1 - 0.4F * s->at[AT_JOINT]);
+}
+
 static void load_surface(photo_spot *s, const photo_texels *texels) {
     const float(*channels)[PHOTO_SPAN] = texels->channels;
     for (int c = 0; c < 3; c++)
@@ -10,6 +15,8 @@ static void load_surface(photo_spot *s, const photo_texels *texels) {
     s->is.metallic = f32v_load(channels[IS_METALLIC] + s->first);
     s->is.height = s->broken = all(0);
     for (int i = 0; i < PHOTO_EFFECTS; i++) s->is.covered[i] = all(0);
+    s->mottle = grown(0.19F * s->grit[3] + 0.14F * s->tooth[2] + 0.14F * s->mid[3] - 0.05F) *
+                own_shading(s);
     s->lodges =
         -0.75F * s->tooth[0] - 0.5F * s->grit[0] - within(s->at[AT_DETAIL] * 1.6F, -1.3F, 1.3F);
 }

@@ -46,7 +46,7 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
                0.05F * s->sweep[0] + 0.08F * s->grit[1] - 0.3F * fresh - 0.17F * shed +
                0.17F * crust + 0.3F * pits;
     f32v early = saturate(old * 2), late = saturate(old * 2 - 1), color[3];
-    f32v tone = grown(0.26F * s->grit[3] + 0.17F * s->tooth[3] + 0.12F * s->mid[2]);
+    f32v tone = s->mottle * (1.06F + 0.08F * s->tooth[3]);
     bool corrodes = m->is.runoff != RUNS_CLEAR;
     for (int c = 0; c < 3; c++) {
         float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.35F + 0.022F
@@ -112,7 +112,7 @@ static void bleed(photo_spot *s, f32v past, f32v near, f32v off) {
     float eaten = SURF_MAX(1 - s->material->is.flaky, 0.0F);
     f32v halo = grown(at_most(past + 0.03F * s->fall[2], 0) * (13 - 5 * eaten) + 0.55F * s->mid[2] +
                       0.3F * s->fall[0]) *
-                (0.45F + 0.5F * eaten) * saturate(a * 5);
+                (0.45F + 0.5F * eaten) * saturate(a * 2.2F);
     f32v depth = (halo + freckles) * s->scene->strengths[FX_STAINS];
     depth = 1.7F * depth / (1 + 0.7F * depth) *
             grown(0.38F * s->tooth[1] + 0.28F * s->grit[1] + 0.2F * s->mid[3]) *

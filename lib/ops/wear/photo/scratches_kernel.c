@@ -35,7 +35,7 @@ static f32v stroke(const photo_spot *s, const photo_cell *box, stroke_kind kind,
         saturate(box->to_border * (12 / kind.box_mm)) *
         saturate(1 - f32v_abs(number) * pitch / (spread + 0.01F)) *
         f32v_select(number == 0, 0.4F + 0.7F * chance(own, 1), squared(squared(chance(own, 1)))) *
-        saturate(0.55F + 0.5F * s->mid[salt % PHOTO_FIELDS] + 0.45F * s->tooth[0]);
+        saturate(0.4F + 0.5F * s->mid[salt % PHOTO_FIELDS] + 0.55F * s->tooth[0]);
     f32v astray = (chance(own, 2) - 0.5F) * along * (0.4F * pitch);
     return line(s, f32v_abs(across - number * pitch + astray),
                 bite * born * kind.half_width_mm * 1.6F);
@@ -52,7 +52,7 @@ static void score(photo_spot *s, f32v cover, f32v load) {
     f32v old = ease(-0.3F, 0.7F,
                     s->swell[3] * 0.7F - s->broad[3] * 0.5F + 3 * (lightness(s) - 0.35F)),
          fresh = cover * (1 - old);
-    lay_ink(s, fresh * 0.85F, INK_SCRAPE, at_most(0.45F + 3 * lightness(s), 1),
+    lay_ink(s, fresh * 0.85F, INK_SCRAPE, at_most(0.3F + 2 * lightness(s), 1) * s->mottle,
             m->bare > 0 ? 0.35F : 0.75F);
     s->is.metallic += fresh * 0.85F * m->bare;
     lay_ink(s, cover * old * 0.8F, m->runoff == RUNS_RUST ? INK_RUST : INK_GRIME, all(1), 0.85F);

@@ -14,7 +14,8 @@ static void fade(photo_spot *s) {
     f32v *color = s->is.color, grey = lightness(s);
     f32v most = larger(color[0], larger(color[1], color[2]));
     f32v bright = saturate((most - lesser(color[0], lesser(color[1], color[2]))) * 3);
-    f32v lost = saturate(amount_of(s, FX_BAND) * sun * 0.22F) * bright * (1 - s->is.metallic);
+    f32v lost = saturate(amount_of(s, FX_BAND) * at_most(2 * a, 1) * sun * 0.22F) * bright *
+                (1 - s->is.metallic);
     for (int c = 0; c < 3; c++) color[c] = mix(color[c], grey, lost);
     note(s, FX_BAND, lost);
     /* The picture's own light and dark show through, so that a print or a grain is not lost. */
@@ -35,11 +36,12 @@ static void veil(photo_spot *s) {
                                                  {0, -0.04F, -0.11F},
                                                  {-0.2F, -0.19F, -0.2F}};
     const photo_figures *m = &s->material->is;
-    f32v a = s->at[AT_AMOUNT], strength = saturate(a * 1.8F) * m->veils;
+    f32v a = s->at[AT_AMOUNT], strength = saturate(a * a * 3.6F) * m->veils;
     f32v face = a * (1 - s->at[AT_JOINT]), wiped = saturate(0.35F + 0.4F * s->broad[3]);
     f32v even =
         a * m->veils * (0.08F * s->broad[1] + 0.04F * s->mid[3] + 0.09F * wiped * s->sweep[0]) +
-        0.13F * face * unit_deviate(s, 0);
+        0.13F * face * unit_deviate(s, 0) -
+        0.3F * strength * lightness(s); /* or pale things would burn out */
     f32v warm = a * m->veils * 0.016F * at_least(s->broad[0] + 0.7F * s->swell[3], -0.6F) +
                 0.035F * face * unit_deviate(s, 1);
     f32v shifts[3] = {even + 0.6F * warm, even, even - 1.2F * warm}, rougher = {0};

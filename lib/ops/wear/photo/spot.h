@@ -77,6 +77,7 @@ typedef struct photo_spot {
     f32v in_log, wander, knot;
     u32v unit, piece; /* hashes of AT_UNIT: the variant's own, and one that all share */
     f32v lodges;      /* how well dirt holds: the opposite of the fine relief */
+    f32v mottle;      /* about 1: the tone of a thick film, which is never flat */
     f32v broken;      /* how far the first surface is gone */
     photo_surface is;
 } photo_spot;
@@ -256,10 +257,9 @@ INLINE void lay_ink(photo_spot *s, f32v cover, photo_ink_name ink, f32v tone, fl
 
 /* A film filters what is under it, and hides it only when it is thick. */
 INLINE void stain(photo_spot *s, f32v depth, const photo_ink *ink) {
-    f32v clear = grown(depth * -0.7F);
+    f32v clear = grown(depth * -0.7F), hidden = (1 - clear) * s->mottle;
     for (int c = 0; c < 3; c++)
-        s->is.color[c] =
-            s->is.color[c] * grown(depth * -ink->absorbs[c]) + (1 - clear) * ink->body[c];
+        s->is.color[c] = s->is.color[c] * grown(depth * -ink->absorbs[c]) + hidden * ink->body[c];
     f32v thin = clear * clear;
     s->is.roughness += at_least(0.88F - s->is.roughness, 0) * (1 - thin) * (1 - 0.55F * thin);
     s->is.metallic *= thin * (1.5F - 0.5F * thin);
