@@ -61,7 +61,7 @@ static void begin_fissure(fissure *f, const photo_cell *cell, float size) {
     f->reach = (0.4F + f->vary) * (HALO_MM * s->scene->spread) + s->scene->texel;
     f->line = f->lip = f->halo = all(0);
     f->gap = cell->to_border;
-    open_crack(f, f->gap, f->opening);
+    open_crack(f, cell->to_bisector, f->opening);
     f->step =
         deviate(cell->name, 3) * saturate(f->opening * 3) * saturate(1 - f->gap * (1.0F / 120));
     f->feed = 1.2F * f->opening - f->gap * (1.25F / size);

@@ -69,10 +69,10 @@ static void salts(photo_spot *s) {
 static void blot(photo_spot *s, photo_cell cell) {
     f32v a = amount_of(s, FX_BLOTCHES) * s->material->is.tides;
     u32v h = name_of(cell.name + 14);
-    f32v born = saturate((a * 0.3F * grown(s->bend[0]) - chance(h, 0)) * 8) *
+    f32v born = saturate((a * 0.4F * grown(s->bend[0]) - chance(h, 0)) * 8) *
                 saturate(cell.to_border * 0.12F);
     if (!any(born > 0)) return;
-    f32v size = chance(h, 1), radius = 4 + 50 * size * squared(size);
+    f32v size = chance(h, 1), radius = 6 + 46 * squared(size);
     f32v inside =
         (radius - cell.to_site + (0.5F + 0.05F * radius) * (s->tooth[1] + s->sweep[2])) / radius;
     f32v body = saturate(0.5F + inside * radius * (0.8F * s->scene->per_texel)) * born;
@@ -84,6 +84,17 @@ static void blot(photo_spot *s, photo_cell cell) {
     stain(s, (0.7F * rim + 0.35F * body) * squared(chance(h, 3)) + 0.2F * rim,
           &s->material->inks[INK_GRIME]);
     note(s, FX_BLOTCHES, 0.5F * larger(body, rim));
+    /* In masonry some are where a stone has burst out, and water has stood round the hole. */
+    f32v bursts = ease(0.6F, 0.7F, chance(cell.name, 2)) * (float)(s->material->is.crusts >= 1);
+    if (!any(bursts * born > 0)) return;
+    f32v hole = bursts * born * saturate((inside - 0.3F) * radius * (0.8F * s->scene->per_texel));
+    stain(s,
+          bursts * born * ease(-0.7F, 0.35F, inside) * 0.9F *
+              grown(0.3F * s->lodges + 0.35F * s->swell[1]),
+          &s->material->inks[INK_GRIME]);
+    lay_ink(s, 0.85F * hole, INK_CHIP, 0.5F * squared(s->mottle) * ease(0.1F, 0.6F, inside), 0.95F);
+    s->is.height += hole * (0.3F * s->mid[2] + 0.15F * s->tooth[3] - 1);
+    note(s, FX_BLOTCHES, hole);
 }
 
 static void blots(const photo_batch *b) {

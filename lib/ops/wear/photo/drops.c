@@ -160,8 +160,8 @@ static void load_drops(const tracing *t, drop *drops, size_t count, photo_places
                           : 1;
         /* Even sound metal weeps a little, from its fixings and its hidden side. */
         float weeps = (scene.by_metalness || material->is.metallic > 0 ? 0.7F : 0.15F) *
-                      source->amount * source->amount * SURF_MIN(scene.strengths[FX_CHIPS], 1.0F) *
-                      SURF_MIN(leak, 2.0F);
+                      source->amount * source->amount * SURF_MIN(2 * source->amount, 1.0F) *
+                      SURF_MIN(scene.strengths[FX_CHIPS], 1.0F) * SURF_MIN(leak, 2.0F);
         d->loads[material->is.runoff] =
             metal * (1.3F * springs.values[SPRING_CORROSION][i] + weeps);
     }

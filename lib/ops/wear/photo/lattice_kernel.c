@@ -113,6 +113,7 @@ INLINE i32v squares(u32v pairs) {
 typedef struct search {
     u32v parts[3][3]; /* what each cell along an axis adds to a hash */
     u32v xy, z;       /* from the first cell's corner, and then from the nearest site */
+    u32v next_xy, next_z;
     i32v nearest, next;
 } search;
 
@@ -133,7 +134,7 @@ INLINE void begin_search(const photo_lattice *l, bool solid, int count, const f3
 
 INLINE void run_search(search *s, bool solid, int count, photo_cell *out) {
     uint32_t cell = count == 3 ? WIDE_CELL : NEAR_CELL;
-    u32v own = {0}, neighbour = {0}, xy = {0}, z = {0};
+    u32v own = {0}, neighbour = {0}, xy = {0}, z = {0}, next_xy = {0}, next_z = {0};
     i32v nearest = i32v_splat(INT32_MAX), next = nearest;
     for (int layer = 0; layer < (solid ? count : 1); layer++) {
         for (int i = 0; i < count * count; i++) {
@@ -145,6 +146,9 @@ INLINE void run_search(search *s, bool solid, int count, photo_cell *out) {
             u32v deep = (s->z - cell * (uint32_t)layer - (name * SURF_HASH_ROW >> 20)) << 16;
             i32v far = solid ? squares(d) + squares(deep) : squares(d), wins = far < nearest;
             neighbour = u32v_select(wins, own, u32v_select(far < next, name, neighbour));
+            if (count == 3) next_xy = u32v_select(wins, xy, u32v_select(far < next, d, next_xy));
+            if (count == 3 && solid)
+                next_z = u32v_select(wins, z, u32v_select(far < next, deep, next_z));
             own = u32v_select(wins, name, own);
             xy = u32v_select(wins, d, xy);
             if (solid) z = u32v_select(wins, deep, z);
@@ -156,6 +160,8 @@ INLINE void run_search(search *s, bool solid, int count, photo_cell *out) {
     out->neighbour = neighbour * SURF_HASH_COLUMN;
     s->xy = xy;
     s->z = z;
+    s->next_xy = next_xy;
+    s->next_z = next_z;
     s->nearest = nearest;
     s->next = next;
 }
@@ -171,6 +177,13 @@ INLINE void end_search(const photo_lattice *l, bool solid, int count, const sear
                          : nearest * (l->size[0] * unit);
     out->to_border = (f32v_sqrt(f32v_from_int(s->next)) - nearest) *
                      (l->size[0] * unit * (solid ? 0.7F : 0.55F));
+    out->to_bisector = out->to_border;
+    if (count != 3) return;
+    const u32v next[3] = {s->next_xy << 16, s->next_xy & 0xffff0000U, s->next_z};
+    for (int k = 0; k < 3; k++)
+        v[k] = (f32v_from_int((i32v)next[k]) - f32v_from_int((i32v)highs[k])) * (1.0F / 65536);
+    f32v apart = f32v_sqrt(at_least(dot(v, v) - squared(dot(v, normal)), 1));
+    out->to_bisector = f32v_from_int(s->next - s->nearest) * (0.5F * l->size[0] * unit) / apart;
 }
 
 INLINE void cells(photo_lattice l, bool solid, int count, const photo_batch *b,

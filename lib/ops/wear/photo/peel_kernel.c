@@ -49,7 +49,7 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
     f32v tone = s->mottle * (1.06F + 0.08F * s->tooth[3]);
     bool corrodes = m->is.runoff != RUNS_CLEAR;
     for (int c = 0; c < 3; c++) {
-        float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.35F + 0.022F
+        float young = corrodes ? m->inks[INK_STAIN].body[c] * 1.2F + 0.014F
                                : m->inks[INK_RUST].body[c] * 1.25F;
         color[c] = mix(mix(all(young), all(m->inks[INK_RUST].body[c]), early),
                        all(m->inks[INK_PIT].body[c]), late) *

@@ -32,7 +32,9 @@ typedef struct photo_lattice {
 typedef struct photo_cell {
     u32v name, neighbour;
     f32v from_site[3];
-    f32v to_site, to_border; /* the first along the surface */
+    f32v to_site,
+        to_border;    /* the first along the surface; the second is quick, and may be too little */
+    f32v to_bisector; /* of an exact search: the true distance to the border with `neighbour` */
 } photo_cell;
 
 typedef struct photo_flake {

@@ -43,14 +43,15 @@ Test(wear_photo_lattice, the_four_fields_are_unrelated_with_mean_0_and_deviation
 }
 
 /* Each search says where a site is, so together they can be checked by brute force. */
-Test(wear_photo_lattice, an_exact_search_finds_the_nearest_site) {
+Test(wear_photo_lattice, an_exact_search_finds_the_nearest_site_and_its_border) {
     enum { PLACES = 400 };
     for (int solid = 0; solid < 2; solid++) {
         photo_scene scene = scene_of(solid);
         photo_spot spot = {0};
         photo_batch one = {.count = 1, .spots = {&spot}};
         surf_vec3 places[PLACES], sites[PLACES];
-        float found[PLACES];
+        float found[PLACES], borders[PLACES];
+        uint32_t names[PLACES], neighbours[PLACES];
         uint32_t state = 2;
         for (size_t i = 0; i < PLACES; i++) {
             photo_point p = anywhere(&state, -40, 40); /* across the join of a picture */
@@ -60,12 +61,21 @@ Test(wear_photo_lattice, an_exact_search_finds_the_nearest_site) {
             sites[i] = surf_sub(places[i], (surf_vec3){cell.from_site[0][0], cell.from_site[1][0],
                                                        cell.from_site[2][0]});
             found[i] = cell.to_site[0];
+            borders[i] = cell.to_bisector[0];
+            names[i] = cell.name[0];
+            neighbours[i] = cell.neighbour[0];
         }
         for (size_t i = 0; i < PLACES; i++) {
             float nearest = INFINITY;
             for (size_t k = 0; k < PLACES; k++)
                 nearest = fminf(nearest, surf_length(surf_sub(places[i], sites[k])));
             cr_assert_float_eq(found[i], nearest, 0.03, "solid %d, place %zu", solid, i);
+            for (size_t k = 0; k < PLACES; k++) {
+                surf_vec3 apart = surf_sub(sites[k], sites[i]);
+                if (names[k] != neighbours[i] || surf_length(apart) < 2) continue;
+                surf_vec3 to_middle = surf_sub(surf_along(sites[i], apart, 0.5F), places[i]);
+                cr_assert_float_eq(borders[i], surf_dot(to_middle, surf_unit(apart)), 0.1);
+            }
         }
     }
 }
