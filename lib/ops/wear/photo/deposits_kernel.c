@@ -12,11 +12,6 @@ INLINE f32v grains(const photo_spot *s, f32v log_load) {
     return ease(-blur, 1.6F + blur, s->lodges + 1.35F * log_load - 0.35F);
 }
 
-/* Slow to start, so that a light wear leaves much of a surface as it was. */
-INLINE f32v gathered(const photo_spot *s, photo_effect effect) {
-    return amount_of(s, effect) * at_most(2 * s->at[AT_AMOUNT], 1);
-}
-
 INLINE f32v log_of(f32v x) {
     return logarithm(x + 1e-6F);
 }
@@ -35,7 +30,7 @@ static void tides(photo_spot *s) {
             wet * (0.2F + 0.8F * grown(at_least(inside, 0) * -9)) * ease(-1, 1.2F, s->swell[ring]);
     }
     if (!any(tide > 0)) return;
-    tide *= 0.22F * gathered(s, FX_BLOTCHES) * m->tides * grown(0.25F * s->lodges);
+    tide *= 0.22F * gathered_of(s, FX_BLOTCHES) * m->tides * grown(0.25F * s->lodges);
     stain(s, tide, m->porous > 0 ? &tide_ink : &s->material->inks[INK_BLOTCH]);
     note(s, FX_BLOTCHES, saturate(2 * tide));
 }
@@ -89,10 +84,10 @@ static void blot(photo_spot *s, photo_cell cell) {
     if (!any(bursts * born > 0)) return;
     f32v hole = bursts * born * saturate((inside - 0.3F) * radius * (0.8F * s->scene->per_texel));
     stain(s,
-          bursts * born * ease(-0.7F, 0.35F, inside) * 0.9F *
+          bursts * born * ease(-0.7F, 0.35F, inside) * 1.4F *
               grown(0.3F * s->lodges + 0.35F * s->swell[1]),
           &s->material->inks[INK_GRIME]);
-    lay_ink(s, 0.85F * hole, INK_CHIP, 0.5F * squared(s->mottle) * ease(0.1F, 0.6F, inside), 0.95F);
+    lay_ink(s, 0.85F * hole, INK_CHIP, 0.6F * squared(s->mottle) * ease(0.2F, 0.5F, inside), 0.95F);
     s->is.height += hole * (0.3F * s->mid[2] + 0.15F * s->tooth[3] - 1);
     note(s, FX_BLOTCHES, hole);
 }
@@ -103,7 +98,7 @@ static void blots(const photo_batch *b) {
     for (size_t i = 0; i < b->count; i++) {
         const photo_spot *s = b->spots[i];
         for (int k = 0; k < 3; k++)
-            places[i].of[k] = s->place[k] + 13 * s->swell[k] + 5 * s->mid[k] + 1.6F * s->ripple[k];
+            places[i].of[k] = s->place[k] + 8 * s->swell[k] + 3 * s->mid[k] + 1.2F * s->ripple[k];
     }
     KERNEL(surf_photo_cells)
     (CUBES(b->scene, 150, b->scene->shared.seed + 42), b, places, false, cells);
@@ -163,7 +158,7 @@ static void grime(photo_spot *s) {
                  0.14F * s->fall[0] + shelter + 0.25F * s->at[AT_RISE] +
                  (s->scene->solid ? 0.25F : -0.25F);
     f32v log_load = log_of(a * a * m->grime) + field,
-         load = a * gathered(s, FX_GRIME) * m->grime * grown(field),
+         load = a * gathered_of(s, FX_GRIME) * m->grime * grown(field),
          grit = grains(s, log_load) * saturate(a * 8);
     f32v depth = 0.32F * load / (1 + 0.45F * load) * grown(0.3F * s->lodges) +
                  (0.3F + 0.25F * m->porous) * grit + specks(s, load * 0.35F, 7);
@@ -220,7 +215,8 @@ static f32v strands(const photo_spot *s, f32v load, int field) {
 
 static void streaks(photo_spot *s) {
     const photo_material *m = s->material;
-    f32v load = beyond(at_most(s->at[AT_DIRT], 3) * gathered(s, FX_STAINS) * m->is.streaks, 0.015F);
+    f32v load =
+        beyond(at_most(s->at[AT_DIRT], 3) * gathered_of(s, FX_STAINS) * m->is.streaks, 0.015F);
     if (!any(load > 0)) return;
     f32v depth = strands(s, load, 0);
     stain(s, depth, &m->inks[m->is.runoff == RUNS_CLEAR ? INK_STAIN : INK_GRIME]);
@@ -234,7 +230,7 @@ static void streaks(photo_spot *s) {
 
 static void corrosion_runs(photo_spot *s) {
     const photo_material *m = s->material;
-    f32v a = gathered(s, FX_STAINS);
+    f32v a = gathered_of(s, FX_STAINS);
     for (int i = 0; i < 2; i++) {
         f32v load =
             beyond(s->at[AT_RUST + i], 0.004F) * saturate(a * 2) * s->scene->strengths[FX_STAINS];
@@ -251,7 +247,7 @@ static void corrosion_runs(photo_spot *s) {
 
 /* Where a model stands, rain splashes mud up it, and damp rises to a ragged line. */
 static void splash(photo_spot *s) {
-    f32v a = gathered(s, FX_GRIME), upright = ease(0.95F, 0.6F, f32v_abs(s->at[AT_RISE]));
+    f32v a = gathered_of(s, FX_GRIME), upright = ease(0.95F, 0.6F, f32v_abs(s->at[AT_RISE]));
     f32v foot = s->at[AT_FOOT],
          wets = upright * saturate(foot * 5) * a * (0.5F + 0.7F * s->material->is.grime);
     if (!any(wets > 0)) return;
@@ -313,7 +309,7 @@ static void greenery(photo_spot *s) {
 static void dust(photo_spot *s) {
     f32v lies = s->scene->solid ? ease(0.15F, 0.95F, s->at[AT_RISE]) : all(0.7F);
     f32v load =
-        gathered(s, FX_DUST) *
+        gathered_of(s, FX_DUST) *
         (lies * (0.5F + s->at[AT_HOLLOW] + 1.5F * s->at[AT_CREASE]) + 0.3F * s->at[AT_CREASE]) *
         (1 - 0.8F * s->at[AT_EXPOSED]) *
         grown(steered(s, FX_DUST, 0.55F * s->broad[3]) + 0.3F * s->mid[1] + 0.2F * s->sweep[1] +

@@ -16,13 +16,14 @@ f32v KERNEL(surf_photo_peeled)(const photo_spot *s) {
                 (s->at[AT_CREASE] * (0.3F + 0.7F * eaten) + 0.3F * s->at[AT_HOLLOW]) *
                     s->scene->strengths[FX_SEAM_RUST] +
                 0.15F * s->at[AT_RISE] + 0.9F * squared(s->at[AT_FOOT]);
-    f32v field =
-        steered(s, FX_CHIPS, 0.74F * s->broad[0]) + (0.27F - 0.17F * m->plates) * s->mid[0] + site +
-        m->plates * (flaked(s, 0, 0.12F, -0.09F, -0.08F, -0.04F) + 0.15F * s->swell[2]) +
-        m->flaky * flaked(s, 0, 0.15F, 0.17F, 0.11F, 0.05F) +
-        (0.14F + 0.12F * eaten) * (1 - m->plates) * (s->fall[1] + 0.5F * s->fall[3]) +
-        0.12F * eaten * s->sweep[3] +
-        eaten * (0.14F * s->mid[0] + 0.2F * s->tooth[1] + 0.08F * s->fall[3]) + 0.03F * s->tooth[0];
+    f32v field = steered(s, FX_CHIPS, 0.74F * s->broad[0]) +
+                 (0.27F - 0.22F * m->plates) * s->mid[0] + site +
+                 m->plates * (flaked(s, 0, 0.2F, -0.1F, -0.09F, -0.045F) + 0.15F * s->swell[2]) +
+                 m->flaky * flaked(s, 0, 0.15F, 0.17F, 0.11F, 0.05F) +
+                 (0.14F + 0.12F * eaten) * (1 - m->plates) * (s->fall[1] + 0.5F * s->fall[3]) +
+                 0.12F * eaten * s->sweep[3] +
+                 eaten * (0.14F * s->mid[0] + 0.2F * s->tooth[1] + 0.08F * s->fall[3]) +
+                 0.03F * (1 - m->plates) * s->tooth[0];
     return amount(s) * m->peel - at_least(0.98F - 0.3F * field, 0.08F);
 }
 
@@ -90,7 +91,8 @@ static void lift(photo_spot *s, f32v past, f32v off, f32v near) {
                     (0.09F * radius * flake->shown);
     }
     s->is.height += lip * (0.08F * m->flaky + 0.8F * curl) + blisters * (1 - off) * m->flaky;
-    f32v under = off * squared(saturate(1 - past * 18)) * (0.25F * m->flaky + 0.5F * curl);
+    f32v under = off * squared(saturate(1 - past * 18)) *
+                 (0.25F * m->flaky + 0.3F * m->plates + 0.5F * curl);
     s->is.occlusion *= 1 - 0.7F * saturate(under);
     shade(s, (1 + 0.2F * lip * curl) * (1 - 0.55F * saturate(under)));
 }
@@ -132,7 +134,9 @@ void KERNEL(surf_photo_peel)(photo_spot *s) {
                             0.035F * flaked(s, 1, 0.4F, 0.6F, 0.6F, 0.4F),
                         0);
     float eaten = SURF_MAX(1 - m->flaky, 0.0F);
-    f32v off = cut(s, past, 0.22F, 0.07F, 0.01F + 0.1F * eaten) * begun;
+    f32v off =
+        cut(s, past, 0.22F, 0.07F * (1 - m->plates), (0.01F + 0.1F * eaten) * (1 - m->plates)) *
+        begun;
     f32v bare = mix(cut(s, age, 0.22F, 0.07F, 0.01F), ease(-0.07F, 0.12F, age), all(eaten)) * begun;
     f32v near = saturate(1 + past * (1 / 0.45F)) * saturate(amount(s) * 4);
     f32v pins = specks(s, near * near * grown(0.8F * s->mid[1]) * 0.55F, 5) * (1 - off);

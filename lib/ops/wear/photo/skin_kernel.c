@@ -14,14 +14,13 @@ static void fade(photo_spot *s) {
     f32v *color = s->is.color, grey = lightness(s);
     f32v most = larger(color[0], larger(color[1], color[2]));
     f32v bright = saturate((most - lesser(color[0], lesser(color[1], color[2]))) * 3);
-    f32v lost = saturate(amount_of(s, FX_BAND) * at_most(2 * a, 1) * sun * 0.22F) * bright *
-                (1 - s->is.metallic);
+    f32v lost = saturate(gathered_of(s, FX_BAND) * sun * 0.22F) * bright * (1 - s->is.metallic);
     for (int c = 0; c < 3; c++) color[c] = mix(color[c], grey, lost);
     note(s, FX_BAND, lost);
     /* The picture's own light and dark show through, so that a print or a grain is not lost. */
     const float *faded = s->material->inks[INK_FADED].body;
-    f32v turned = 1 - grown(a * a * at_most(2 * a, 1) * sun * (-1.9F * m->fade) *
-                            grown(0.3F * unit_deviate(s, 3)));
+    f32v turned =
+        1 - grown(a * gathered(s) * sun * (-1.9F * m->fade) * grown(0.3F * unit_deviate(s, 3)));
     f32v tone =
         mix(at_most(grey * (1 / faded[1]), 2.5F), all(1), all(m->metallic > 0 ? 0.8F : 0.4F));
     for (int c = 0; c < 3; c++) color[c] = mix(color[c], tone * faded[c], turned);
@@ -38,13 +37,13 @@ static void veil(photo_spot *s) {
                                                  {-0.2F, -0.19F, -0.2F}};
     const photo_figures *m = &s->material->is;
     f32v a = s->at[AT_AMOUNT], strength = saturate(a * a * 3.6F) * m->veils;
-    f32v face = a * at_most(2 * a, 1) * (1 - s->at[AT_JOINT]),
+    f32v gentle = gathered(s), face = gentle * (1 - s->at[AT_JOINT]),
          wiped = saturate(0.35F + 0.4F * s->broad[3]);
-    f32v even =
-        a * m->veils * (0.08F * s->broad[1] + 0.04F * s->mid[3] + 0.09F * wiped * s->sweep[0]) +
-        0.13F * face * unit_deviate(s, 0) -
-        0.6F * strength * beyond(lightness(s), 0.3F); /* or pale things would burn out */
-    f32v warm = a * m->veils * 0.016F * at_least(s->broad[0] + 0.7F * s->swell[3], -0.6F) +
+    f32v even = gentle * m->veils *
+                    (0.08F * s->broad[1] + 0.04F * s->mid[3] + 0.09F * wiped * s->sweep[0]) +
+                0.13F * face * unit_deviate(s, 0) -
+                0.6F * strength * beyond(lightness(s), 0.3F); /* or pale things would burn out */
+    f32v warm = gentle * m->veils * 0.016F * at_least(s->broad[0] + 0.7F * s->swell[3], -0.6F) +
                 0.035F * face * unit_deviate(s, 1);
     f32v shifts[3] = {even + 0.6F * warm, even, even - 1.2F * warm}, rougher = {0};
     for (int f = 0; f < PHOTO_FIELDS; f++) {
@@ -83,8 +82,7 @@ static void etch(photo_spot *s) {
                    0.8F * pores + 0.45F * sand));
     s->is.height += eaten * (0.02F * s->tooth[0] + 0.012F * s->grit[0] + 0.04F * s->mid[1]) -
                     0.35F * pores + 0.1F * sand;
-    s->is.roughness +=
-        at_least(0.85F - s->is.roughness, 0) * saturate(eaten * a * at_most(2 * a, 1) * 0.8F);
+    s->is.roughness += at_least(0.85F - s->is.roughness, 0) * saturate(eaten * gathered(s) * 0.8F);
     s->is.occlusion *= 1 - 0.4F * pores;
 }
 

@@ -212,6 +212,15 @@ INLINE f32v amount_of(const photo_spot *s, photo_effect effect) {
     return s->at[AT_AMOUNT] * s->scene->strengths[effect];
 }
 
+/* The amount, but slow to start, so that a light wear leaves much of a surface as it was. */
+INLINE f32v gathered(const photo_spot *s) {
+    return s->at[AT_AMOUNT] * at_most(2 * s->at[AT_AMOUNT], 1);
+}
+
+INLINE f32v gathered_of(const photo_spot *s, photo_effect effect) {
+    return gathered(s) * s->scene->strengths[effect];
+}
+
 /* The field that says where an effect starts, or its grunge map. */
 INLINE f32v steered(const photo_spot *s, photo_effect effect, f32v field) {
     float weight = s->scene->steering[effect];
