@@ -1,16 +1,22 @@
 # make test-windows, test-wasm and test-macos: the other systems, as far as Linux can try them.
 .PHONY: test-windows test-wasm test-macos
 
-# Black-box cases, where they are at hand: those that need no Unix links, signals or shell.
+# Black-box cases, where they are at hand. Those left out limit the address space or the size of
+# files, which Wine itself does not survive, or use a name that Windows forbids.
 ACCEPT ?= ../shared/accept
-WINDOWS_GROUPS ?= files
+WINDOWS_CASES ?= files build models guards batches $(addprefix --skip=, \
+    files.damaged_pictures_are_refused files.an_oversize_picture_is_refused_before_allocating \
+    files.recipe_mistakes_are_named files.runaway_recipes_are_refused \
+    files.a_failed_write_keeps_the_old_output build.jobs_run_in_dependency_order build.init_recipes_run \
+    batches.presets_and_vars_are_shared batches.one_change_can_be_accepted_alone \
+    batches.folders_of_screenshots)
 
 # From the zip, so that it is known to hold all that the program needs. It leaves a script,
 # $(BUILD)/wine/surftool, that runs the Windows program as if it were this system's.
 test-windows: dist-windows $(BUILD)/portable/digests
 	+@$(SUBMAKE) deps PACKAGES='wine wine64 unzip'
 	$(Q)sh tests/platforms/windows.sh $(WINDOWS_DIST).zip $(BUILD)/portable/digests $(abspath $(BUILD)/wine) \
-	    $(if $(wildcard $(ACCEPT)),$(ACCEPT) $(BUILD)/wine/surftool $(WINDOWS_GROUPS))
+	    $(if $(wildcard $(ACCEPT)),$(ACCEPT) $(BUILD)/wine/surftool $(WINDOWS_CASES))
 
 .PHONY: tidy-windows
 tidy-windows:
