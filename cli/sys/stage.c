@@ -133,14 +133,13 @@ static int write_and_close(os_file file, surf_bytes bytes) {
     return cause ? cause : closing;
 }
 
-static int write_temporary(stage *s, const char *target, surf_bytes bytes) {
-    staged_file *file = NULL;
+static int write_temporary(stage *s, const char *target, surf_bytes bytes, staged_file **file) {
     os_hold_interrupts();
     surf_mutex_lock(&all.lock);
-    int cause = enlist(s, target, &file);
+    int cause = enlist(s, target, file);
     surf_mutex_unlock(&all.lock);
     os_file opened = 0;
-    if (!cause) cause = os_open(file->temporary, OS_CREATE, &opened);
+    if (!cause) cause = os_open((*file)->temporary, OS_CREATE, &opened);
     os_allow_interrupts();
     return cause ? cause : write_and_close(opened, bytes);
 }
@@ -154,23 +153,24 @@ static bool holds(const char *path, file_stamp stamp, surf_bytes bytes, surf_are
 
 /* Renaming over a file makes some file systems write the new one out at once, which would be most
  * of the time of a run from the cache. */
-static int touch_later(stage *s, const char *target) {
-    staged_file *file = NULL;
+static int touch_later(stage *s, const char *target, staged_file **file) {
     surf_mutex_lock(&all.lock);
-    int cause = enlist(s, target, &file);
-    if (!cause) file->temporary = NULL;
+    int cause = enlist(s, target, file);
+    if (!cause) (*file)->temporary = NULL;
     surf_mutex_unlock(&all.lock);
     return cause;
 }
 
-static int write_to(stage *s, const char *path, surf_bytes bytes, surf_arena *scratch) {
+static int write_to(stage *s, const char *path, surf_bytes bytes, surf_arena *scratch,
+                    staged_file **file) {
     os_entry entry;
     int cause = os_look(path, &entry);
-    if (cause) return cause == ENAMETOOLONG ? cause : write_temporary(s, path, bytes);
+    if (cause) return cause == ENAMETOOLONG ? cause : write_temporary(s, path, bytes, file);
     if (entry.stamp.kind == FILE_PLAIN && !entry.is_link) {
         bool is_own = entry.stamp.names == 1 && entry.is_own;
-        return is_own && holds(path, entry.stamp, bytes, scratch) ? touch_later(s, path)
-                                                                  : write_temporary(s, path, bytes);
+        return is_own && holds(path, entry.stamp, bytes, scratch)
+                   ? touch_later(s, path, file)
+                   : write_temporary(s, path, bytes, file);
     }
     if (entry.stamp.kind == FILE_FOLDER) return EISDIR;
     if (entry.stamp.kind == FILE_SPECIAL) { /* such as /dev/stdout, which must not be replaced */
@@ -179,20 +179,20 @@ static int write_to(stage *s, const char *path, surf_bytes bytes, surf_arena *sc
         return cause ? cause : write_and_close(device, bytes);
     }
     const char *linked = path_identity(scratch, path);
-    return *linked ? write_temporary(s, linked, bytes) : ENOMEM;
+    return *linked ? write_temporary(s, linked, bytes, file) : ENOMEM;
 }
 
 surf_status stage_write(stage *s, const char *path, surf_bytes bytes, unsigned flags,
                         surf_error *err) {
     if (!(flags & STAGE_IN_PLACE)) SURF_TRY(guard_check(path, err));
     surf_arena scratch = {0};
-    const staged_file *before = s->files;
+    staged_file *file = NULL; /* not `s->files`, to which other threads may add */
     bool is_done = flags & STAGE_KEEP_UNCHANGED && holds(path, file_look(path), bytes, &scratch);
-    int cause = is_done ? 0 : write_to(s, path, bytes, &scratch);
+    int cause = is_done ? 0 : write_to(s, path, bytes, &scratch, &file);
     surf_arena_free(&scratch);
-    if (s->files != before) {
-        s->files->in_place = flags & STAGE_IN_PLACE;
-        s->files->replaces = s->files->temporary && file_look(path).kind != FILE_ABSENT;
+    if (file) {
+        file->in_place = flags & STAGE_IN_PLACE;
+        file->replaces = file->temporary && file_look(path).kind != FILE_ABSENT;
     }
     return cause ? cannot_write(path, cause, err) : SURF_OK;
 }
