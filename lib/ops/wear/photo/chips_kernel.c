@@ -26,8 +26,7 @@ void KERNEL(surf_photo_lay_break)(photo_spot *s, f32v cover, f32v tone) {
 static f32v shells(const photo_spot *s, f32v a) {
     static const float many[3] = {0.5F, 0.6F, 0.8F};
     const photo_figures *m = &s->material->is;
-    f32v edge = (1 / f32v_sqrt(at_least(s->at[AT_EXPOSED], 0.002F)) - 1) *
-                SURF_MAX(s->scene->edge_mm, 6.0F);
+    f32v edge = from_edge(s, SURF_MAX(s->scene->edge_mm, 6.0F));
     i32v near = edge < FARTHEST_SHELL_MM;
     if (!any(near)) return all(-9);
     f32v jag =

@@ -56,8 +56,8 @@ INLINE void open_crack(fissure *f, f32v distance, f32v opening) {
 static void begin_fissure(fissure *f, const photo_cell *cell, float size) {
     const photo_spot *s = f->spot;
     f->vary =
-        at_most(grown(0.45F * s->mid[1] + 0.35F * s->swell[3] + 0.35F * s->tooth[2] - 0.15F), 1.9F);
-    f->crumb = at_least(flaked(s, 3, 0.7F, 0.8F, 0.6F, 0.3F) + 0.5F * s->swell[0] - 0.6F, 0);
+        at_most(grown(0.5F * s->mid[1] + 0.5F * s->swell[3] + 0.3F * s->tooth[2] - 0.1F), 2.3F);
+    f->crumb = at_least(flaked(s, 3, 0.7F, 0.8F, 0.6F, 0.3F) + 0.6F * s->swell[0] - 0.35F, 0);
     f->reach = (0.4F + f->vary) * (HALO_MM * s->scene->spread) + s->scene->texel;
     f->line = f->lip = f->halo = all(0);
     f->gap = cell->to_border;
@@ -112,16 +112,19 @@ static void paint_fissure(const fissure *f) {
     photo_spot *s = f->spot;
     f32v face =
         (1 - snapping(s) * s->at[AT_JOINT]) * saturate(f->opening * 20) * saturate(f->amount * 4);
-    /* The pieces on either side no longer weather alike. */
+    /* The pieces on either side no longer lie level, or weather alike. */
     shade(s, 1 + face * f->step * 0.055F * saturate(0.8F + 0.4F * s->swell[1]));
+    s->is.height += face * f->step * 0.3F;
     if (!any(f->halo > 0)) return;
     f32v crack = f->line * face, lip = f->lip * face;
     if (any(lip > 0)) KERNEL(surf_photo_lay_break)(s, lip, 0.85F + 0.15F * s->flakes[1].value[1]);
-    stain(s, 0.25F * f->halo * face * grown(0.4F * s->tooth[0] + 0.3F * s->mid[2]),
+    stain(s,
+          0.2F * saturate(0.6F + 0.6F * s->swell[2]) * f->halo * face *
+              grown(0.4F * s->tooth[0] + 0.3F * s->mid[2]),
           &s->material->inks[INK_GRIME]);
     lay_ink(s, crack * (0.95F - 0.65F * ease(0, 1.5F, 0.7F * s->tooth[3] + 0.7F * s->mid[3])),
             INK_GRIME, 0.3F * grown(0.6F * s->grit[3]), 0.95F);
-    s->is.height -= 0.7F * crack + 0.45F * lip;
+    s->is.height -= 0.8F * crack + 0.8F * lip;
     s->is.occlusion *= 1 - 0.7F * crack;
     note(s, FX_CRACKS, larger(crack, lip));
 }
@@ -141,7 +144,7 @@ static bool find_opening(photo_spot *s, fissure *f, photo_point *place) {
         place->of[k] =
             s->place[k] +
             m->wander * s->scene->spread *
-                (8 * s->swell[k] + 1.5F * s->ripple[k] + flaked(s, k, 0.5F, 0.4F, 0.3F, 0.15F)) +
+                (8 * s->swell[k] + 1.5F * s->ripple[k] + flaked(s, k, 1, 0.6F, 0.3F, 0.15F)) +
             snaps * chance(s->unit, k) * (3 * m->crack_cell_mm);
     return true;
 }

@@ -82,12 +82,13 @@ static void blot(photo_spot *s, photo_cell cell) {
     /* In masonry some are where a stone has burst out, and water has stood round the hole. */
     f32v bursts = ease(0.6F, 0.7F, chance(cell.name, 2)) * (float)(s->material->is.crusts >= 1);
     if (!any(bursts * born > 0)) return;
-    f32v hole = bursts * born * saturate((inside - 0.3F) * radius * (0.8F * s->scene->per_texel));
+    f32v hole = bursts * born * saturate((inside - 0.22F) * radius * (0.8F * s->scene->per_texel));
     stain(s,
-          bursts * born * ease(-0.7F, 0.35F, inside) * 1.4F *
+          bursts * born * (0.3F * ease(-1, 0.2F, inside) + body) *
               grown(0.3F * s->lodges + 0.35F * s->swell[1]),
           &s->material->inks[INK_GRIME]);
-    lay_ink(s, 0.85F * hole, INK_CHIP, 0.6F * squared(s->mottle) * ease(0.2F, 0.5F, inside), 0.95F);
+    lay_ink(s, 0.85F * hole, INK_CHIP, 0.7F * squared(s->mottle) * ease(0.1F, 0.35F, inside),
+            0.95F);
     s->is.height += hole * (0.3F * s->mid[2] + 0.15F * s->tooth[3] - 1);
     note(s, FX_BLOTCHES, hole);
 }
@@ -137,10 +138,10 @@ static void rosettes(photo_spot *s) {
                   (2 + 9 * squared(chance(h, 1)));
     if (!any(radius > 0)) return;
     f32v rosette =
-        saturate((radius * (1 + 0.22F * s->tooth[0] + 0.2F * s->mid[2]) - colony->cell.to_site) *
+        saturate((radius * (1 + 0.35F * s->tooth[0] + 0.35F * s->mid[2]) - colony->cell.to_site) *
                  (0.7F * s->scene->per_texel)) *
         colony->shown;
-    lay_ink(s, rosette * saturate(0.55F + 0.2F * s->tooth[3]), INK_BLOTCH,
+    lay_ink(s, rosette * saturate(0.4F + 0.3F * s->tooth[3]), INK_BLOTCH,
             0.8F * grown(0.25F * s->grit[2]), 0.95F);
     s->is.height += rosette * (0.12F + 0.05F * s->tooth[2]);
     note(s, FX_BLOTCHES, rosette);
@@ -161,7 +162,8 @@ static void grime(photo_spot *s) {
          load = a * gathered_of(s, FX_GRIME) * m->grime * grown(field),
          grit = grains(s, log_load) * saturate(a * 8);
     f32v depth = 0.32F * load / (1 + 0.45F * load) * grown(0.3F * s->lodges) +
-                 (0.3F + 0.25F * m->porous) * grit + specks(s, load * 0.35F, 7);
+                 (0.18F + 0.38F * m->porous) * grit +
+                 specks(s, load * (0.15F + 0.22F * m->porous), 7);
     stain(s, depth, &s->material->inks[INK_GRIME]);
     shade(s, 1 + at_most(depth, 1.5F) * 0.11F * s->grit[2]);
     /* Some of it is earth, and some ash. */
@@ -274,7 +276,7 @@ static void greenery(photo_spot *s) {
     f32v field =
         steered(s, FX_MOSS, 0.65F * s->broad[2] + 0.3F * s->broad[1]) + 0.35F * s->mid[3] + damp;
     f32v a = amount_of(s, FX_MOSS),
-         film = amount_of(s, FX_GRIME) * s->material->is.algae + 0.35F * a;
+         film = amount_of(s, FX_GRIME) * s->material->is.algae + 0.42F * a;
     f32v load = beyond(film * film * grown(at_most(1.3F * field - 1.2F, 2)), 0.02F);
     if (any(load > 0)) {
         f32v depth = 0.5F * load / (1 + 0.7F * load) * grown(0.4F * s->lodges);
@@ -282,17 +284,18 @@ static void greenery(photo_spot *s) {
         note(s, scene->strengths[FX_MOSS] > 0 ? FX_MOSS : FX_GRIME, saturate(depth));
     }
     if (scene->strengths[FX_MOSS] == 0) return;
-    f32v tufts =
-        0.55F * s->tooth[1] + 0.7F * s->grit[1] +
-        (0.45F - s->flakes[2].cell.to_site * (1 / s->flakes[2].size)) * (1.2F * s->flakes[2].shown);
+    f32v tufts = 0.5F * s->tooth[1] + 0.4F * s->grit[1], cushions = 0.35F * s->mid[1];
+    for (int k = 0; k < 2; k++)
+        cushions += (0.4F - s->flakes[k].cell.to_site * (1 / s->flakes[k].size)) *
+                    ((1.6F + 0.8F * (float)k) * s->flakes[k].shown);
     f32v past =
         a -
-        at_least(1.32F - 0.3F * (field + 0.7F * s->at[AT_JOINT] + 0.25F * s->mid[1] + 0.5F * tufts),
+        at_least(1.32F - 0.3F * (field + 0.35F * s->at[AT_JOINT] + 0.8F * cushions + 0.3F * tufts),
                  0.1F);
     f32v moss = cut(s, past, 0.2F, 0.12F, 0.05F) * saturate(a * 8), color[3];
     f32v lush = saturate(past * 4),
          dry = ease(-1.1F, 0.9F, s->mid[0] * 0.7F + 0.6F * s->swell[0] - lush);
-    f32v tone = grown(0.4F * tufts + 0.15F * s->mid[2]) * (0.75F + 0.5F * lush);
+    f32v tone = grown(0.38F * tufts + 0.15F * s->mid[2] + 0.2F * cushions) * (0.42F + 0.55F * lush);
     const float *green = s->material->inks[INK_MOSS].body, browned[3] = {0.85F, 0.62F, 1.2F};
     for (int c = 0; c < 3; c++) color[c] = green[c] * mix(all(1), all(browned[c]), dry) * tone;
     /* It roots in soil, which holds grit. */
@@ -300,9 +303,9 @@ static void greenery(photo_spot *s) {
                 saturate(s->at[AT_CREASE] + s->at[AT_JOINT]);
     lay_ink(s, 0.75F * soil, INK_DUST,
             0.2F * grown(0.45F * s->grit[2]) + 0.8F * specks(s, all(0.4F), 10), 0.95F);
-    lay(s, moss * (0.7F + 0.3F * lush), color, all(0.97F));
-    s->is.height += moss * (0.15F + at_least(past, 0) * 2 + 0.15F * tufts);
-    s->is.occlusion *= 1 - moss * saturate(0.2F - 0.2F * tufts);
+    lay(s, moss * (0.85F + 0.15F * lush), color, all(0.97F));
+    s->is.height += moss * (0.25F + at_least(past, 0) * 4 + 0.2F * tufts);
+    s->is.occlusion *= 1 - moss * saturate(0.4F - 0.3F * lush - 0.2F * tufts);
     note(s, FX_MOSS, moss);
 }
 

@@ -75,6 +75,16 @@ static void fill_bank(const photo_batch *b) {
     }
 }
 
+/* Each brick, tile or plank has had a life of its own, so patches do not quite run on over joints.
+ */
+static void part_units(photo_spot *s) {
+    f32v own = s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * (1 - s->at[AT_JOINT]) *
+               (0.42F * SURF_MIN(s->scene->materials[0].is.units, 1.2F));
+    u32v h = name_of(s->unit);
+    for (int f = 0; f < PHOTO_FIELDS; f++)
+        s->broad[f] = s->broad[f] * (1 - 0.25F * own) + own * deviate(h, f);
+}
+
 static void fill_grit(photo_spot *s) {
     const photo_scene *scene = s->scene;
     /* A third of a texel, so that no two texels share a hash on a slanted face. */
@@ -86,8 +96,8 @@ static void fill_grit(photo_spot *s) {
     /* The mean of two bytes, whose tails are thinner than one's. */
     u32v mean = (first >> 1 & 0x7f7f7f7f) + (second >> 1 & 0x7f7f7f7f);
     for (int f = 0; f < PHOTO_FIELDS; f++) {
-        s->grit[f] = (chance(mean, f) - 0.498F) * (4.14F * scene->grit) +
-                     s->tooth[(f + 2) % PHOTO_FIELDS] * 0.45F;
+        s->grit[f] = (chance(mean, f) - 0.498F) * (3.1F * scene->grit) +
+                     s->tooth[(f + 2) % PHOTO_FIELDS] * 0.55F;
         s->tooth[f] += deviate(third, f) * scene->tooth_white;
     }
 }
@@ -226,6 +236,8 @@ void KERNEL(surf_photo_join)(photo_batch *b, photo_spot *s, const photo_places *
 
 void KERNEL(surf_photo_fields)(const photo_batch *b) {
     fill_bank(b);
+    if (!b->scene->solid)
+        EACH_SPOT (s, b) part_units(s);
     EACH_SPOT (s, b) fill_grit(s);
     for (uint32_t k = 0; k < FLAKE_SIZES; k++) fill_flakes(b, k);
     fill_fall(b);

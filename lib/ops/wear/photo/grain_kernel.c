@@ -39,7 +39,11 @@ static void part_round_knot(photo_spot *s, const photo_cell *box, photo_point *b
     f32v born = f32v_select(chance(h, 3) < 0.4F, all(s->scene->plain), all(0)) *
                 ease(0, 30, box->to_border);
     for (int k = 0; k < 3; k++) bent->of[k] -= way[k] * (across * born * 6 / (6 + far));
-    s->knot = mix(all(9), at_most(f32v_sqrt(far) + 0.07F * s->tooth[0], 9), born);
+    /* It has dried, and split through its heart. */
+    f32v split = f32v_abs(across + along * deviate(s->piece + h, 2) + 0.5F * s->tooth[1]);
+    s->knot_split = line(s, split, born * at_least(0.9F - far, 0) * (0.07F * radius));
+    s->knot =
+        mix(all(9), at_most(f32v_sqrt(far) + 0.06F * s->tooth[0] + 0.16F * s->mid[0], 9), born);
 }
 
 /* Sawn through at a slant, growth rings make long arches. Each plank is from another log. */
@@ -134,7 +138,7 @@ static void wash_out(photo_spot *s) {
     f32v knot = ease(1.1F, 0.95F, s->knot), turns = s->knot * 3;
     f32v heart = knot * (0.1F + 1.1F * f32v_abs(turns - whole(turns) - 0.5F) +
                          0.9F * ease(0.7F, 1, s->knot) + 0.8F * ease(0.35F, 0.1F, s->knot));
-    f32v resin = 0.65F * late + 0.8F * heart + 0.3F * ease(3, 1, s->knot);
+    f32v resin = 0.65F * late + 0.8F * heart + 2 * s->knot_split + 0.3F * ease(3, 1, s->knot);
     for (int c = 0; c < 3; c++)
         s->is.color[c] *= grown(washed * (0.15F * ridges - resin * (0.9F + 0.13F * (float)c)));
     s->is.height += washed * (0.1F * ridges + 0.28F * late + 0.3F * knot);

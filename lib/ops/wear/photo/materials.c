@@ -27,21 +27,22 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
     [SURF_WEAR_STONE] = {
         COLORS(0x34322a, 0x3e3c2e, 0xcac8bc, 0xb0a48e, 0x8c7a60, 0x4e4638, 0xc8c2b4, 0x98968c),
         .roughness = 0.8F, .etch = 1.1F, .veils = 1.2F, .fade = 0.15F, .dull = 0.3F, .units = 1,
+        .stones = 0.4F, .arris_mm = 7,
         .rub = 0.45F, .chips = 1.2F, .spalls = 1.1F, .depth_mm = 3.5F, .jagged = 1.1F, .solid = 0.8F,
         .cracks = 0.8F, .crack_cell_mm = 520, .crack_mm = 1, .wander = 1.1F, .scratches = 0.2F,
         .grime = 1, .streaks = 0.8F, .porous = 0.9F, .tides = 0.6F, .bloom = 0.6F, .crusts = 1.3F,
         .mould = 0.7F, .algae = 0.35F},
     [SURF_WEAR_TILE] = {
         COLORS(0x40382c, 0x5e5240, 0xd0ccc0, 0xbcac94, 0x96826a, 0x5c4e40, 0xb4b0a6, 0xc0b8a0),
-        .roughness = 0.2F, .etch = 0.2F, .veils = 0.3F, .fade = 0.08F, .dull = 0.2F, .units = 0.6F,
-        .chips = 0.9F, .spalls = 0.15F, .depth_mm = 2.2F, .jagged = 0.5F, .solid = 0.05F,
+        .roughness = 0.2F, .etch = 0.2F, .veils = 0.3F, .fade = 0.08F, .dull = 0.2F, .units = 0.9F,
+        .arris_mm = 1.5F, .chips = 0.9F, .spalls = 0.15F, .depth_mm = 2.2F, .jagged = 0.8F, .solid = 0.05F,
         .cracks = 1, .crack_cell_mm = 300, .crack_mm = 0.4F, .wander = 0.35F, .snaps = true,
         .craze = 0.6F, .scratches = 0.35F, .grime = 0.6F, .streaks = 0.3F, .porous = 0.1F,
         .tides = 0.7F, .bloom = 0.15F, .mould = 1},
     [SURF_WEAR_WOOD] = {
         COLORS(0x2e2820, 0x382e22, 0xb0aa9c, 0xb09876, 0x857a6a, 0x3e3328, 0xb8a484, 0x7c7a74),
         .roughness = 0.65F, .etch = 0.75F, .veils = 0.7F, .fade = 1, .dull = 0.4F, .units = 1,
-        .fibres = 1, .rub = 0.55F, 
+        .fibres = 1, .rub = 0.55F, .arris_mm = 6,
         .checks = 1, .scratches = 0.25F, .grime = 0.7F, .streaks = 0.2F, .porous = 0.8F,
         .tides = 0.2F, .bloom = 0.1F, .mould = 0.7F, .algae = 0.5F},
     [SURF_WEAR_PAINTED_METAL] = {
@@ -53,6 +54,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
     [SURF_WEAR_CONCRETE] = {
         COLORS(0x38362e, 0x38352c, 0xcdcbc3, 0x9e988c, 0x7c776d, 0x48443e, 0xc4c2ba, 0x92928a),
         .roughness = 0.8F, .etch = 1, .veils = 1.2F, .fade = 0.15F, .dull = 0.3F, .units = 0.5F,
+        .stones = 1, .arris_mm = 4,
         .rub = 0.25F, .chips = 0.9F, .spalls = 0.8F, .depth_mm = 3, .jagged = 1.2F, .solid = 0.6F,
         .cracks = 0.9F, .crack_cell_mm = 640, .crack_mm = 1, .wander = 1, .scratches = 0.35F,
         .grime = 0.95F, .streaks = 0.9F, .porous = 0.9F, .tides = 0.9F, .bloom = 0.9F, .crusts = 1,
@@ -66,6 +68,7 @@ static const photo_figures figures[SURF_WEAR_AUTO] = {
     [SURF_WEAR_BRICK] = {
         COLORS(0x2e2a26, 0x363028, 0xd6d0c4, 0xb88460, 0x965c3e, 0x4e3426, 0xc8ac94, 0x988a7c),
         .roughness = 0.85F, .etch = 1, .veils = 1, .fade = 0.12F, .dull = 0.3F, .units = 1.6F,
+        .stones = 0.4F, .arris_mm = 6,
         .rub = 0.25F, .chips = 1.5F, .spalls = 1, .depth_mm = 3.5F, .jagged = 1.2F, .solid = 0.85F,
         .cracks = 0.8F, .crack_cell_mm = 170, .crack_mm = 0.7F, .wander = 0.8F, .snaps = true,
         .scratches = 0.15F, .grime = 0.95F, .streaks = 0.5F, .porous = 1, .tides = 0.4F,

@@ -35,6 +35,7 @@ typedef struct photo_figures {
     float roughness, metallic;      /* of a set that lacks those maps */
     /* The skin. */
     float etch;   /* sandy grain and open pores */
+    float stones; /* aggregate that the weather lays bare */
     float veils;  /* lacy patches of other tones */
     float fade;   /* towards INK_FADED */
     float dull;   /* the roughness that age adds */
@@ -51,6 +52,7 @@ typedef struct photo_figures {
     float bare;    /* the metalness of what rubs and scratches lay open */
     photo_runoff runoff;
     /* Breaks. */
+    float arris_mm; /* how far the edges beside a joint are worn back */
     float chips, spalls, depth_mm;
     float jagged; /* 0 for glassy shells, 1 for a grainy break */
     float solid;  /* how far a break keeps the picture's colour */

@@ -3,7 +3,10 @@
 
 /* The light and dark of the picture's own relief, so that slats and rivets show through. */
 INLINE f32v own_shading(const photo_spot *s) {
-    return (1 + 0.6F * at_most(s->at[AT_DETAIL], 0.3F)) * (1 - 0.4F * s->at[AT_JOINT]);
+    f32v open =
+        saturate(0.7F + 0.4F * s->swell[2] + 0.3F * s->mid[1]); /* in places a gap is bridged */
+    return (1 + 0.6F * open * at_most(s->at[AT_DETAIL], 0.3F)) *
+           (1 - 0.4F * open * s->at[AT_JOINT]);
 }
 
 static void load_surface(photo_spot *s, const photo_texels *texels) {

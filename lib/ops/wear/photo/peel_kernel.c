@@ -35,14 +35,14 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
     f32v scale =
         cut(s, level - 0.5F, 0.3F, 0.42F, 0.05F) + cut(s, level - 1.2F, 0.3F, 0.42F, 0.05F);
     f32v washed = saturate(0.45F + 0.5F * s->swell[2]);
-    f32v pits = specks(s, age * 3, 4);
+    f32v pits = specks(s, 0.15F + age * 3, 4);
     f32v fresh = ease(0.5F, 2,
                       0.6F * s->tooth[2] + 0.4F * s->grit[2] + 0.55F * s->mid[2] +
                           washed * (0.4F * s->fall[3] + 0.3F * s->fall[1]) + 0.4F * s->broad[3]);
     /* Islands of every size have each shed their scale at another time. */
     f32v shed = cut(s, s->mid[3] + 0.55F * s->tooth[0] + 0.5F * s->swell[1] - 0.55F, 0, 1, 0.3F);
     f32v crust = cut(s, 0.7F * s->mid[0] + s->tooth[3] + 0.5F * s->swell[3] - 0.7F, 0, 0.7F, 0.6F);
-    f32v old = 0.4F + 0.22F * (1 - grown(age * -5)) + 0.09F * scale + 0.09F * s->broad[1] +
+    f32v old = 0.4F + 0.32F * (1 - grown(age * -8)) + 0.09F * scale + 0.09F * s->broad[1] +
                0.05F * s->mid[1] + washed * (0.07F * s->fall[0] + 0.07F * s->fall[2]) +
                0.05F * s->sweep[0] + 0.08F * s->grit[1] - 0.3F * fresh - 0.17F * shed +
                0.17F * crust + 0.3F * pits;
@@ -60,7 +60,7 @@ static void lay_bare(photo_spot *s, f32v bare, f32v age) {
     float depth = 1 + SURF_MAX(m->is.coat_mm, 0.0F);
     s->is.height +=
         bare * depth *
-        (0.04F * s->tooth[2] + 0.025F * s->grit[3] + 0.06F * s->mid[1] +
+        (0.06F * s->tooth[2] + 0.025F * s->grit[3] + 0.12F * s->mid[1] +
          0.12F * scale * saturate(age * 8) - 0.22F * pits + 0.07F * crust - 0.09F * shed);
     s->is.occlusion *= 1 - 0.35F * pits * bare;
 }
@@ -83,7 +83,7 @@ static void lift(photo_spot *s, f32v past, f32v off, f32v near) {
     f32v curl = ease(-0.2F, 1.2F, s->flakes[1].value[3] + 0.5F * s->mid[3]) * m->flaky *
                 saturate(amount(s) * 5);
     f32v lip = squared(saturate(1 + past * 22)) * (1 - off), blisters = {0};
-    for (int k = 1; k < 3; k++) {
+    for (int k = 1; k < 3 && any(near > 0); k++) {
         const photo_flake *flake = &s->flakes[k];
         float radius = 0.3F * flake->size;
         f32v dome = squared(saturate(1 - squared(flake->cell.to_site * (1 / radius))));
@@ -95,6 +95,18 @@ static void lift(photo_spot *s, f32v past, f32v off, f32v near) {
                  (0.25F * m->flaky + 0.3F * m->plates + 0.5F * curl);
     s->is.occlusion *= 1 - 0.7F * saturate(under);
     shade(s, (1 + 0.2F * lip * curl) * (1 - 0.55F * saturate(under)));
+}
+
+/* Long before it rusts, bare metal browns wherever water has dried on it or a rag has wiped it. */
+static void tarnish(photo_spot *s) {
+    f32v field = 0.55F * s->broad[2] + 0.4F * s->sweep[1] + 0.3F * s->fall[3] + 0.4F * s->mid[2] +
+                 0.3F * s->tooth[3] + 0.8F * s->at[AT_CREASE] + 2.6F * amount(s) - 1.9F;
+    f32v depth = cut(s, field, 0.55F, 0.5F, 0.2F) * gathered_of(s, FX_CHIPS) *
+                 within(0.6F + 0.2F * s->swell[0] + 0.25F * field, 0.2F, 1.2F);
+    if (!any(depth > 0)) return;
+    stain(s, 1.1F * depth,
+          &s->material->inks[s->material->is.runoff == RUNS_RUST ? INK_PIT : INK_CHIP]);
+    note(s, FX_CHIPS, saturate(0.3F * depth));
 }
 
 /* Corrosion bleeds into what is around it, and freckles break out far ahead. */
@@ -129,7 +141,7 @@ void KERNEL(surf_photo_peel)(photo_spot *s) {
     /* The primer goes a little later, or at once, so that its rim is broken. */
 
     f32v age =
-        past - at_least(0.03F + 0.025F * s->mid[1] +
+        past - at_least(0.008F + 0.03F * m->plates + 0.035F * s->mid[1] +
                             (0.03F + 0.08F * m->plates) * (s->broad[2] + 0.6F * s->swell[0]) +
                             0.035F * flaked(s, 1, 0.4F, 0.6F, 0.6F, 0.4F),
                         0);
@@ -137,10 +149,12 @@ void KERNEL(surf_photo_peel)(photo_spot *s) {
     f32v off =
         cut(s, past, 0.22F, 0.07F * (1 - m->plates), (0.01F + 0.1F * eaten) * (1 - m->plates)) *
         begun;
-    f32v bare = mix(cut(s, age, 0.22F, 0.07F, 0.01F), ease(-0.07F, 0.12F, age), all(eaten)) * begun;
+    f32v bare = mix(cut(s, age, 0.22F, 0.07F, 0.01F), ease(-0.05F, 0.05F, age), all(eaten)) * begun;
     f32v near = saturate(1 + past * (1 / 0.45F)) * saturate(amount(s) * 4);
     f32v pins = specks(s, near * near * grown(0.8F * s->mid[1]) * 0.55F, 5) * (1 - off);
-    f32v cracks = crazing(s, past) * (1 - off) * begun * SURF_MIN(m->flaky, 1.0F);
+    f32v crazes = (1 - off) * ease(-0.3F, -0.2F, past) * begun * SURF_MIN(m->flaky, 1.0F);
+    f32v cracks = any(crazes > 0) ? crazing(s, past) * crazes : all(0);
+    if (m->metallic > 0) tarnish(s);
     lay_ink(s, off * (1 - 0.5F * eaten), INK_CHIP,
             grown(0.09F * s->tooth[2] + 0.08F * s->mid[3] + 0.06F * s->grit[2]), 0.8F);
     if (m->runoff != RUNS_CLEAR) bleed(s, past, near, off);

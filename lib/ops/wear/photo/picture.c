@@ -118,11 +118,14 @@ static void read_grid(const photo_grid *grid, float v, size_t first, size_t coun
          i++, x = x + 1 < columns ? x + 1 : 0)
         row[i] = surf_lerp(upper[x], lower[x], down);
     start -= (float)left;
-    for (int32_t i = 0; i < (int32_t)count; i++) {
+    int32_t cell[PHOTO_SPAN];
+    float rest[PHOTO_SPAN];
+    for (int32_t i = 0; i < PHOTO_SPAN; i++) { /* a whole span, which lets compilers use vectors */
         float x = start + (float)i * ratio;
-        int32_t cell = (int32_t)x;
-        out[i] = surf_lerp(row[cell], row[cell + 1], x - (float)cell);
+        cell[i] = (int32_t)x;
+        rest[i] = x - (float)cell[i];
     }
+    for (size_t i = 0; i < count; i++) out[i] = surf_lerp(row[cell[i]], row[cell[i] + 1], rest[i]);
 }
 
 /* Where the middles of some cells of a grid's row lie in the picture. */

@@ -15,6 +15,14 @@ static void fill(float *plane, float value) {
     for (size_t i = 0; i < PHOTO_SPAN; i++) plane[i] = value;
 }
 
+/* Where a channel's byte lies in a texel that is read as one word. */
+INLINE uint32_t shift_of(size_t channel) {
+    const uint8_t shifts[4] = {0, 8, 16, 24};
+    uint32_t word;
+    memcpy(&word, shifts, sizeof word);
+    return word >> (8 * channel) & 255;
+}
+
 /* All four channels, unless `one` is enough of a grey map. */
 static void read_planes(const surf_image *map, photo_piece at, bool one, planes *out) {
     const uint8_t *bytes = surf_image_row(map, at.y);
@@ -22,8 +30,11 @@ static void read_planes(const surf_image *map, photo_piece at, bool one, planes 
         for (size_t i = 0; i < at.count; i++) out->of[0][i] = (float)bytes[at.x + i] * (1.0F / 255);
     } else if (map->format == SURF_RGBA8) {
         bytes += 4 * (size_t)at.x;
-        for (size_t i = 0; i < at.count; i++)
-            for (size_t c = 0; c < 4; c++) out->of[c][i] = (float)bytes[4 * i + c] * (1.0F / 255);
+        uint32_t texels[PHOTO_SPAN];
+        memcpy(texels, bytes, 4 * at.count);
+        for (size_t c = 0; c < 4; c++)
+            for (size_t i = 0; i < at.count; i++)
+                out->of[c][i] = (float)(int32_t)(texels[i] >> shift_of(c) & 255) * (1.0F / 255);
     } else {
         uint16_t words[PHOTO_SPAN][4];
         surf_image_read16(map, at.x, at.y, at.count, words[0]);
@@ -47,8 +58,12 @@ static void write_planes(const planes *from, photo_piece at, surf_image *map) {
     if (map->format == SURF_GREY8) {
         for (size_t i = 0; i < at.count; i++) bytes[i] = (uint8_t)levels[0][i];
     } else if (map->format == SURF_RGBA8) {
-        for (size_t i = 0; i < at.count; i++)
-            for (size_t c = 0; c < 4; c++) bytes[4 * i + c] = (uint8_t)levels[c][i];
+        uint32_t texels[PHOTO_SPAN];
+        for (size_t i = 0; i < at.count; i++) {
+            texels[i] = 0;
+            for (size_t c = 0; c < 4; c++) texels[i] |= (uint32_t)levels[c][i] << shift_of(c);
+        }
+        memcpy(bytes, texels, 4 * at.count);
     } else {
         uint16_t words[PHOTO_SPAN][4];
         for (size_t i = 0; i < at.count; i++)

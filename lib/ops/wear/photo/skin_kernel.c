@@ -75,15 +75,59 @@ static void etch(photo_spot *s) {
                         0.4F * s->sweep[1] + 0.7F * s->broad[2] - 0.3F,
                     0.7F, 0.7F, 0.4F);
     dabs = (dabs - 0.4F) * within(0.2F * s->broad[0] - 0.12F * s->swell[1] - 0.12F, -0.4F, 0.3F);
+    /* Some places stay smooth. */
+    f32v sandy = within(0.8F + 0.4F * s->swell[2] + 0.3F * s->broad[3], 0.15F, 1.6F);
     f32v pores = specks(s, 0.14F * eaten * grown(0.7F * s->mid[0]), 1);
     f32v sand = specks(s, 0.22F * eaten * grown(0.6F * s->mid[2] + 0.5F * s->broad[3]), 2);
-    shade(s, grown(eaten * (0.05F + 0.085F * s->grit[0] + 0.045F * s->tooth[0] + 0.05F * s->mid[1] +
-                            dabs) -
+    shade(s, grown(eaten * (0.05F + sandy * (0.08F * s->grit[0] + 0.05F * s->tooth[0]) +
+                            0.05F * s->mid[1] + dabs) -
                    0.8F * pores + 0.45F * sand));
-    s->is.height += eaten * (0.02F * s->tooth[0] + 0.012F * s->grit[0] + 0.04F * s->mid[1]) -
+    s->is.height += eaten * (sandy * (0.025F * s->tooth[0] + 0.012F * s->grit[0]) +
+                             0.06F * s->mid[1] + 0.5F * dabs) -
                     0.35F * pores + 0.1F * sand;
     s->is.roughness += at_least(0.85F - s->is.roughness, 0) * saturate(eaten * gathered(s) * 0.8F);
     s->is.occlusion *= 1 - 0.4F * pores;
+}
+
+/* Where the cement has washed out, angular stones stand proud of it. */
+static void bare_stones(photo_spot *s) {
+    f32v washed =
+        ease(0.9F, 1.7F,
+             s->at[AT_AMOUNT] + 0.6F * s->broad[0] + 0.25F * s->swell[1] + 0.15F * s->mid[0]) *
+        saturate(s->at[AT_AMOUNT] * 3) * s->material->is.stones;
+    if (!any(washed > 0)) return;
+    f32v tone = {0}, proud = {0};
+    for (int k = 2; k >= 1; k--) {
+        const photo_flake *flake = &s->flakes[k];
+        f32v stone = saturate((flake->cell.to_border -
+                               flake->size * (0.3F - 0.2F * washed - 0.08F * flake->value[0])) *
+                              s->scene->per_texel) *
+                     saturate(washed * 4) * flake->shown;
+        tone = mix(tone, 0.12F + 0.3F * flake->value[2], stone);
+        proud = larger(proud, stone * (0.05F * flake->size));
+    }
+    shade(s, grown(tone - 0.14F * washed));
+    s->is.height += proud - 0.3F * washed;
+}
+
+/* The edges beside a joint crumble and round off, each by itself, so that the gap is never even. */
+static void blunt(photo_spot *s) {
+    float arris = s->material->is.arris_mm * SURF_MIN(s->scene->edge_mm / 14, 1.0F);
+    f32v a = amount_of(s, FX_CHIPS), edge = from_edge(s, s->scene->edge_mm);
+    f32v back = a * arris *
+                within(0.7F + 0.3F * deviate(s->piece, 1) + 0.45F * (s->swell[3] + s->mid[3]) +
+                           flaked(s, 2, 0.2F, 0.3F, 0.15F, 0),
+                       0, 2.5F);
+    f32v shoulder = squared(saturate(1 - (edge - back) * (0.8F / arris))) * saturate(a * 3);
+    if (!any(shoulder > 0)) return;
+    f32v gap = saturate(0.5F + (back - edge) * s->scene->per_texel) * shoulder;
+    f32v fresh = gap * (1 - s->at[AT_JOINT]),
+         filled = saturate(0.45F + 0.4F * s->swell[0] + 0.3F * s->mid[1]);
+    shade(s, (1 + 0.12F * (shoulder - gap)) * (1 - fresh * (0.65F - 0.35F * filled)));
+    s->is.height -= arris * (0.16F * shoulder + gap * (0.25F - 0.2F * filled));
+    s->is.occlusion *= 1 - 0.4F * gap * (1 - filled);
+    s->lodges += 0.5F * gap;
+    note(s, FX_CHIPS, fresh);
 }
 
 /* Blowholes, a few millimetres deep, with a shaded upper lip and a ring of dirt. */
@@ -125,8 +169,8 @@ static void rub(photo_spot *s) {
                         at_least(0.85F + 0.33F * (s->swell[2] + s->mid[2]), 0.1F) +
                     0.6F * at_least(s->at[AT_DETAIL], 0)) *
                        open +
-                   steered(s, FX_SCRAPES, 0.3F * s->broad[2]) + 0.27F * s->mid[3] +
-                   0.26F * s->tooth[3] + 0.1F * s->grit[3];
+                   steered(s, FX_SCRAPES, 0.3F * s->broad[2]) + 0.17F * s->mid[3] +
+                   0.2F * s->sweep[2] + 0.24F * s->tooth[3] + 0.1F * s->grit[3];
     f32v worn = saturate(ease(0, 0.9F, contact + 1.2F * a - 1.75F) * saturate(a * 4) * m->rub);
     if (!any(worn > 0)) return;
     f32v metallic = s->is.metallic, roughness = s->is.roughness;
@@ -173,6 +217,10 @@ void KERNEL(surf_photo_skin)(const photo_batch *b) {
     EACH_SPOT (s, b) fade(s);
     EACH_SPOT (s, b) veil(s);
     EACH_SPOT (s, b) etch(s);
+    if (m->stones > 0)
+        EACH_SPOT (s, b) bare_stones(s);
+    if (m->arris_mm > 0 && !b->scene->solid)
+        EACH_SPOT (s, b) blunt(s);
     if (m->spalls > 0)
         EACH_SPOT (s, b) pit(s);
     if (m->rub > 0)

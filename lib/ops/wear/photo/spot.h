@@ -74,9 +74,9 @@ typedef struct photo_spot {
     f32v sweep[PHOTO_FIELDS];  /* drawn out along curves, as a trowel or a rag leaves them */
     photo_flake flakes[FLAKE_SIZES];
     photo_fibre fibres[FIBRE_SIZES]; /* only for a material that has checks */
-    /* Only for wood: the depth across the grain, how far the rings stray from that, and the
-     * distance to a knot in its radii. */
-    f32v in_log, wander, knot;
+    /* Only for wood: the depth across the grain, how far the rings stray from that, the distance to
+     * a knot in its radii, and the cover of a split in that. */
+    f32v in_log, wander, knot, knot_split;
     u32v unit, piece; /* hashes of AT_UNIT: the variant's own, and one that all share */
     f32v lodges;      /* how well dirt holds: the opposite of the fine relief */
     f32v mottle;      /* about 1: the tone of a thick film, which is never flat */
@@ -232,6 +232,11 @@ INLINE f32v steered(const photo_spot *s, photo_effect effect, f32v field) {
 INLINE f32v unit_deviate(const photo_spot *s, int byte) {
     return s->at[AT_OWN] * saturate(s->at[AT_UNIT]) * s->material->is.units *
            deviate(s->unit, byte);
+}
+
+/* The distance to the nearest joint or edge. */
+INLINE f32v from_edge(const photo_spot *s, float edge_mm) {
+    return (1 / f32v_sqrt(at_least(s->at[AT_EXPOSED], 0.002F)) - 1) * edge_mm;
 }
 
 INLINE f32v flaked(const photo_spot *s, int field, float a, float b, float c, float d) {
