@@ -36,7 +36,7 @@ static void store_surface(const photo_spot *s, photo_texels *texels) {
         f32v_store(to, f32v_select(wears, values[i], f32v_load(to)));
     }
     f32v_store(texels->channels[IS_HEIGHT] + s->first, f32v_select(wears, worn->height, all(0)));
-    for (int i = 0; i < PHOTO_EFFECTS; i++)
+    for (int i = 0; texels->wants_covers && i < PHOTO_EFFECTS; i++)
         f32v_store(texels->channels[IS_COVERED + i] + s->first,
                    f32v_select(wears, worn->covered[i], all(0)));
 }

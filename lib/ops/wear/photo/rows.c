@@ -18,6 +18,7 @@ typedef struct scratch {
 typedef struct banding {
     photo_painting job;
     float amount;
+    bool wants_masks;
     scratch *slots; /* filled on first use */
 } banding;
 
@@ -54,6 +55,7 @@ static void paint_row(const banding *b, photo_places *places, uint32_t y, painte
         (w->shape ? surf_photo_model_places : surf_photo_picture_places)(w, x, y, at.count, places);
         for (size_t i = 0; i < PHOTO_SPAN; i++) facts[AT_AMOUNT][i] *= b->amount;
         memcpy(span->amount, facts[AT_AMOUNT], size);
+        span->worn.wants_covers = b->wants_masks;
         SURF_KERNEL(w->ctx, surf_photo_read)(&b->job, at, row);
         SURF_KERNEL(w->ctx, surf_photo_paint)(&w->photo->scene, places, at.count, &span->worn);
         memcpy(row->height + 1 + x, span->worn.channels[IS_HEIGHT], size);
@@ -90,12 +92,14 @@ surf_status surf_photo_paint_maps(const surf_weathering *w, float amount,
     surf_arena arena = {0};
     const surf_image *const *maps = w->set.maps;
     bool normals = outputs[SURF_PBR_NORMAL];
-    banding b = {{w, outputs,
-                  .needs_slopes = normals || (outputs[SURF_PBR_ALBEDO] && w->params.rims > 0),
-                  .needs_ground = normals && !maps[SURF_PBR_NORMAL] && maps[SURF_PBR_HEIGHT]},
-                 amount,
-                 SURF_NEW(&arena, scratch, w->ctx->threads)};
+    banding b = {
+        .job = {w, outputs,
+                .needs_slopes = normals || (outputs[SURF_PBR_ALBEDO] && w->params.rims > 0),
+                .needs_ground = normals && !maps[SURF_PBR_NORMAL] && maps[SURF_PBR_HEIGHT]},
+        .amount = amount,
+        .slots = SURF_NEW(&arena, scratch, w->ctx->threads)};
     if (!b.slots) return surf_out_of_memory(err);
+    for (int i = SURF_WEAR_MASK; i < WEAR_OUTPUTS; i++) b.wants_masks |= outputs[i] != NULL;
     surf_status status = surf_parallel_try(w->ctx, "paint", w->height, BAND, paint_band, &b, err);
     for (uint32_t slot = 0; slot < w->ctx->threads; slot++) surf_arena_free(&b.slots[slot].arena);
     surf_arena_free(&arena);

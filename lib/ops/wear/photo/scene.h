@@ -73,6 +73,7 @@ typedef struct photo_places {
 
 typedef struct photo_texels {
     float channels[PHOTO_CHANNELS][PHOTO_SPAN];
+    bool wants_covers; /* if not, the channels from IS_COVERED on may be left unset */
 } photo_texels;
 
 /* A seed, and what makes its broad fields average 0 with deviation 1 over the whole surface, so
