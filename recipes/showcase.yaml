@@ -1,4 +1,4 @@
-# All four operations: a room is worn, stained, lit and previewed, and the preview is framed.
+# Four operations in a chain: a room is worn, stained, lit and previewed, and the preview is framed.
 # The sizes are a quick draft's. The README's picture has the values marked "final".
 version: 1
 jobs:

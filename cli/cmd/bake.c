@@ -1,4 +1,4 @@
-/* `build`, and the four operations, which differ from it only in how their jobs are given. */
+/* `build`, and the operations, which differ from it only in how their jobs are given. */
 #include "cmd/command.h"
 
 #include "base/maths.h"

@@ -1,5 +1,5 @@
 # Throws liquid at a wall. Bake it with `surftool wetsim wetsim.yaml`, then open wall_preview.png.
-# `surftool wetsim --help` lists every key, and a flag such as `--liquid oil` overrides this file.
+# `surftool wetsim --help` lists the keys, and a flag such as `--liquid oil` overrides this file.
 version: 1
 wetsim:
   input:                   # put your own maps here, or remove these for a plain ground

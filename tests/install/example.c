@@ -1,4 +1,4 @@
-/* All four operations through the installed header, in the C that C++ also accepts. It draws a
+/* Four operations through the installed header, in the C that C++ also accepts. It draws a
  * tile, wears it, bleeds on it and lights a surface, and prints what came of each. */
 #include <surftool.h>
 

@@ -9,6 +9,7 @@ const job_operation mesh_operation = {
         (const char *const[]){
             "surftool mesh prop.glb",
             "surftool mesh low.obj --high high.obj --output.normal normal.png",
+            "surftool mesh prop.obj --unwrap always -o prop.glb",
             "surftool mesh prop.glb --output.layout uvs.png --output.preview view.png",
             "surftool mesh sprites.yaml", NULL},
     .modes = (const job_mode *const[]){&mesh_draw_mode, &mesh_bake_mode, NULL},
