@@ -93,7 +93,36 @@ static char *respelled(surf_arena *arena, const char *word, char from, char to) 
     return copy;
 }
 
+static bool names_an_input(const job_operation *operation, const char *key) {
+    for (const job_mode *const *mode = operation->modes; *mode; mode++) {
+        const surf_option *input = surf_options_find((*mode)->options, "input", NULL);
+        if (input && input->fields && surf_options_find(input->fields, key, NULL)) return true;
+    }
+    return false;
+}
+
+static bool names_an_output(const job_operation *operation, const char *key) {
+    for (const job_mode *const *mode = operation->modes; *mode; mode++)
+        for (const job_port *port = (*mode)->outputs; port->name; port++)
+            if (strcmp(port->name, key) == 0) return true;
+    return false;
+}
+
+/* --normal or --preview, for --input.normal or --output.preview. */
+static surf_status refuse_bare_picture(parser *p, const char *name, const char *key) {
+    const job_operation *operation = p->command->operation;
+    bool is_read = names_an_input(operation, key), is_written = names_an_output(operation, key);
+    if (is_read && is_written)
+        return MISUSE(p,
+                      "`%s` has no option --%s; --input.%s reads one, and --output.%s writes one",
+                      operation->name, name, name, name);
+    if (!is_read && !is_written) return SURF_OK;
+    return MISUSE(p, "`%s` has no option --%s; the nearest is --%s.%s", operation->name, name,
+                  is_read ? "input" : "output", name);
+}
+
 static surf_status refuse_unknown(parser *p, const char *name, const char *key) {
+    if (p->command->operation) SURF_TRY(refuse_bare_picture(p, name, key));
     for (const surf_option *group = job_shared_options; p->command->operation && group->key;
          group++)
         if (group->fields && surf_options_find(group->fields, key, NULL))

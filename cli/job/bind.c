@@ -182,6 +182,11 @@ static bool is_lone_item(const surf_option *option, const doc_node *node) {
 static surf_status bind_pair(binding *b, const surf_option *option, const trail *path,
                              const doc_node *pair, char *item, surf_error *err) {
     SURF_TRY(note(b, item, option->item_size, pair, err));
+    const surf_option *value = &option->fields[1];
+    if (value->type == SURF_OPT_GROUP && !value->shorthand && pair[0].kind == DOC_TEXT &&
+        pair[1].kind != DOC_MAP)
+        return REFUSE(b, &pair[1], err, "in `%s`: `%s` takes a mapping of keys, such as {%s: ...}",
+                      option->key, pair[0].text, value->fields[0].key);
     for (size_t i = 0; i < 2; i++) {
         const surf_option *part = &option->fields[i];
         surf_status status = bind_option(b, part, &(trail){path, part->key}, &pair[i], item, err);

@@ -49,6 +49,8 @@ typedef struct job_mode {
     size_t params_size;
     const job_port *outputs;
     const char *main_input; /* the key whose file gives <stem>, and may be a pattern */
+    /* Optional: keys that --help shows under the mode's title, after the operation's. */
+    const char *const *usual_keys;
     /* Optional: rules between keys, before any job runs. It reads no input, and may fill in
      * defaults that follow from other keys. */
     surf_status (*check)(job *job, void *params, surf_error *err);

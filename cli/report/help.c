@@ -3,6 +3,7 @@
 #include "report/wording.h"
 
 enum { WIDTH = 80, COLUMN = 28, COMMAND_COLUMN = 15 };
+#define ANY_MODE (~0U)
 
 /* Ends the line that is `used` columns long with `text`, which starts at `column` on each line. */
 static void put_wrapped(surf_buffer *out, size_t used, size_t column, const char *text) {
@@ -52,22 +53,34 @@ static void put_operation(surf_buffer *out, const job_operation *operation) {
     put_keys(out, &list, "Outputs", operation);
 }
 
-static const key_entry *find_entry(const key_list *list, const char *path) {
-    for (size_t i = 0; i < list->entries.count; i++)
-        if (strcmp(list->entries.items[i].path, path) == 0) return &list->entries.items[i];
+static const key_entry *find_entry(const key_list *list, const char *path, unsigned modes) {
+    for (size_t i = 0; i < list->entries.count; i++) {
+        const key_entry *entry = &list->entries.items[i];
+        if (entry->modes & modes && strcmp(entry->path, path) == 0) return entry;
+    }
     return NULL;
+}
+
+static void put_briefs(surf_buffer *out, key_list *list, const char *const *paths, unsigned modes) {
+    for (; paths && *paths; paths++) {
+        const key_entry *entry = find_entry(list, *paths, modes);
+        if (!entry) continue;
+        size_t line = out->size;
+        surf_put_format(out, "  --%s %s", entry->flag, wording_value(&list->arena, entry));
+        put_wrapped(out, out->size - line, COLUMN, wording_brief(&list->arena, entry));
+    }
 }
 
 static void put_usual_keys(surf_buffer *out, const job_operation *operation) {
     key_list list = {0};
     keys_of_operation(&list, operation);
     surf_put_text(out, "\nUsual keys (in a recipe, with _ for -):\n");
-    for (const char *const *path = operation->usual_keys; path && *path; path++) {
-        const key_entry *entry = find_entry(&list, *path);
-        if (!entry) continue;
-        size_t line = out->size;
-        surf_put_format(out, "  --%s %s", entry->flag, wording_value(&list.arena, entry));
-        put_wrapped(out, out->size - line, COLUMN, wording_brief(&list.arena, entry));
+    put_briefs(out, &list, operation->usual_keys, ANY_MODE);
+    for (size_t i = 0; operation->modes[i]; i++) {
+        const job_mode *mode = operation->modes[i];
+        if (!mode->usual_keys) continue;
+        surf_put_format(out, "\nFor %s:\n", mode->title);
+        put_briefs(out, &list, mode->usual_keys, 1U << i);
     }
     keys_finish(&list, out);
 }
@@ -78,7 +91,7 @@ static void put_output_names(surf_buffer *out, const job_operation *operation) {
     keys_of_outputs(&list, operation);
     for (size_t i = 0; i < list.entries.count; i++) {
         const key_entry *entry = &list.entries.items[i];
-        if (find_entry(&list, entry->path) == entry)
+        if (find_entry(&list, entry->path, ANY_MODE) == entry)
             surf_put_format(&names, "%s ", entry->port->name);
     }
     surf_put_text(out, "\nOutputs (--output.NAME FILE):\n");
@@ -162,10 +175,11 @@ void help_general(surf_buffer *out, const usage *const *commands) {
     put_commands(out, commands, false);
     surf_put_text(out,
                   "\nTo start:\n"
+                  "  surftool wear prop.glb      writes prop_worn.glb\n"
                   "  surftool wear wall.png      writes wall_worn.png\n"
                   "  surftool init wear          writes a commented recipe, wear.yaml\n"
                   "  surftool wear --help        lists the usual keys, and --help-all the rest\n\n"
                   "Exit status: 0 done or equal; 1 a difference; 2 bad usage, recipe or input;\n"
                   "3 could not write, or out of memory.\n\n"
-                  "The manual: man surftool\n");
+                  "The manual: man surftool, and for worked examples, man surftool-tasks\n");
 }

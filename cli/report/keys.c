@@ -57,7 +57,14 @@ typedef struct nesting {
     key_list *list;
     const char *prefix;
     unsigned modes;
+    const surf_option *top; /* the mode's own table */
 } nesting;
+
+/* Whether a group only gives the mode's own keys again, as `materials` does for each pattern. */
+static bool repeats_top(const nesting *in, const surf_option *group) {
+    const surf_option *first = group->fields;
+    return first->key && surf_options_find(in->top, first->key, NULL) == first;
+}
 
 static bool add_key(void *user, const surf_option *option, size_t base) {
     (void)base;
@@ -67,10 +74,11 @@ static bool add_key(void *user, const surf_option *option, size_t base) {
     if (!path) return false;
     merge(in->list, (key_entry){option, .path = path, .modes = in->modes});
 
-    nesting inner = {in->list, NULL, in->modes};
+    nesting inner = {in->list, NULL, in->modes, in->top};
     if (option->type == SURF_OPT_GROUP) {
         inner.prefix = surf_arena_printf(arena, "%s%s.", path, option->list ? "[]" : "");
-    } else if (option->type == SURF_OPT_MAP && option->fields[1].type == SURF_OPT_GROUP) {
+    } else if (option->type == SURF_OPT_MAP && option->fields[1].type == SURF_OPT_GROUP &&
+               !repeats_top(in, &option->fields[1])) {
         inner.prefix = surf_arena_printf(arena, "%s.<%s>.", path, option->fields[0].key);
         option = &option->fields[1];
     }
@@ -96,10 +104,12 @@ static void group_by_modes(key_list *list) {
 }
 
 void keys_of_operation(key_list *list, const job_operation *operation) {
-    for (size_t i = keys_mode_count(operation); i-- > 0;)
-        surf_options_each(operation->modes[i]->options, add_key, &(nesting){list, "", 1U << i});
+    for (size_t i = keys_mode_count(operation); i-- > 0;) {
+        const surf_option *table = operation->modes[i]->options;
+        surf_options_each(table, add_key, &(nesting){list, "", 1U << i, table});
+    }
     unsigned all = (1U << keys_mode_count(operation)) - 1;
-    surf_options_each(job_shared_options, add_key, &(nesting){list, "", all});
+    surf_options_each(job_shared_options, add_key, &(nesting){list, "", all, job_shared_options});
     group_by_modes(list);
 }
 

@@ -11,11 +11,11 @@
 #define SURF_GREEN_OPTION(owner, member)                                                           \
     "green", SURF_VALUE(owner, member),                                                            \
         .choices = SURF_CHOICES("opengl", "directx"),                                              \
-        .help = "Whether green in a normal map points up the picture (`opengl`) or down it."
+        .help = "Whether green in a normal map points up the picture, as in OpenGL, or down."
 #define SURF_GREEN_AUTO_OPTION(owner, member)                                                      \
     "green", SURF_VALUE(owner, member),                                                            \
         .choices = SURF_CHOICES("opengl", "directx", "auto"), .init = SURF_GREEN_AUTO,             \
-        .help = "Whether green in a normal map points up the picture (`opengl`) or down it. "      \
+        .help = "Whether green in a normal map points up the picture, as in OpenGL, or down. "     \
                 "`auto` works it out from the input's maps, and is `opengl` if they do not tell."
 
 /* `stated`, unless that is SURF_GREEN_AUTO: then the reading under which the map's slopes agree

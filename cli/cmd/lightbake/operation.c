@@ -3,6 +3,7 @@
 #include "cmd/lightbake/traced.h"
 
 static const char *const examples[] = {
+    "surftool lightbake level.glb --texturing lightmap --lights '[{type: sky}, {type: sun}]'",
     "surftool lightbake e1m1.bsp --palette palette.lmp",
     "surftool lightbake id1/pak0.pak/maps/start.bsp --palette id1/pak0.pak/gfx/palette.lmp -o out",
     "surftool lightbake c1a0.bsp --wads valve --texturing tiling -o c1a0.glb",
@@ -14,9 +15,8 @@ static const job_mode *const modes[] = {&traced_model_mode, &traced_map_mode, &p
 
 const job_operation lightbake_operation = {
     .name = "lightbake",
-    .summary = "Bake light into the surfaces of Quake and Half-Life maps, and of any model",
+    .summary = "Bake light into models, and into Quake and Half-Life maps",
     .examples = examples,
     .modes = modes,
     .usual_keys =
-        SURF_CHOICES("palette", "wads", "light", "texturing", "lights", "size", "texels_per_meter",
-                     "samples", "bounces", "supersample", "dirt", "range")};
+        SURF_CHOICES("palette", "wads", "light", "texturing", "bounces", "supersample", "dirt")};

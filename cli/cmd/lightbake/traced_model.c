@@ -199,6 +199,8 @@ const job_mode traced_model_mode = {
     .params_size = sizeof(traced_model_params),
     .outputs = ports,
     .main_input = "model",
+    .usual_keys = SURF_CHOICES("texturing", "lights", "size", "texels_per_meter", "samples",
+                               "bounces", "range"),
     .check = check,
     .memory = memory,
     .run = run,

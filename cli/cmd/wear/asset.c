@@ -46,7 +46,8 @@ static const surf_option options[] = {
     {SURF_SPLICE(asset_keys, surface, surface_options)},
     {MATERIAL_RULES(asset_keys, rules, rule_count, material_rule),
      .help = "Keys for the materials whose names fit a pattern, as in `{\"Hose*\": {material: "
-             "rubber}, Glass: {amount: 0}}`. A later pattern wins."},
+             "rubber}, Glass: {amount: 0}}`. A later pattern wins. It takes the keys that shape "
+             "the wear, but not `unwrap`, `size`, `gravity`, `samples`, `padding` or `plan`."},
     {SURF_SPLICE(asset_keys, asset, surf_wear_asset_options)},
     {SURF_SPLICE(asset_keys, shape, surf_wear_model_options)},
     {"plan", SURF_GROUP(asset_keys, plan, wear_plan_options),
@@ -147,6 +148,7 @@ const job_mode wear_asset_mode = {
     .params_size = sizeof(asset_keys),
     .outputs = ports,
     .main_input = "model",
+    .usual_keys = SURF_CHOICES("materials", "unwrap", "size"),
     .check = check,
     .run = run,
 };

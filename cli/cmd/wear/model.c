@@ -17,7 +17,7 @@ typedef struct model_keys {
 
 static const surf_option options[] = {
     {"model", SURF_VALUE(model_keys, model), .flags = SURF_REQUIRED,
-     .help = "An OBJ or glTF model whose texture the input is. Wear then follows its shape."},
+     .help = "The glTF, GLB or OBJ model whose texture `input` is. Wear then follows its shape."},
     {SURF_SPLICE(model_keys, set, wear_set_options)},
     {SURF_SPLICE(model_keys, shape, surf_wear_model_options)},
     {"plan", SURF_GROUP(model_keys, plan, wear_plan_options),

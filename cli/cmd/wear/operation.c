@@ -25,7 +25,7 @@ const job_operation wear_operation = {
     .summary = "Age a model, a texture or a PBR set",
     .examples = examples,
     .modes = modes,
-    .usual_keys = SURF_CHOICES("material", "materials", "look", "amount", "meters", "seed",
-                               "surface", "input.normal", "model", "palette", "protect", "variants",
-                               "textures", "unwrap"),
+    .usual_keys =
+        SURF_CHOICES("material", "look", "amount", "meters", "seed", "surface", "input.normal",
+                     "model", "palette", "protect", "variants", "textures"),
 };

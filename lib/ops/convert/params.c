@@ -13,8 +13,8 @@ const surf_option surf_convert_common_options[] = {
     {KEY(max_size), .min = 1, .max = SURF_MAX_SIDE, .init_text = "none",
      .help = "Shrink each picture, keeping its shape, until no side is longer than this."},
     {KEY(green), .choices = SURF_CHOICES("opengl", "directx", "auto"),
-     .help = "Whether green in the input's normal map points up the picture (`opengl`) or down it. "
-             "`auto` works it out from the map."},
+     .help = "Whether green in the input's normal map points up the picture, as in OpenGL, or "
+             "down. `auto` works it out from the map."},
     {"reserved", SURF_TUPLE_LIST(surf_convert_params, reserved, reserved_count), .max = 255,
      .max_count = 256,
      .help = "Ranges of palette indices, such as `[[224, 255]]`, that are never chosen."},

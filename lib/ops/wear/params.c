@@ -24,11 +24,12 @@ const surf_option surf_wear_options[] = {
      .choices = SURF_CHOICES("generic", "metal", "stone", "tile", "wood", "painted_metal",
                              "concrete", "copper", "brick", "plastic", "rubber", "fabric",
                              "leather", "glass", "plaster", "auto"),
-     .help = "What the picture shows, which decides how it ages."},
+     .help = "What the picture shows, which decides how it ages. A whole model takes `auto` "
+             "unless this is given."},
     {"look", SURF_VALUE(surf_wear_params, look), .choices = SURF_CHOICES("auto", "drawn", "photo"),
-     .help = "`drawn` suits pixel art and palettes. `photo` has marks of real sizes, with detail "
-             "down to the texel. `auto` is `photo` where a model is written back and for the "
-             "materials from `plastic` on, and otherwise `drawn`."},
+     .help = "`drawn` suits pixel art, and `photo` PBR sets and props. Photo marks have real "
+             "sizes, with detail down to the texel. `auto` is `photo` where a model is written "
+             "back and for the materials from `plastic` on, and otherwise `drawn`."},
     {"meters", SURF_VALUE(surf_wear_params, meters), .min = 0.01, .max = 1000,
      .init_text = "2, or a model's own size",
      .help = "Under `look: photo`, the width that a picture shows, or a model's longest side."},

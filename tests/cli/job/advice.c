@@ -12,6 +12,18 @@ Test(job_advice, only_a_word_that_is_near_is_suggested) {
     test_shell_refuses("`intensity`; --help-all", "surftool build r.yaml");
 }
 
+Test(job_advice, a_picture_named_as_a_flag_is_shown_its_place) {
+    test_shell_refuses("the nearest is --output.preview", "surftool wear a.png --preview p.png");
+    test_shell_refuses("the nearest is --input.roughness", "surftool wetsim --roughness r.png");
+    test_shell_refuses("--input.normal reads one, and --output.normal writes one",
+                       "surftool wear a.png --normal n.png");
+}
+
+Test(job_advice, a_pattern_without_keys_is_named) {
+    test_shell_refuses("in `materials`: `Lid` takes a mapping of keys, such as {amount: ...}",
+                       "surftool wear --model a.obj --materials '{Lid: wood}'");
+}
+
 Test(job_advice, a_comma_in_a_number_gets_the_right_cure) {
     test_shell_refuses("not `1,000`; write it without commas\n", "surftool wetsim --ticks 1,000");
     test_shell_refuses("not `0,5`; write decimals with a point",

@@ -109,6 +109,18 @@ Test(help, an_operations_help_is_short_and_has_each_of_its_usual_keys) {
     }
 }
 
+Test(help, a_modes_usual_keys_are_described_as_that_mode_takes_them) {
+    const char *brief = test_shell_ok("surftool lightbake --help").out;
+    const char *model = strstr(brief, "\nFor lighting a model:\n");
+    cr_assert_not_null(model);
+    cr_expect(strstr(model, "MOZ_lightmap") && strstr(model, "(default 512)"), "%s", model);
+}
+
+Test(help, keys_that_a_pattern_overrides_are_not_listed_again) {
+    cr_expect_null(strstr(test_shell_ok("surftool wear --help-all").out, "<pattern>"));
+    cr_expect_not_null(strstr(test_shell_ok("surftool lightbake --help-all").out, "<style>.scale"));
+}
+
 Test(help, a_placeholder_that_stands_for_a_name_is_listed) {
     static const job_port named[] = {{"image", "Each.", .placeholders = JOB_SET}, {0}};
     const job_mode mode = {"sets", .options = shared_options, .outputs = named};
