@@ -4,7 +4,7 @@
 #include "geom/asset/carry.h"
 
 #include "geom/asset/sets.h"
-#include "image/padding.h"
+#include "geom/uv/gutters.h"
 
 #include <stdlib.h>
 
@@ -213,9 +213,11 @@ static surf_status draw_picture(carrier *k, size_t picture, surf_arena *scratch,
     surf_padding padding;
     SURF_TRY(surf_padding_plan(k->c->ctx, covered, image->width, image->height, SURF_PAD_ALL,
                                &padding, err));
-    surf_pad_image(k->c->ctx, &padding, image);
+    surf_model view = surf_gathered_view(g, k->c->uvs);
+    surf_status status = surf_gutters_claim(&view, 0, &padding, err);
+    if (status == SURF_OK) surf_pad_image(k->c->ctx, &padding, image);
     surf_padding_free(&padding);
-    return SURF_OK;
+    return status;
 }
 
 static void point_at(const carrier *k, const entry *e, surf_texture made) {

@@ -112,6 +112,7 @@ static void fill_triangles(const surf_asset *asset, surf_model *model) {
                 model->material_of[triangle] = from->material;
                 model->object_of[triangle] = i;
                 model->lacks_uvs[triangle] = lacks;
+                model->new_uvs[triangle] = (uint8_t)(from->changed / SURF_HAS_UVS);
             }
         }
     }

@@ -30,6 +30,7 @@ static void allocate_arrays(surf_model *model, surf_model_shape shape) {
     model->material_of = SURF_NEW(arena, uint32_t, shape.triangles);
     model->object_of = SURF_NEW(arena, uint32_t, shape.triangles);
     model->lacks_uvs = SURF_NEW(arena, uint8_t, shape.triangles);
+    model->new_uvs = SURF_NEW(arena, uint8_t, shape.triangles);
     model->materials = SURF_NEW(arena, surf_material, model->material_count);
     model->objects = SURF_NEW(arena, const char *, model->object_count);
     model->lights = SURF_NEW(arena, surf_model_light, shape.lights);
@@ -81,6 +82,7 @@ surf_status surf_model_copy(const surf_model *model, uint32_t uv_sets, surf_mode
     COPY_ARRAY(material_of, shape.triangles);
     COPY_ARRAY(object_of, shape.triangles);
     COPY_ARRAY(lacks_uvs, shape.triangles);
+    COPY_ARRAY(new_uvs, shape.triangles);
     COPY_ARRAY(materials, shape.materials);
     COPY_ARRAY(objects, shape.objects);
     COPY_ARRAY(lights, shape.lights);

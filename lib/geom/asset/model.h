@@ -33,6 +33,7 @@ struct surf_model {
     /* For each triangle. */
     uint32_t *material_of, *object_of;
     uint8_t *lacks_uvs; /* bit s is set if the triangle has no UVs in set s; they are then 0 */
+    uint8_t *new_uvs; /* likewise if set s was laid out here, and not read; see geom/uv/gutters.h */
 
     surf_material *materials; /* at least one */
     size_t material_count;

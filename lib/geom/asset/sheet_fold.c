@@ -2,9 +2,8 @@
 #include "base/parallel.h"
 #include "geom/asset/material.h"
 #include "geom/asset/sheet.h"
-#include "geom/uv/texel_map.h"
+#include "geom/uv/gutters.h"
 #include "image/normal_map.h"
-#include "image/padding.h"
 #include "image/resize.h"
 #include "image/sampler.h"
 #include "image/srgb.h"
@@ -29,8 +28,8 @@ static surf_status need_texels(folding *f, surf_error *err) {
     surf_context *ctx = f->painting->run->ctx;
     surf_texel_params params = {sheet->width, sheet->height, .chosen = sheet->chosen};
     SURF_TRY(surf_texel_map_create(ctx, &sheet->model, &params, &f->texels, err));
-    return surf_padding_plan(ctx, f->texels->cover, sheet->width, sheet->height, SURF_PAD_ALL,
-                             &f->padding, err);
+    return surf_gutters_plan(ctx, &sheet->model, &params, f->texels, SURF_PAD_ALL, &f->padding,
+                             err);
 }
 
 static surf_status find_owners(folding *f, surf_error *err) {

@@ -50,14 +50,33 @@ static void claim_along(surf_vec2 from, surf_vec2 to, surf_padding *padding, uin
     }
 }
 
-surf_status surf_gutters_claim(const surf_model *model, uint32_t uv_set, surf_padding *padding,
-                               surf_error *err) {
-    uint8_t *claims = calloc(padding->width, padding->height);
-    if (!claims) return surf_out_of_memory(err);
-    const surf_vec2 *uvs = model->uvs[uv_set];
-    for (size_t corner = 0; corner < 3 * model->triangle_count; corner++)
-        if (surf_model_has_uvs(model, corner / 3, uv_set))
+static surf_status claim(const surf_model *model, const surf_texel_params *layout, bool only_new,
+                         surf_padding *padding, surf_error *err) {
+    uint8_t *claims = NULL;
+    const surf_vec2 *uvs = model->uvs[layout->uv_set];
+    for (size_t t = 0; t < model->triangle_count; t++) {
+        if (only_new && !(model->new_uvs[t] >> layout->uv_set & 1)) continue;
+        if (layout->chosen && !layout->chosen[t]) continue;
+        if (!surf_model_has_uvs(model, t, layout->uv_set)) continue;
+        if (!claims) claims = calloc(padding->width, padding->height);
+        if (!claims) return surf_out_of_memory(err);
+        for (size_t corner = 3 * t; corner < 3 * t + 3; corner++)
             claim_along(uvs[corner], uvs[surf_next_corner(corner)], padding, claims);
+    }
     free(claims);
     return SURF_OK;
+}
+
+surf_status surf_gutters_claim(const surf_model *model, uint32_t uv_set, surf_padding *padding,
+                               surf_error *err) {
+    return claim(model, &(surf_texel_params){.uv_set = uv_set}, false, padding, err);
+}
+
+surf_status surf_gutters_plan(surf_context *ctx, const surf_model *model,
+                              const surf_texel_params *layout, const surf_texel_map *map,
+                              uint32_t reach, surf_padding *out, surf_error *err) {
+    SURF_TRY(surf_padding_plan(ctx, map->cover, map->width, map->height, reach, out, err));
+    surf_status status = claim(model, layout, true, out, err);
+    if (status != SURF_OK) surf_padding_free(out);
+    return status;
 }

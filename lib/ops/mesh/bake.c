@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "geom/asset/material.h"
 #include "geom/uv/audit.h"
-#include "image/padding.h"
+#include "geom/uv/gutters.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -136,12 +136,12 @@ static void measure_block(void *user, surf_chunk chunk) {
     atomic_fetch_add(&work->missed, missed);
 }
 
-static surf_status pad_maps(const surf_baker *baker, const surf_texel_map *map, surf_image **maps,
-                            surf_error *err) {
+static surf_status pad_maps(const surf_baker *baker, const surf_texel_params *texels,
+                            const surf_texel_map *map, surf_image **maps, surf_error *err) {
     int32_t reach = baker->plan->params.padding;
     if (!reach) return SURF_OK;
     surf_padding padding;
-    SURF_TRY(surf_padding_plan(baker->ctx, map->cover, map->width, map->height,
+    SURF_TRY(surf_gutters_plan(baker->ctx, baker->plan->models.low, texels, map,
                                reach < 0 ? SURF_PAD_ALL : (uint32_t)reach, &padding, err));
     for (int i = 0; i < SURF_MAP_COVERAGE; i++)
         if (maps[i]) surf_pad_image(baker->ctx, &padding, maps[i]);
@@ -165,7 +165,7 @@ static surf_status measure_maps(const surf_baker *baker, const surf_texel_map *m
     for (int i = 0; params->denoise && i < SURF_MAP_COVERAGE; i++)
         if ((baker->maps & SURF_RAY_MAPS) >> i & 1)
             SURF_TRY(surf_denoise_map(baker->ctx, map->cover, params->samples, out->maps[i], err));
-    return pad_maps(baker, map, out->maps, err);
+    return SURF_OK;
 }
 
 static surf_status draw_coverage(const surf_texel_map *map, surf_image **out, surf_error *err) {
@@ -180,7 +180,10 @@ static surf_status bake_tile(const surf_baker *baker, const surf_texel_params *t
     out->counts = (surf_bake_counts){.covered = map->inside_texels + map->touched_texels,
                                      .overlapping = map->overlapping_texels,
                                      .shared = map->shared_texels};
-    if (baker->maps & MEASURED_MAPS) SURF_TRY(measure_maps(baker, map, out, err));
+    if (baker->maps & MEASURED_MAPS) {
+        SURF_TRY(measure_maps(baker, map, out, err));
+        SURF_TRY(pad_maps(baker, texels, map, out->maps, err));
+    }
     if (baker->maps & SURF_MAP_BIT(COVERAGE))
         SURF_TRY(draw_coverage(map, &out->maps[SURF_MAP_COVERAGE], err));
     if (!(baker->maps & SURF_MAP_BIT(LAYOUT))) return SURF_OK;

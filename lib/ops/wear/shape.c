@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "geom/asset/curvature.h"
 #include "geom/ray/occlusion.h"
+#include "geom/uv/gutters.h"
 #include "ops/wear/shape_points.h"
 
 #include <string.h>
@@ -69,7 +70,7 @@ surf_status surf_wear_shape_create(surf_weathering *w, const surf_wear_model *mo
     if (shape->map->inside_texels + shape->map->touched_texels == 0)
         return surf_fail(err, SURF_E_ARGUMENT,
                          "the model's UVs cover no texel; unwrap it, or choose another `uv_set`");
-    return surf_padding_plan(w->ctx, shape->map->cover, w->width, w->height, model->padding,
+    return surf_gutters_plan(w->ctx, model->model, &layout, shape->map, model->padding,
                              &shape->padding, err);
 }
 

@@ -109,7 +109,9 @@ surf_status surf_model_unwrap(surf_context *ctx, surf_model *model,
     SURF_TRY(surf_uv_unwrap(ctx, model, &(surf_cut_params){0}, &pack, uvs, facts, err));
     model->uvs[p.uv_set] = uvs;
     if (p.uv_set == 0) model->tangents = NULL; /* they were those of the old UVs */
-    for (size_t t = 0; t < model->triangle_count; t++)
+    for (size_t t = 0; t < model->triangle_count; t++) {
         model->lacks_uvs[t] &= (uint8_t) ~(1U << p.uv_set);
+        model->new_uvs[t] |= (uint8_t)(1U << p.uv_set);
+    }
     return SURF_OK;
 }

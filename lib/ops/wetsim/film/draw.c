@@ -1,6 +1,6 @@
 /* Lays the sheet over the ground, for each kind of picture. */
 #include "base/parallel.h"
-#include "geom/uv/texel_map.h"
+#include "geom/uv/gutters.h"
 #include "image/normal_map.h"
 #include "image/padding.h"
 #include "image/srgb.h"
@@ -293,8 +293,9 @@ static void spare_dry_texels(film *f, const film_sheet *sheet) {
 static surf_status pad(film *f, const film_sheet *sheet, surf_image *const layers[SURF_WET_LAYERS],
                        surf_error *err) {
     if (!f->padding.source)
-        SURF_TRY(surf_padding_plan(f->canvas.ctx, f->texels->cover, f->texels->width,
-                                   f->texels->height, f->params.padding, &f->padding, err));
+        SURF_TRY(surf_gutters_plan(f->canvas.ctx, f->grid.model->model,
+                                   &(surf_texel_params){.chosen = f->chosen_triangles}, f->texels,
+                                   f->params.padding, &f->padding, err));
     if (f->chosen_triangles) spare_dry_texels(f, sheet);
     for (uint32_t layer = 0; layer < SURF_WET_LAYERS; layer++)
         if (layers[layer]) surf_pad_image(f->canvas.ctx, &f->padding, layers[layer]);
