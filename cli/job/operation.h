@@ -24,14 +24,13 @@ enum {
 typedef struct job_port {
     const char *name;
     const char *help;
-    const char *extension; /* such as ".glb"; NULL is ".png" */
+    const char *extension; /* such as ".glb", which takes ".gltf" too; NULL is ".png" */
     unsigned placeholders; /* those that its path may hold */
     bool by_default;       /* made when no output is named; the main one always is */
     const char *suffix;    /* its default name is STEM_SUFFIX; NULL is `name` */
     picture_role role;     /* of a picture; colour by default */
     /* With --in-place it may replace the main input, or the file beside that with its extension. */
     bool in_place;
-    bool only_glb; /* any other .glb may be a .gltf too */
 } job_port;
 
 /* One way of running an operation, with keys and outputs of its own. A key that belongs only to

@@ -13,8 +13,7 @@ static const char *extension_of(const job_port *port) {
 
 /* Whether the port may be written to a path with this ending. */
 static bool takes_path(const job_port *port, const char *path) {
-    if (surf_ends_with(path, ".gltf"))
-        return strcmp(extension_of(port), ".glb") == 0 && !port->only_glb;
+    if (surf_ends_with(path, ".gltf")) return strcmp(extension_of(port), ".glb") == 0;
     return port->extension ? surf_ends_with(path, port->extension) : picture_is_written(path);
 }
 

@@ -22,13 +22,12 @@ static surf_status link_picture(void *user, const char *output, const surf_place
 surf_status job_check_flat_model(const job *job, surf_error *err) {
     const job_output *output = job_find_output(job, "model");
     if (!output || !surf_ends_with(output->name, ".gltf")) return SURF_OK;
-    return surf_fail(err, SURF_E_ARGUMENT,
-                     "this export is binary glTF, but its path is `%s`; end it in .glb",
-                     output->name);
+    return REFUSE_NODE(job->recipe_path, output->node, err,
+                       "this export is binary glTF, but its path is `%s`; end it in .glb",
+                       output->name);
 }
 
 static surf_status take_model(void *user, const surf_model *model, surf_error *err) {
-    SURF_TRY(job_check_flat_model(user, err));
     surf_buffer file = {0};
     surf_status status = glb_write(model, &file, err);
     if (status == SURF_OK)

@@ -6,7 +6,7 @@
 
 /* Warnings will name `input`, which may be NULL. */
 surf_sink job_sink(job *job, const job_input *input);
-/* Refuses a .gltf for the output `model`, where that is to be a model that the sink is given. */
+/* For the `check` of a mode whose output `model` comes through the sink, which writes only .glb. */
 surf_status job_check_flat_model(const job *job, surf_error *err);
 
 #endif

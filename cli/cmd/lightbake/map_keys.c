@@ -1,5 +1,6 @@
 /* The keys of a lightbake on a map, and the files that they name. */
 #include "cmd/lightbake/map_steps.h"
+#include "job/sink.h"
 #include "ops/lightbake/surfaces/export.h"
 
 enum { MAX_LISTED_WADS = 256 };
@@ -21,6 +22,7 @@ uint64_t map_memory(const void *params) {
 }
 
 surf_status map_keys_check(job *job, const map_keys *keys, surf_error *err) {
+    SURF_TRY(job_check_flat_model(job, err));
     SURF_TRY(surface_keys_check(job, &keys->surface, err));
     SURF_TRY(JOB_AT(job, keys->view.camera, surf_camera_check(&keys->view.camera, err), err));
     if (keys->export.faces && keys->export.face_count == 0)

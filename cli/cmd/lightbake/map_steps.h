@@ -28,7 +28,7 @@ extern const surf_option map_options[];
      .placeholders = JOB_PAGE | JOB_FRAME}, \
     {"textures", "The unlit textures; `<page>` is a texture's number in the map.", \
      .placeholders = JOB_PAGE, .suffix = "texture"}, \
-    {"model", "The level as binary glTF. The pictures that it names are made too.", ".glb", .only_glb = true, \
+    {"model", "The level as binary glTF. The pictures that it names are made too.", ".glb", \
      .by_default = true}, \
     {"preview", "The model from the player's start.", .by_default = true}
 // clang-format on

@@ -84,7 +84,7 @@ static surf_status check_export(job *job, const surf_lightmap_params *bake, surf
                               "`atlas`, `atlas_size` or `textures`; remove them");
         return SURF_OK;
     }
-    SURF_TRY(JOB_AT(job, bake->texturing, job_check_flat_model(job, err), err));
+    SURF_TRY(job_check_flat_model(job, err));
     if (bake->texturing == SURF_TEXTURING_ATLAS) return job_imply(job, "atlas", "model", err);
     if (job_wants(job, "model") && job_holds_light(job, "lightmap"))
         return JOB_REFUSE(job, bake->texturing, err,

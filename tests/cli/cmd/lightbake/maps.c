@@ -328,5 +328,6 @@ Test(lightbake_map, mistakes_are_refused_with_the_cure) {
         {"--wads \"$SOURCE/fixtures/chapel.lit\"", "not a WAD"}};
     for (size_t i = 0; i < SURF_COUNT(cases); i++)
         test_shell_refuses(cases[i][1], CHAPEL "%s", cases[i][0]);
+    test_shell_refuses("end it in .glb", CHAPEL "--output.model m.gltf");
     test_shell_refuses("--palette", "surftool lightbake \"$SOURCE/fixtures/chapel.bsp\" -o .");
 }
