@@ -94,6 +94,11 @@ void job_locate(const job *job, const void *field, size_t size, surf_error *err)
     bind_locate(job->recipe_path, node ? node : job->task->keys, err);
 }
 
+void job_locate_key(const job *job, const char *key, surf_error *err) {
+    const doc_node *node = doc_get(job->task->keys, key);
+    bind_locate(job->recipe_path, node ? node : job->task->keys, err);
+}
+
 surf_status job_status_at(const job *job, const void *field, size_t size, surf_status status,
                           surf_error *err) {
     if (status != SURF_OK && err && !err->file[0]) job_locate(job, field, size, err);

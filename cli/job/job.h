@@ -31,6 +31,8 @@ surf_status job_keep_image(job *job, surf_image *image, surf_error *err);
 
 bool job_given(const job *job, const void *field, size_t size);
 void job_locate(const job *job, const void *field, size_t size, surf_error *err);
+/* The same for one of the mode's own keys, by its name. */
+void job_locate_key(const job *job, const char *key, surf_error *err);
 surf_status job_status_at(const job *job, const void *field, size_t size, surf_status status,
                           surf_error *err);
 

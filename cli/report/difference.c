@@ -10,16 +10,19 @@
 #define THUMBNAIL_SIDE 256U
 #define OUTLINE ((size_t)1)
 
-void difference_describe(surf_buffer *out, const surf_difference *d) {
+size_t difference_describe(surf_buffer *out, const surf_difference *d) {
     surf_put_format(out, "%" PRIu64 " of %" PRIu64 " texels differ%s", d->differing, d->texels,
                     d->differing == 1 ? "s" : "");
     if (d->differing)
-        surf_put_format(out, " (%.3g%%), from (%u, %u) to (%u, %u), by %.1f on average",
-                        100.0 * (double)d->differing / (double)d->texels, d->left, d->top, d->right,
-                        d->bottom, d->mean);
+        surf_put_format(out, " (%.3g%%)", 100.0 * (double)d->differing / (double)d->texels);
+    size_t gist = out->size;
+    if (d->differing)
+        surf_put_format(out, ", from (%u, %u) to (%u, %u), by %.1f on average", d->left, d->top,
+                        d->right, d->bottom, d->mean);
     if (d->largest)
         surf_put_format(out, "; the largest step is %u of %u, at (%u, %u)", d->largest, d->full,
                         d->largest_x, d->largest_y);
+    return gist;
 }
 
 double difference_severity(const surf_difference *d) {

@@ -6,8 +6,9 @@
 #include "image/compare.h"
 #include "report/verdict.h"
 
-/* "81 of 16384 texels differ (0.49%), ..." with no full stop. */
-void difference_describe(surf_buffer *out, const surf_difference *d);
+/* "81 of 16384 texels differ (0.49%), ..." with no full stop. Returns the size of `out` after the
+ * count of texels, which is a verdict's `gist`. */
+size_t difference_describe(surf_buffer *out, const surf_difference *d);
 /* For a verdict: above 0 and up to 1, by how much of the picture is how far off. */
 double difference_severity(const surf_difference *d);
 

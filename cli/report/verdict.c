@@ -90,16 +90,14 @@ static void put_picture(surf_buffer *out, const char *role, surf_bytes png) {
     surf_put_text(out, "\">\n");
 }
 
-/* A message's first clause says enough for a card. */
 static void put_card(surf_buffer *out, const verdict *v, size_t number) {
     surf_put_format(out, "<a href=\"#failure-%zu\"><span class=\"frame\">", number);
     put_picture(out, "thumbnail", v->pictures.thumbnail);
     if (!v->pictures.thumbnail.size)
         surf_put_text(out, v->kind == VERDICT_ERROR ? "error" : "no picture");
     put_escaped(out, "</span><strong>", v->name, "</strong>");
-    const char *place = strstr(v->message, ", from (");
     surf_buffer gist = {0};
-    surf_put(&gist, v->message, place ? (size_t)(place - v->message) : strcspn(v->message, ";"));
+    surf_put(&gist, v->message, v->gist ? v->gist : strcspn(v->message, ";"));
     put_escaped(out, "<span>", gist.data ? (const char *)gist.data : "", "</span></a>\n");
     out->failed |= gist.failed;
     surf_buffer_free(&gist);

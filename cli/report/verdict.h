@@ -31,6 +31,7 @@ typedef struct verdict {
     const char *accept; /* the command that accepts this difference, or NULL */
     verdict_pictures pictures;
     uint32_t focus_x, focus_y; /* the texel that differs most */
+    size_t gist; /* the bytes of `message` that say enough for a card; 0 for its first clause */
 } verdict;
 
 size_t verdict_count(const verdict *verdicts, size_t count, verdict_kind kind);

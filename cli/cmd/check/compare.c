@@ -33,7 +33,7 @@ static surf_status explain_picture(const check *c, mismatch *m, surf_error *err)
     surf_difference d;
     SURF_TRY(
         surf_compare(old, actual, NULL, &d, c->settings->files.report ? &m->drawn : NULL, err));
-    difference_describe(&m->message, &d);
+    m->result.gist = difference_describe(&m->message, &d);
     if (surf_image_is_deep(old) != surf_image_is_deep(actual))
         surf_put_format(&m->message, "; the depth has changed to %d bits",
                         surf_image_is_deep(actual) ? 16 : 8);

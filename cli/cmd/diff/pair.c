@@ -113,7 +113,7 @@ static void judge_measured(opened *o) {
     bool is_tolerated = found->differing <= s->max_texels ||
                         100.0 * (double)found->differing <= s->max_percent * (double)found->texels;
     bool passes = s->update ? !found->differing : is_tolerated;
-    difference_describe(&o->message, found);
+    v->gist = difference_describe(&o->message, found);
     if (passes && found->largest) surf_put_text(&o->message, "; this is within the tolerances");
     if (!passes && lacks_mask(o))
         surf_put_text(&o->message, "; the mask has another size, and was not used");
@@ -212,6 +212,7 @@ static surf_status compare_pair(void *user, surf_chunk chunk, surf_error *err) {
     if (judged != SURF_OK) {
         pair->error = surf_arena_copy(d->arena, &fault, sizeof fault);
         pair->result.kind = VERDICT_ERROR;
+        pair->result.gist = 0;
         pair->result.message = verdict_error_text(d->arena, &fault);
     } else if (o.message.size) {
         pair->result.message = surf_arena_copy(d->arena, o.message.data, o.message.size);

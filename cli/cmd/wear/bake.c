@@ -4,8 +4,6 @@
 #include "ops/wear/drawn/palette.h"
 #include "ops/wear/look.h"
 
-#include <stdio.h>
-
 const surf_option wear_set_options[] = {
     {MATERIAL_INPUT(wear_set_keys, input), .flags = SURF_REQUIRED,
      .help = "The picture to wear, or any of the maps of a PBR set, which wear together."},
@@ -90,18 +88,6 @@ static void destroy_weathering(void *weathering) {
     surf_weathering_destroy(weathering);
 }
 
-/* Moves an error of the library's to the first key that it names, or else to `input`. */
-static void locate(const job *job, const wear_set_keys *keys, surf_error *err) {
-    char key[32] = "input";
-    const char *named = strchr(err->message, '`');
-    if (named) snprintf(key, sizeof key, "%.*s", (int)strcspn(named + 1, "`"), named + 1);
-    size_t base;
-    const surf_option *option = surf_options_find(wear_set_options, key, &base);
-    if (option)
-        job_locate(job, (const char *)keys + base + option->offset,
-                   option->list ? sizeof(void *) : option->item_size, err);
-}
-
 surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_error *err) {
     job *job = bake->job;
     const wear_set_keys *keys = bake->keys;
@@ -115,9 +101,10 @@ surf_status wear_bake_begin(wear_bake *bake, const surf_wear_model *model, surf_
     SURF_TRY(wear_load_mask(job, keys->seams, "seams", first, &params.seams, err));
     SURF_TRY(wear_load_grunge(job, &keys->grunge, &params.grunge, err));
     SURF_TRY(job_palette(job, keys->palette, &params.palette, err));
-    surf_status status = surf_weathering_create_on(job_context(job), &bake->set, &params, model,
-                                                   &bake->weathering, err);
-    if (status == SURF_E_ARGUMENT) locate(job, keys, err);
+    const char *blamed;
+    surf_status status = surf_weathering_create_in(job_context(job), &bake->set, &params, model,
+                                                   NULL, &bake->weathering, &blamed, err);
+    if (status == SURF_E_ARGUMENT) job_locate_key(job, blamed, err);
     SURF_TRY(status);
     if (bake->set.maps[SURF_PBR_NORMAL])
         job_fact_text(job, "green",

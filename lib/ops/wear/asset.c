@@ -103,7 +103,7 @@ static surf_status render_group(wearing *w, const worn_sheet *s, size_t group,
         status = fit_mask(w->run.ctx, sheet, &params.common.amount_mask, &masks[1], err);
     if (status == SURF_OK)
         status = surf_weathering_create_in(w->run.ctx, &sheet->maps, &params, &shape, &company,
-                                           &weathering, err);
+                                           &weathering, NULL, err);
     if (status == SURF_OK)
         status = surf_weathering_render(weathering, entry->choice.amount, 0, rendered,
                                         surf_wants(&w->run, "mask") ? RESULTS : MASK, out, err);

@@ -50,7 +50,8 @@ static surf_status settle(surf_painting *painting, size_t number, uint8_t *metal
     params->green = SURF_GREEN_OPENGL;
     entry->guess = (wear_guess){params->material, params->material, SURF_WEAR_AUTO};
     if (entry->choice.amount == 0) return SURF_OK;
-    SURF_TRY(surf_wear_check_look(params, err));
+    const char *key;
+    SURF_TRY(surf_wear_check_look(params, &key, err));
     if (params->material != SURF_WEAR_AUTO) return SURF_OK;
     wear_values values;
     SURF_TRY(measure(painting, number, metal_of, &values, err));

@@ -68,6 +68,7 @@ struct surf_weathering {
     surf_wear_params params; /* its pointers last only while the weathering is made */
     const struct wear_look *look;
     const struct wear_company *company; /* NULL unless it is a sheet of an asset */
+    const char *blamed;                 /* the key that a refusal to make it is about */
     surf_pbr_set set;
     uint32_t width, height;
     float span; /* texels in the length that all marks are sized by */
@@ -91,6 +92,10 @@ struct surf_weathering {
     uint32_t variant;             /* that `pattern` holds; SURF_WEAR_BORDER for none */
     struct wear_palette *palette; /* NULL unless the albedo is indexed */
 };
+
+/* Fails, and notes the key that is at fault. */
+#define wear_refuse(w, key, err, ...)                                                              \
+    ((w)->blamed = (key), surf_fail(err, SURF_E_ARGUMENT, __VA_ARGS__))
 
 static inline uint8_t *wear_new_plane(const surf_weathering *w, surf_arena *arena) {
     return SURF_NEW(arena, uint8_t, (size_t)w->width * w->height);

@@ -22,8 +22,8 @@ static inline bool wear_is_photo(const surf_wear_params *params) {
                                                 : params->look == SURF_WEAR_PHOTO;
 }
 
-/* Refuses a key that the look has no use for. */
-surf_status surf_wear_check_look(const surf_wear_params *params, surf_error *err);
+/* Refuses a key that the look has no use for, and then names it in `key`. */
+surf_status surf_wear_check_look(const surf_wear_params *params, const char **key, surf_error *err);
 /* Sets `allowance` from the masks, and then surveys the set. Holes, and texels of the albedo whose
  * indices are `reserved` (which may be NULL), are allowed nothing. */
 surf_status surf_wear_allow_and_survey(surf_weathering *w, const bool *reserved, surf_error *err);
@@ -34,10 +34,11 @@ typedef struct wear_company {
     surf_wear_material metal; /* what its texels of metal are, or SURF_WEAR_AUTO for no other */
 } wear_company;
 
-/* surf_weathering_create_on, in a company that may be NULL. */
+/* surf_weathering_create_on, in a company that may be NULL. After SURF_E_ARGUMENT, `blamed` (which
+ * may be NULL) names the key that is at fault. */
 surf_status surf_weathering_create_in(surf_context *ctx, const surf_pbr_set *set,
                                       const surf_wear_params *params, const surf_wear_model *model,
                                       const wear_company *company, surf_weathering **out,
-                                      surf_error *err);
+                                      const char **blamed, surf_error *err);
 
 #endif

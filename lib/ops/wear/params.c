@@ -84,23 +84,27 @@ static const char *drawn_key(const surf_wear_params *params) {
     return params->new_colors >= 0 ? "new_colors" : NULL;
 }
 
-surf_status surf_wear_check_look(const surf_wear_params *params, surf_error *err) {
-    if (wear_is_photo(params) && drawn_key(params))
+surf_status surf_wear_check_look(const surf_wear_params *params, const char **key,
+                                 surf_error *err) {
+    if (wear_is_photo(params) && drawn_key(params)) {
+        *key = drawn_key(params);
         return surf_fail(err, SURF_E_ARGUMENT,
                          "`%s` is for the drawn look; give `look: drawn`, or snap the result with "
                          "`surftool convert --palette`",
-                         drawn_key(params));
+                         *key);
+    }
     if (wear_is_photo(params)) return SURF_OK;
-    if (params->material > SURF_WEAR_BRICK && params->material != SURF_WEAR_AUTO)
+    if (params->material > SURF_WEAR_BRICK && params->material != SURF_WEAR_AUTO) {
+        *key = "material";
         return surf_fail(
             err, SURF_E_ARGUMENT,
             "this `material` has no drawn look; give `look: photo`, or another material");
+    }
     const surf_wear_grunge *g = &params->grunge;
     bool steers = g->grime || g->stains || g->chips || g->scrapes || g->blotches || g->cracks ||
                   g->moss || g->dust;
-    if (params->meters > 0 || steers)
-        return surf_fail(err, SURF_E_ARGUMENT,
-                         "`%s` is for the photo look; give `look: photo`, or leave it out",
-                         steers ? "grunge" : "meters");
-    return SURF_OK;
+    if (!(params->meters > 0 || steers)) return SURF_OK;
+    *key = steers ? "grunge" : "meters";
+    return surf_fail(err, SURF_E_ARGUMENT,
+                     "`%s` is for the photo look; give `look: photo`, or leave it out", *key);
 }

@@ -46,13 +46,12 @@ surf_status surf_wear_shape_create(surf_weathering *w, const surf_wear_model *mo
                                    surf_error *err) {
     surf_vec3 up = surf_unit(surf_scale(surf_vec3_from(model->gravity), -1));
     if (surf_dot(up, up) == 0)
-        return surf_fail(err, SURF_E_ARGUMENT,
-                         "`gravity` has no direction; give one, such as [0, -1, 0]");
+        return wear_refuse(w, "gravity", err,
+                           "`gravity` has no direction; give one, such as [0, -1, 0]");
     SURF_TRY(surf_model_need_uvs(model->model, model->uv_set, err));
     float size = surf_model_size(model->model);
     if (size < 1e-12F)
-        return surf_fail(err, SURF_E_ARGUMENT,
-                         "the model has no size; export it at a larger scale");
+        return wear_refuse(w, "model", err, "the model has no size; export it at a larger scale");
     wear_shape *shape = w->shape = SURF_NEW(&w->arena, wear_shape, 1);
     if (!shape) return surf_out_of_memory(err);
     shape->source = *model;
@@ -68,8 +67,8 @@ surf_status surf_wear_shape_create(surf_weathering *w, const surf_wear_model *mo
         .width = w->width, .height = w->height, .uv_set = model->uv_set, .chosen = model->chosen};
     SURF_TRY(surf_texel_map_create(w->ctx, model->model, &layout, &shape->map, err));
     if (shape->map->inside_texels + shape->map->touched_texels == 0)
-        return surf_fail(err, SURF_E_ARGUMENT,
-                         "the model's UVs cover no texel; unwrap it, or choose another `uv_set`");
+        return wear_refuse(w, "uv_set", err,
+                           "the model's UVs cover no texel; unwrap it, or choose another `uv_set`");
     return surf_gutters_plan(w->ctx, model->model, &layout, shape->map, model->padding,
                              &shape->padding, err);
 }

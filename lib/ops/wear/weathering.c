@@ -43,7 +43,7 @@ static surf_status study(surf_weathering *w, const surf_pbr_set *set,
                          const surf_wear_params *params, const surf_wear_model *model,
                          surf_error *err) {
     SURF_TRY(surf_params_adopt(surf_wear_options, params, &w->params, sizeof w->params, err));
-    SURF_TRY(surf_wear_check_look(&w->params, err));
+    SURF_TRY(surf_wear_check_look(&w->params, &w->blamed, err));
     w->look = wear_is_photo(&w->params) ? &surf_wear_photo_look : &surf_wear_drawn_look;
     surf_wear_model whole;
     if (model) {
@@ -59,14 +59,16 @@ static surf_status study(surf_weathering *w, const surf_pbr_set *set,
 surf_status surf_weathering_create_in(surf_context *ctx, const surf_pbr_set *set,
                                       const surf_wear_params *params, const surf_wear_model *model,
                                       const wear_company *company, surf_weathering **out,
-                                      surf_error *err) {
+                                      const char **blamed, surf_error *err) {
     *out = NULL;
     surf_weathering *w = calloc(1, sizeof *w);
     if (!w) return surf_out_of_memory(err);
     w->ctx = ctx;
     w->company = company;
     w->variant = SURF_WEAR_BORDER;
+    w->blamed = "input";
     surf_status status = study(w, set, params, model, err);
+    if (blamed) *blamed = w->blamed;
     if (status == SURF_OK)
         *out = w;
     else
@@ -77,7 +79,7 @@ surf_status surf_weathering_create_in(surf_context *ctx, const surf_pbr_set *set
 surf_status surf_weathering_create_on(surf_context *ctx, const surf_pbr_set *set,
                                       const surf_wear_params *params, const surf_wear_model *model,
                                       surf_weathering **out, surf_error *err) {
-    return surf_weathering_create_in(ctx, set, params, model, NULL, out, err);
+    return surf_weathering_create_in(ctx, set, params, model, NULL, out, NULL, err);
 }
 
 surf_status surf_weathering_create(surf_context *ctx, const surf_pbr_set *set,

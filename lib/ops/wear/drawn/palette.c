@@ -7,27 +7,33 @@ enum { SMALL_PALETTE = 64, DEFAULT_NEW_COLORS = 48, SAMPLES = 768, RAMP_STEPS = 
 #define FAR_OFF 0.1F /* a distance in OKLab at which an entry no longer passes for a colour */
 #define NEAR_ENOUGH 0.02F
 
-static surf_status check_keys(const surf_wear_params *params, bool indexed, surf_error *err) {
-    if (!indexed && (params->reserved_count || params->darker_count || params->new_colors >= 0))
-        return surf_fail(err, SURF_E_ARGUMENT,
-                         "`%s` needs an indexed input or a `palette`; give one, or leave it out",
-                         params->reserved_count ? "reserved"
-                         : params->darker_count ? "darker"
-                                                : "new_colors");
+static surf_status check_keys(surf_weathering *w, bool indexed, surf_error *err) {
+    const surf_wear_params *params = &w->params;
+    const char *key = params->reserved_count    ? "reserved"
+                      : params->darker_count    ? "darker"
+                      : params->new_colors >= 0 ? "new_colors"
+                                                : NULL;
+    if (!indexed && key)
+        return wear_refuse(w, key, err,
+                           "`%s` needs an indexed input or a `palette`; give one, or leave it out",
+                           key);
     if (params->palette && params->new_colors > 0)
-        return surf_fail(err, SURF_E_ARGUMENT,
-                         "a given `palette` never grows; leave out `new_colors`");
-    return surf_snap_check(params->palette, params->reserved, params->reserved_count, err);
+        return wear_refuse(w, "palette", err,
+                           "a given `palette` never grows; leave out `new_colors`");
+    surf_status status =
+        surf_snap_check(params->palette, params->reserved, params->reserved_count, err);
+    if (status != SURF_OK) w->blamed = params->reserved_count ? "reserved" : "palette";
+    return status;
 }
 
 surf_status surf_wear_palette_begin(surf_weathering *w, surf_error *err) {
     const surf_wear_params *params = &w->params;
     const surf_image **albedo = &w->set.maps[SURF_PBR_ALBEDO];
     if (params->palette && !*albedo)
-        return surf_fail(err, SURF_E_ARGUMENT,
-                         "`palette` needs an albedo; give one, or leave it out");
+        return wear_refuse(w, "palette", err,
+                           "`palette` needs an albedo; give one, or leave it out");
     bool indexed = params->palette || (*albedo && (*albedo)->format == SURF_INDEXED8);
-    SURF_TRY(check_keys(params, indexed, err));
+    SURF_TRY(check_keys(w, indexed, err));
     if (!indexed) return SURF_OK;
     wear_palette *p = w->palette = SURF_NEW(&w->arena, wear_palette, 1);
     if (!p) return surf_out_of_memory(err);
@@ -168,7 +174,7 @@ static size_t material_entries(const surf_weathering *w, uint8_t entries[8]) {
     return count;
 }
 
-static surf_status find_choices(const surf_weathering *w, surf_error *err) {
+static surf_status find_choices(surf_weathering *w, surf_error *err) {
     wear_palette *p = w->palette;
     uint8_t darker[256], shared[8];
     size_t shared_count = material_entries(w, shared);
@@ -177,8 +183,8 @@ static surf_status find_choices(const surf_weathering *w, surf_error *err) {
         const uint32_t *pair = w->params.darker[i];
         if (pair[0] >= p->entries.count || pair[1] >= p->entries.count || p->reserved[pair[1]] ||
             p->entries.rgba[pair[0]][3] != p->entries.rgba[pair[1]][3])
-            return surf_fail(
-                err, SURF_E_ARGUMENT,
+            return wear_refuse(
+                w, "darker", err,
                 "`darker` pair [%u, %u] needs two entries of the palette's %u with one "
                 "alpha, the second not reserved",
                 pair[0], pair[1], p->entries.count);
@@ -211,8 +217,8 @@ surf_status surf_wear_palette_finish(surf_weathering *w, surf_error *err) {
                           "pits; set `colors.rust` to a colour that it has");
     p->stepped = p->snapper.count <= SMALL_PALETTE && p->entries.count == own;
     if (params->darker_count && !p->stepped)
-        return surf_fail(
-            err, SURF_E_ARGUMENT,
+        return wear_refuse(
+            w, "darker", err,
             "`darker` is for palettes of up to %d free colours, and this has %u; leave it out",
             SMALL_PALETTE, p->snapper.count);
     bool has_glass = false;

@@ -67,6 +67,19 @@ Test(wear_command, inputs_and_keys_that_do_not_fit_are_named) {
     cr_expect_not(test_exists("w.png"));
 }
 
+Test(wear_textures, a_refusal_of_the_library_points_at_its_key) {
+    static const char *const keys[] = {
+        "meters: 2", "new_colors: 3", "darker: [[1, 2]]\n  look: photo",
+        "material: rubber\n  look: drawn", "gravity: [0, 0, 0]\n  model: crate.obj"};
+    test_shell_ok("cp \"$SOURCE\"/fixtures/crate* .");
+    for (size_t i = 0; i < SURF_COUNT(keys); i++) {
+        test_write_text("r.yaml",
+                        "version: 1\nwear:\n  input: crate_paint.png\n  %s\n  output: w.png\n",
+                        keys[i]);
+        test_shell_refuses("r.yaml:4:", "surftool wear r.yaml");
+    }
+}
+
 Test(wear_command, on_a_model_a_plan_wears_the_faces_that_look_into_worn_squares) {
     /* One wall on the line x = 3, with a face to each side. */
     test_write_text(
