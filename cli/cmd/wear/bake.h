@@ -7,7 +7,6 @@
 #include "cmd/wear/takes.h"
 #include "geom/view/preview.h"
 #include "ops/wear/shape.h"
-#include "ops/wear/sheet.h"
 
 extern const job_mode wear_texture_mode, wear_model_mode;
 

@@ -1,11 +1,7 @@
 /* `surftool wear` with a `plan` and no model: the map of worn squares, and a picture of it. */
-#include "base/maths.h"
 #include "base/text.h"
 #include "cmd/wear/plan_keys.h"
-#include "image/resize.h"
 #include "ops/wear/drawn/materials.h"
-
-enum { PREVIEW_SIDE = 2048, PLAIN_TILE = 32 };
 
 typedef struct plan_params {
     wear_plan plan;
@@ -96,35 +92,18 @@ static surf_status load_pictures(job *job, const plan_params *params, const surf
     return job_keep_image(job, worn, err);
 }
 
-static surf_status blank(job *job, uint32_t width, uint32_t height, surf_color color,
-                         surf_image **out, surf_error *err) {
-    SURF_TRY(surf_image_create(width, height, SURF_RGBA8, out, err));
-    surf_image_fill(*out, color);
-    return job_keep_image(job, *out, err);
-}
-
 static surf_status emit_preview(job *job, const plan_params *params, const surf_image *map,
                                 surf_error *err) {
-    static const surf_color plain[2] = {{0.42F, 0.48F, 0.52F, 1}, {0.57F, 0.33F, 0.18F, 1}};
     const surf_image *pictures[2];
     SURF_TRY(load_pictures(job, params, pictures, err));
-    uint32_t room = SURF_MAX(PREVIEW_SIDE / SURF_MAX(map->width, map->height), 1);
-    uint32_t side = SURF_MIN(pictures[0] ? pictures[0]->width : PLAIN_TILE, room);
-    uint32_t drawn = pictures[0] || side < 4 ? side : side - 1; /* plain squares get a joint */
-    surf_image *tiles[2], *sheet = NULL;
-    for (int i = 0; i < 2; i++) {
-        SURF_TRY(blank(job, drawn, drawn, plain[i], &tiles[i], err));
-        if (pictures[i])
-            SURF_TRY(surf_image_resize(job_context(job), pictures[i], true, tiles[i], err));
-    }
-    SURF_TRY(blank(job, map->width * side, map->height * side, (surf_color){0.08F, 0.08F, 0.1F, 1},
-                   &sheet, err));
-    for (uint32_t y = 0; y < map->height; y++) {
-        const uint8_t *worn = surf_image_row(map, y);
-        for (uint32_t x = 0; x < map->width; x++)
-            if (params->plan.rows[y][x] != WEAR_NO_ROOM)
-                surf_image_paste(sheet, x * side, y * side, tiles[worn[x] != 0]);
-    }
+    uint8_t *in_room = SURF_NEW(job_arena(job), uint8_t, surf_image_area(map));
+    if (!in_room) return surf_out_of_memory(err);
+    for (size_t i = 0; i < surf_image_area(map); i++)
+        in_room[i] = params->plan.rows[i / map->width][i % map->width] != WEAR_NO_ROOM;
+    surf_image *sheet;
+    SURF_TRY(
+        surf_plan_preview(job_context(job), map, in_room, pictures[0], pictures[1], &sheet, err));
+    SURF_TRY(job_keep_image(job, sheet, err));
     return job_emit_image(job, "preview", SURF_ONLY, sheet, err);
 }
 

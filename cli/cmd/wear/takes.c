@@ -1,7 +1,6 @@
 #include "cmd/wear/takes.h"
 
 #include "ops/wear/common.h"
-#include "ops/wear/sheet.h"
 
 #define DEFAULT_AMOUNT 0.5F
 #define MAX_TAKES 1024
@@ -55,21 +54,21 @@ surf_status wear_load_masks(job *job, const wear_keys *keys, const surf_image *l
     return wear_load_mask(job, keys->amount_mask, "amount_mask", like, &common->amount_mask, err);
 }
 
-static surf_status run_frame(job *job, const wear_takes *takes, uint32_t frame, surf_image *sheet,
+static surf_status run_frame(job *job, const wear_takes *takes, uint32_t frame, surf_image **sheet,
                              surf_error *err) {
     for (uint32_t variant = 0; variant < takes->variants; variant++) {
         surf_place place = {.variant = variant, .frame = frame};
         surf_image *look = NULL;
-        bool shown = variant < WEAR_SHEET_TILES;
+        bool shown = variant < SURF_WEAR_SHEET_TILES;
         surf_status status = takes->make(takes->user, place, wear_amount(takes->keys, frame),
                                          shown ? &look : NULL, err);
         if (status == SURF_OK && shown)
-            status =
-                surf_wear_sheet_lay(job_context(job), sheet, look, variant, takes->variants, err);
+            status = surf_wear_sheet_put(job_context(job), sheet, takes->before, look, variant,
+                                         takes->variants, err);
         surf_image_destroy(look);
         SURF_TRY(status);
     }
-    return job_emit_image(job, "preview", (surf_place){.frame = frame}, sheet, err);
+    return job_emit_image(job, "preview", (surf_place){.frame = frame}, *sheet, err);
 }
 
 /* Each variant's pattern is made once in this order. A sheet needs the other. */
@@ -83,11 +82,10 @@ static surf_status run_variants(const wear_takes *takes, surf_error *err) {
 
 surf_status wear_run_takes(job *job, const wear_takes *takes, surf_error *err) {
     if (!takes->before || !job_wants(job, "preview")) return run_variants(takes, err);
-    surf_image *sheet;
-    surf_status status = surf_wear_sheet_create(job_context(job), takes->before, &sheet, err);
-    SURF_TRY(job_keep_image(job, sheet, err));
-    SURF_TRY(status);
-    for (uint32_t frame = 0; frame < frame_count(takes->keys); frame++)
-        SURF_TRY(run_frame(job, takes, frame, sheet, err));
-    return SURF_OK;
+    surf_image *sheet = NULL;
+    surf_status status = SURF_OK;
+    for (uint32_t frame = 0; frame < frame_count(takes->keys) && status == SURF_OK; frame++)
+        status = run_frame(job, takes, frame, &sheet, err);
+    surf_image_destroy(sheet);
+    return status;
 }

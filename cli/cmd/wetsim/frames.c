@@ -66,8 +66,6 @@ surf_status wetsim_check_frames(job *job, wetsim_params *params, surf_error *err
                           "a `flipbook` needs `frames` or `frame_count`");
     if (params->columns && !params->flipbook)
         return JOB_REFUSE(job, params->columns, err, "`columns` needs `flipbook: true`");
-    if (!params->columns)
-        while (params->columns * params->columns < params->frame_count) params->columns++;
     return SURF_OK;
 }
 
@@ -99,20 +97,12 @@ typedef struct recording {
     size_t target_count;
 } recording;
 
-static surf_status make_sheet(recording *s, size_t output, surf_error *err) {
+static surf_status add_to_sheet(recording *s, size_t output, uint32_t frame, surf_error *err) {
     const wetsim_params *params = s->params;
-    const surf_image *cell = s->pictures[output];
-    uint64_t width = (uint64_t)cell->width * params->columns;
-    uint64_t height = cell->height * surf_ceil_div(params->frame_count, params->columns);
-    if (SURF_MAX(width, height) > SURF_MAX_SIDE)
-        return JOB_REFUSE(
-            s->job, params->flipbook, err,
-            "the flipbook would be %llu x %llu, and the limit is %d a side; use fewer "
-            "frames, a smaller `size` or other `columns`",
-            (unsigned long long)width, (unsigned long long)height, SURF_MAX_SIDE);
-    SURF_TRY(surf_image_create((uint32_t)width, (uint32_t)height, cell->format, &s->sheets[output],
-                               err));
-    return job_keep_image(s->job, s->sheets[output], err);
+    surf_status status = surf_flipbook_put(&s->sheets[output], s->pictures[output], frame,
+                                           params->frame_count, params->columns, err);
+    SURF_TRY(JOB_AT(s->job, params->flipbook, status, err));
+    return frame == 0 ? job_keep_image(s->job, s->sheets[output], err) : SURF_OK;
 }
 
 /* Only the layers that are wanted, or that the preview shows, are ever shaded. */
@@ -142,9 +132,7 @@ static surf_status emit_frame(recording *s, uint32_t frame, surf_error *err) {
                 (surf_result){port_of(output), place_of(s->job, params, output, frame), picture};
             continue;
         }
-        if (frame == 0) SURF_TRY(make_sheet(s, output, err));
-        surf_image_paste(s->sheets[output], frame % params->columns * picture->width,
-                         frame / params->columns * picture->height, picture);
+        SURF_TRY(add_to_sheet(s, output, frame, err));
         if (frame + 1 == params->frame_count)
             files[count++] = (surf_result){port_of(output), SURF_ONLY, s->sheets[output]};
     }

@@ -54,6 +54,12 @@ SURF_API surf_palette *surf_image_palette(surf_image *image);
  * takes the red channel, and only an indexed picture can become an indexed one. */
 SURF_API surf_status surf_image_recode(const surf_image *image, surf_role role, surf_format format,
                                        surf_image **out, surf_error *err);
+/* Puts one of `frames` pictures, all of one size and format, in its place in a sheet, row by row.
+ * With 0 `columns` the sheet has about as many as rows. A NULL *sheet is made, and is then the
+ * caller's. */
+SURF_API surf_status surf_flipbook_put(surf_image **sheet, const surf_image *picture,
+                                       uint32_t frame, uint32_t frames, uint32_t columns,
+                                       surf_error *err);
 /* FNV-1a 64 over size, depth and RGBA samples: the digest that the command line prints. */
 SURF_API uint64_t surf_image_digest(const surf_image *image);
 

@@ -73,6 +73,11 @@ SURF_API void surf_plan_init(surf_plan *plan, size_t size);
  */
 SURF_API surf_status surf_plan_map(const surf_plan *plan, surf_image **out, size_t *decayed,
                                    surf_error *err);
+/* The plan from above, with `before` or `worn` on each square; plain colours stand in for NULL.
+ * `in_room` may be NULL; it has a byte for each square, 0 where none is drawn. */
+SURF_API surf_status surf_plan_preview(surf_context *ctx, const surf_image *map,
+                                       const uint8_t *in_room, const surf_image *before,
+                                       const surf_image *worn, surf_image **out, surf_error *err);
 
 /* How a plan lies in the world, in which y is up: its columns run along x and its rows along z. */
 typedef struct surf_plan_grid {

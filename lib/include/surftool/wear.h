@@ -157,6 +157,15 @@ SURF_API surf_status surf_weathering_preview(const surf_weathering *weathering,
                                              const surf_view *view, surf_image **out,
                                              surf_error *err);
 
+#define SURF_WEAR_SHEET_TILES 9 /* and so the most variants that a sheet shows */
+
+/* The contact sheet of a picture that tiles: `before` 3 x 3 on the left, and on the right the worn
+ * variants, which are put in one at a time. A NULL *sheet is made; destroy it even after a failure.
+ */
+SURF_API surf_status surf_wear_sheet_put(surf_context *ctx, surf_image **sheet,
+                                         const surf_image *before, const surf_image *worn,
+                                         uint32_t variant, uint32_t variants, surf_error *err);
+
 /* ---- A whole asset, in its own materials ----------------------------------------------------- */
 
 /* How one material wears. */

@@ -1,15 +1,14 @@
-#include "ops/wear/sheet.h"
-
+/* Previews of wear: on a model, as one tile, and as a sheet of new and worn tiles. */
 #include "base/maths.h"
 #include "geom/view/preview.h"
 #include "image/pbr.h"
 #include "image/resize.h"
 #include "ops/wear/engine.h"
 
-enum { GAP = 8 };
+enum { GAP = 8, LARGEST_TILE = 512 }; /* texels; a larger tile is shrunk by a whole factor */
 
 static void tile_size(const surf_image *picture, uint32_t size[2]) {
-    size_t shrink = surf_ceil_div(SURF_MAX(picture->width, picture->height), WEAR_SHEET_SIDE);
+    size_t shrink = surf_ceil_div(SURF_MAX(picture->width, picture->height), LARGEST_TILE);
     size[0] = (uint32_t)surf_ceil_div(picture->width, shrink);
     size[1] = (uint32_t)surf_ceil_div(picture->height, shrink);
 }
@@ -21,15 +20,15 @@ static surf_status lay(surf_context *ctx, surf_image *sheet, const surf_image *p
     SURF_TRY(
         surf_image_create((sheet->width - GAP) / 6, sheet->height / 3, SURF_RGBA8, &tile, err));
     surf_status status = surf_image_resize(ctx, picture, true, tile, err);
-    for (uint32_t n = 0; n < WEAR_SHEET_TILES && status == SURF_OK; n++)
+    for (uint32_t n = 0; n < SURF_WEAR_SHEET_TILES && status == SURF_OK; n++)
         if (places >> n & 1)
             surf_image_paste(sheet, left + n % 3 * tile->width, n / 3 * tile->height, tile);
     surf_image_destroy(tile);
     return status;
 }
 
-surf_status surf_wear_sheet_create(surf_context *ctx, const surf_image *before, surf_image **out,
-                                   surf_error *err) {
+static surf_status start_sheet(surf_context *ctx, const surf_image *before, surf_image **out,
+                               surf_error *err) {
     uint32_t size[2];
     tile_size(before, size);
     SURF_TRY(surf_image_create(6 * size[0] + GAP, 3 * size[1], SURF_RGBA8, out, err));
@@ -37,14 +36,28 @@ surf_status surf_wear_sheet_create(surf_context *ctx, const surf_image *before, 
     return lay(ctx, *out, before, 0, ~0U, err);
 }
 
-surf_status surf_wear_sheet_lay(surf_context *ctx, surf_image *sheet, const surf_image *worn,
-                                uint32_t variant, uint32_t variants, surf_error *err) {
+static bool is_sheet_of(const surf_image *sheet, const surf_image *before) {
+    uint32_t size[2];
+    tile_size(before, size);
+    return sheet->format == SURF_RGBA8 && sheet->width == 6 * size[0] + GAP &&
+           sheet->height == 3 * size[1];
+}
+
+surf_status surf_wear_sheet_put(surf_context *ctx, surf_image **sheet, const surf_image *before,
+                                const surf_image *worn, uint32_t variant, uint32_t variants,
+                                surf_error *err) {
+    if (variant >= variants)
+        return surf_fail(err, SURF_E_ARGUMENT, "there is no variant %u among %u", variant,
+                         variants);
+    if (!*sheet) SURF_TRY(start_sheet(ctx, before, sheet, err));
+    if (!is_sheet_of(*sheet, before))
+        return surf_fail(err, SURF_E_ARGUMENT, "the sheet is another picture's; start from NULL");
     /* An order in which few variants do not line up in rows or columns. */
-    static const uint8_t order[WEAR_SHEET_TILES] = {0, 1, 2, 7, 8, 3, 5, 6, 4};
+    static const uint8_t order[SURF_WEAR_SHEET_TILES] = {0, 1, 2, 7, 8, 3, 5, 6, 4};
     unsigned places = 0;
-    for (size_t n = 0; n < WEAR_SHEET_TILES; n++)
+    for (size_t n = 0; n < SURF_WEAR_SHEET_TILES; n++)
         places |= (unsigned)(order[n] % variants == variant) << n;
-    return lay(ctx, sheet, worn, (sheet->width + GAP) / 2, places, err);
+    return lay(ctx, *sheet, worn, ((*sheet)->width + GAP) / 2, places, err);
 }
 
 static surf_material material_of(const surf_weathering *w, const surf_pbr_set *maps,

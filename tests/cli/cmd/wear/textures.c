@@ -67,7 +67,7 @@ Test(wear_command, inputs_and_keys_that_do_not_fit_are_named) {
     cr_expect_not(test_exists("w.png"));
 }
 
-Test(wear_textures, a_refusal_of_the_library_points_at_its_key) {
+Test(wear_command, a_refusal_of_the_library_points_at_its_key) {
     static const char *const keys[] = {
         "meters: 2", "new_colors: 3", "darker: [[1, 2]]\n  look: photo",
         "material: rubber\n  look: drawn", "gravity: [0, 0, 0]\n  model: crate.obj"};
