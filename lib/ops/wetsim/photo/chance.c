@@ -4,6 +4,8 @@
 #include "base/noise.h"
 
 #define TO_DEVIATIONS (2.33F / 32768)
+#define LACUNARITY 2.03F /* not quite 2, so that no two octaves' lattices line up */
+#define SOLID_GAIN 1.16F /* gives noise in three dimensions the deviation of that in two */
 
 static int64_t fixed(float cells) {
     return (int64_t)(SURF_CLAMP(cells, -1e9F, 1e9F) * SURF_NOISE_CELL);
@@ -22,8 +24,8 @@ float surf_photo_plane_noise(uint32_t seed, float x, float y, int octaves, float
                centred(surf_noise2(photo_id(seed, (uint32_t)i), fixed(turned), fixed(y), 0, 0));
         power += weight * weight;
         weight *= gain;
-        x = turned * 2.03F;
-        y *= 2.03F;
+        x = turned * LACUNARITY;
+        y *= LACUNARITY;
     }
     return sum / sqrtf(power);
 }
@@ -54,13 +56,13 @@ float surf_photo_lumps(const film_grid *grid, uint32_t seed, surf_vec3 at, float
             sum += weight * tiling(grid, key, at, size, size);
         } else {
             at = turn(at);
-            sum += weight * 1.16F *
+            sum += weight * SOLID_GAIN *
                    centred(surf_noise3(key, fixed(at.x / size), fixed(at.y / size),
                                        fixed(at.z / size)));
         }
         power += weight * weight;
         weight *= gain;
-        size /= 2.03F;
+        size /= LACUNARITY;
     }
     return sum / sqrtf(power);
 }

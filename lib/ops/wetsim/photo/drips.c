@@ -8,8 +8,11 @@
 #define DROP 40000                   /* ten microlitres */
 #define GATHERING 6                  /* the distance from which liquid joins a hanging drop */
 #define MOST_DRIPS 512               /* that hang at once; more run off unseen */
-#define FOOT 3      /* the distance within which liquid that leaves a wall finds its floor */
-#define CROWN 0.25F /* the share of a first drop that splashes */
+#define FOOT 3       /* the distance within which liquid that leaves a wall finds its floor */
+#define CROWN 0.25F  /* the share of a first drop that splashes */
+#define DRIP_WIDTH 5 /* of the stain that a drip starts */
+#define POND_WIDTH 4 /* of the stain that the end of a run starts */
+#define POND_REACH 3 /* the distance from which that takes up the film */
 
 void surf_photo_gather_drip(photo *p, film_cell *cell, int64_t volume) {
     film_spend(&p->film->grid, p->drips.count / 4);
@@ -45,7 +48,7 @@ static void land(photo *p, film_cell *cell, int64_t volume) {
         return;
     }
     if (surf_photo_feed_pool(p, cell, volume)) return;
-    film_splat splat = splat_on(p, cell, 5);
+    film_splat splat = splat_on(p, cell, DRIP_WIDTH);
     photo_body *pool = surf_photo_pour(p, &splat, cell, volume, 0);
     if (!pool) return;
     int64_t crown = SURF_MIN(photo_units(photo_cells(volume) * CROWN), DROP);
@@ -110,7 +113,7 @@ void surf_photo_drip(photo *p) {
 
 void surf_photo_pond(photo *p, film_cell *cell) {
     film *f = p->film;
-    surf_film_patch(&f->grid, cell, cell->centre, 3 * FILM_ONE, &f->patch);
+    surf_film_patch(&f->grid, cell, cell->centre, POND_REACH * FILM_ONE, &f->patch);
     int64_t volume = 0;
     for (size_t i = 0; i < f->patch.count; i++) {
         film_cell *near = f->patch.items[i];
@@ -123,7 +126,7 @@ void surf_photo_pond(photo *p, film_cell *cell) {
         surf_film_shed(f, cell, volume);
         return;
     }
-    film_splat splat = splat_on(p, cell, 4);
+    film_splat splat = splat_on(p, cell, POND_WIDTH);
     f->ledger.added -= (uint64_t)volume;
     if (!surf_photo_feed_pool(p, cell, volume)) surf_photo_pour(p, &splat, cell, volume, 0);
 }

@@ -5,6 +5,7 @@
 
 #define CLEARANCE 0.6F /* from the cell's own surface */
 #define LEAN 2.5F      /* the tangent of the outer rays' angle to the normal */
+#define CANCELLED 0.3F /* a shorter mean of a cell's normals is that of faces that touch */
 
 /* From within a solid, every ray meets the back of a face, but for one if it has no bottom. One ray
  * settles most cells; the others keep a leaf, or a roof of one sheet, from enclosing what lies
@@ -14,8 +15,8 @@ static bool lies_within(film_grid *grid, const film_cell *cell) {
     surf_vec3 facing =
         film_to_cells((film_point){cell->facing[0], cell->facing[1], cell->facing[2]});
     /* Where one part stands on another, their faces cancel. */
-    surf_vec3 out = surf_length(facing) < 0.3F ? surf_scale(film_to_cells(grid->gravity), -1)
-                                               : film_to_cells(cell->normal);
+    surf_vec3 out = surf_length(facing) < CANCELLED ? surf_scale(film_to_cells(grid->gravity), -1)
+                                                    : film_to_cells(cell->normal);
     if (surf_length(out) == 0) return false;
     film_frame frame =
         surf_film_frame(film_to_cells(cell->centre), surf_unit(out), (surf_vec3){0}, 0);

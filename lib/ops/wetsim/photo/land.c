@@ -16,6 +16,17 @@
 #define SLOPS 5
 #define SMALLEST_SLOP 20.0F /* across */
 #define OLD_TIDES 5
+#define LEAST_SLOPE 0.3F    /* the sine that any ground but a floor is taken to have */
+#define SPLASH_MIDDLE 0.3F  /* of a splash's width, from which its surplus spreads */
+#define SOAKS_SURPLUS 0.5F  /* the `wicking` above which that surplus neither pools nor runs */
+#define RUN_SPREAD 0.7F     /* the deviation of the logarithms of runs' volumes */
+#define LONGEST_FEED 400.0F /* ticks for which a splash feeds a run */
+#define ROOT_TRIALS 10      /* points tried for the start of each run */
+#define TIDE_STRAY 0.17F    /* of its radius, by which a tide's middle is off the leak */
+#define TIDE_SHRINK 0.56F   /* of the volume of the tide before */
+#define SLOP_DEPTH 0.36F    /* of the stain's own, in each slop */
+#define SLOPPED_WIDTH 0.8F  /* what is left of a stain among its slops */
+#define SLOPPED_DEPTH 0.85F /* likewise */
 
 film_cell *surf_photo_cell_under(photo *p, const film_frame *frame, surf_vec2 at) {
     film_grid *grid = &p->film->grid;
@@ -72,7 +83,7 @@ static surf_vec2 root_of_run(const photo_body *body, uint32_t id) {
     surf_vec3 down = film_to_cells(body->gravity);
     surf_vec2 best = {0, 0}, low = {surf_dot(down, body->frame.x), surf_dot(down, body->frame.y)};
     float most = 0;
-    for (uint32_t i = 0; i < 10 && s->torn > 0; i++) {
+    for (uint32_t i = 0; i < ROOT_TRIALS && s->torn > 0; i++) {
         surf_vec2 at = surf_splash_fold(
             &s->fan, (surf_vec2){photo_between(id, 2 * i, -0.9F, 0.9F) * s->fan.radius,
                                  photo_between(id, 2 * i + 1, -0.8F, 0.8F) * s->fan.radius});
@@ -88,18 +99,17 @@ static surf_vec2 root_of_run(const photo_body *body, uint32_t id) {
 /* Shares a volume out, unevenly, among as many runs as it can feed. */
 static void drain(photo *p, const photo_body *body, float volume, uint32_t leak_ticks) {
     const film_rules *rules = &p->film->rules;
-    float wets =
-        2.4F * (float)rules->girth / FILM_ONE * photo_cells(rules->cling); /* a cell's length */
+    float wets = photo_trail(rules);
     float room = body->splash->fan.radius * 0.3F * FILM_ONE / (float)rules->girth * 1.25F;
     float wanted = volume / (wets * RUN_LENGTH), shares[MOST_RUNS], total = 0;
     uint32_t count = (uint32_t)SURF_CLAMP(SURF_MIN(wanted, 0.62F * room), 1.0F, MOST_RUNS);
     for (uint32_t i = 0; i < count; i++)
-        total += shares[i] = photo_log_normal(body->seed, 300 + i, 0.7F);
+        total += shares[i] = photo_log_normal(body->seed, 300 + i, RUN_SPREAD);
     for (uint32_t i = 0; i < count; i++) {
         film_cell *cell = surf_photo_cell_under(p, &body->frame,
                                                 root_of_run(body, photo_id(body->seed, 400 + i)));
         float own = volume * shares[i] / total;
-        uint32_t ticks = (uint32_t)SURF_MIN(1.1F * own / wets, 400.0F) + leak_ticks;
+        uint32_t ticks = (uint32_t)SURF_MIN(1.1F * own / wets, LONGEST_FEED) + leak_ticks;
         if (cell) surf_photo_start_run(p, cell, photo_units(own), ticks);
     }
 }
@@ -118,20 +128,20 @@ static void splash(const landing *l) {
     const surf_stain *stain = &l->splat->stain;
     float volume = l->usual * stain->volume, leaked = l->rate * (float)stain->leak_ticks;
     float slope = l->cell && !l->floor
-                      ? SURF_MAX(photo_slope(l->photo->film->grid.gravity, l->cell), 0.3F)
+                      ? SURF_MAX(photo_slope(l->photo->film->grid.gravity, l->cell), LEAST_SLOPE)
                       : 0;
     slope *= surf_saturate(l->photo->film->params.values.fluidity * 4);
     float kept =
         SURF_MIN(volume, l->usual * surf_lerp(FULLEST, CLINGING, slope * (1 - l->wicking)));
     /* Less than a bead cannot run. */
-    if (!l->cell || volume - kept < 5 * photo_cells(l->photo->film->rules.bead_depth))
+    if (!l->cell || volume - kept < PHOTO_LEAST_RUN * photo_cells(l->photo->film->rules.bead_depth))
         kept = volume;
     const photo_body *body = surf_photo_splash(l->photo, l->splat, photo_units(kept), l->wicking);
     if (!body || !l->cell || volume - kept + leaked <= 0) return;
     film_splat middle = {l->splat->frame, .stain = *stain};
-    middle.stain.major *= 0.3F;
-    middle.stain.minor *= 0.3F;
-    if (l->wicking > 0.5F)
+    middle.stain.major *= SPLASH_MIDDLE;
+    middle.stain.minor *= SPLASH_MIDDLE;
+    if (l->wicking > SOAKS_SURPLUS)
         surf_photo_wick(l->photo, &middle, l->cell, photo_units(volume - kept),
                         photo_units(l->rate));
     else if (l->floor)
@@ -151,7 +161,7 @@ static void old_tides(const landing *l) {
                    sqrtf(sqrtf(cycles));
     for (uint32_t i = 0; i < OLD_TIDES && i + 1 < p->film->params.leak_cycles; i++) {
         tide.stain.seed = photo_id(l->splat->stain.seed, i);
-        float stray = 0.17F * sqrtf(volume / (p->pores + 0.02F) / SURF_PI_F);
+        float stray = TIDE_STRAY * sqrtf(volume / (p->pores + 0.02F) / SURF_PI_F);
         film_cell *cell =
             surf_photo_cell_under(p, &tide.frame,
                                   (surf_vec2){stray * photo_normal(tide.stain.seed, 0),
@@ -160,7 +170,7 @@ static void old_tides(const landing *l) {
         photo_body *body = cell ? surf_photo_wick(p, &tide, cell, photo_units(volume), 0) : NULL;
         if (body) body->life = 0;
         p->dry_at = dry_at;
-        volume *= 0.56F;
+        volume *= TIDE_SHRINK;
     }
 }
 
@@ -182,14 +192,14 @@ static void slop(const landing *l) {
         part.frame.origin = film_to_cells(cell->centre);
         part.stain.seed = id;
         part.stain.major = part.stain.minor = stain->minor * size;
-        part.stain.volume *= 0.36F;
+        part.stain.volume *= SLOP_DEPTH;
         surf_film_shape_splat(l->photo->film, &part);
         surf_film_land(l->photo->film, &part);
         free(part.parts.items);
     }
-    stain->major *= 0.8F;
-    stain->minor *= 0.8F;
-    stain->volume *= 0.85F;
+    stain->major *= SLOPPED_WIDTH;
+    stain->minor *= SLOPPED_WIDTH;
+    stain->volume *= SLOPPED_DEPTH;
 }
 
 static void pour(const landing *l) {

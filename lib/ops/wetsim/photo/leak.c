@@ -14,6 +14,22 @@
 #define USUAL_CYCLES 160.0F
 #define SURROUNDS 34 /* steps from the streaks, within which the patches lie */
 #define FAR_OUTSIDE (-1.5F)
+#define USUAL_FLOW 450        /* `leak_ticks` times `leak_rate`, for streaks of the usual length */
+#define SHORTEST_STREAK 10.0F /* in cells */
+#define LONGEST_STREAK 450.0F /* likewise */
+#define MOST_WALKERS 20000.0F /* in all cycles */
+#define SCATTER_ALONG (3 * PHOTO_MM)  /* the deviation of a streak's start from its spout */
+#define SCATTER_ACROSS (2 * PHOTO_MM) /* likewise */
+#define RAGGED_SIZE (30 * PHOTO_MM)   /* of the lumps in a patch's edge */
+#define BROKEN_SIZE (60 * PHOTO_MM)   /* of the gaps in a tide line */
+#define COMB_WIDTH (2.2F * PHOTO_MM)  /* of the finest streaks */
+#define COMB_LENGTH (90 * PHOTO_MM)   /* likewise */
+#define PATCH_FRINGE (-0.14F)         /* the value of an edge at which its patch begins */
+#define STREAK_DYE 0.58F              /* the shares of the dye, which come to 1 */
+#define WASH_DYE 0.22F                /* likewise */
+#define PATCH_DYE 0.1F                /* likewise */
+#define TIDE_DYE 0.1F                 /* likewise */
+#define DYE_BY_CYCLES 0.6             /* the power by which it grows with `leak_cycles` */
 
 /* The field: the dye in streaks and in the soft wash; that of a patch and of a tide line, where
  * they are; and how far within each season's patch a point lies. */
@@ -54,9 +70,10 @@ static void walk(history *h, uint32_t season, uint32_t id, float length) {
     film_grid *grid = h->region.grid;
     uint32_t spouts = 4 + (uint32_t)SURF_MIN(2 * leak->radii.x / SPOUT_SPACING, MOST_SPOUTS - 4);
     uint32_t spout = photo_id(leak->seed, pick_spout(h, season, spouts, photo_roll(id, 0)));
-    surf_vec2 from = {
-        photo_between(spout, 1, -1, 1) * leak->radii.x + 3 * PHOTO_MM * photo_normal(id, 1),
-        photo_between(spout, 2, -0.5F, 0.5F) * leak->radii.y + 2 * PHOTO_MM * photo_normal(id, 2)};
+    surf_vec2 from = {photo_between(spout, 1, -1, 1) * leak->radii.x +
+                          SCATTER_ALONG * photo_normal(id, 1),
+                      photo_between(spout, 2, -0.5F, 0.5F) * leak->radii.y +
+                          SCATTER_ACROSS * photo_normal(id, 2)};
     film_cell *cell = surf_photo_cell_under(h->photo, &leak->frame, from);
     if (!cell) return;
     length *= season_strength(h, season) * photo_log_normal(spout, 0, 0.6F) *
@@ -67,7 +84,7 @@ static void walk(history *h, uint32_t season, uint32_t id, float length) {
         leak->gravity,
         cell,
         surf_along(film_to_cells(cell->centre), leak->frame.x, photo_roll(id, 4) - 0.5F),
-        SURF_CLAMP(length, 10.0F, 450.0F),
+        SURF_CLAMP(length, SHORTEST_STREAK, LONGEST_STREAK),
         .wander = 0.17F * h->photo->film->params.values.wander};
     for (float load; (load = surf_trickle_step(grid, &t)) > 0;) {
         surf_region_add(&h->region, t.cell);
@@ -122,22 +139,20 @@ static void add_season(history *h, uint32_t season) {
         h->of[WASH][i] += moist;
         if (moist < 0.008F) continue;
         float ragged = surf_photo_lumps(r->grid, photo_id(h->leak->seed, 560 + season), r->at[i],
-                                        30 * PHOTO_MM, 4, 0.6F);
+                                        RAGGED_SIZE, 4, 0.6F);
         *edge = SURF_MAX((float)surf_log(moist) + wetness + 0.3F * ragged + 0.35F * h->pores[i],
                          FAR_OUTSIDE);
     }
 }
 
 static float within_patch(float edge) {
-    return surf_smoothstep(-0.14F, 0.08F, edge);
+    return surf_smoothstep(PATCH_FRINGE, 0.08F, edge);
 }
 
 static float on_tide_line(float edge) {
     return within_patch(edge) * photo_exp(-SURF_MAX(edge, 0.0F) / 0.2F);
 }
 
-/* Shares the dye out: 58% to the streaks, 32% to the wash and its patches, 10% to the tide lines.
- */
 static void share_out(history *h, float dye) {
     photo_region *r = &h->region;
     memcpy(h->load, h->of[STREAKS], r->count * sizeof *h->load);
@@ -146,16 +161,16 @@ static void share_out(history *h, float dye) {
         float streak = h->of[STREAKS][i] + 0.75F * h->load[i];
         h->of[STREAKS][i] = streak > 0 ? streak / sqrtf(sqrtf(streak + 0.002F)) : 0;
         h->of[BROKEN][i] =
-            surf_photo_lumps(r->grid, h->leak->seed + 7, r->at[i], 60 * PHOTO_MM, 2, 0.5F);
+            surf_photo_lumps(r->grid, h->leak->seed + 7, r->at[i], BROKEN_SIZE, 2, 0.5F);
         for (int season = 0; season < SEASONS; season++) {
             h->of[PATCH][i] += within_patch(h->of[EDGES + season][i]);
             h->of[TIDE][i] += on_tide_line(h->of[EDGES + season][i]);
         }
     }
-    scale(r, h->of[STREAKS], 0.58F * dye / sum_of(r, h->of[STREAKS]));
-    scale(r, h->of[WASH], 0.22F * dye / sum_of(r, h->of[WASH]));
-    float patch = 0.1F * dye / (sum_of(r, h->of[PATCH]) + 50),
-          tide = 0.1F * dye / (sum_of(r, h->of[TIDE]) + 50);
+    scale(r, h->of[STREAKS], STREAK_DYE * dye / sum_of(r, h->of[STREAKS]));
+    scale(r, h->of[WASH], WASH_DYE * dye / sum_of(r, h->of[WASH]));
+    float patch = PATCH_DYE * dye / (sum_of(r, h->of[PATCH]) + 50),
+          tide = TIDE_DYE * dye / (sum_of(r, h->of[TIDE]) + 50);
     for (uint32_t i = 0; i < r->count; i++) {
         h->load[i] = -(h->of[STREAKS][i] + h->of[WASH][i] + patch * h->of[PATCH][i]);
         if (h->load[i] < -0.002F) h->leak->area += photo_cell_area(r->cells.items[i]);
@@ -189,16 +204,16 @@ void surf_photo_old_leak(photo *p, const film_splat *splat, film_cell *source) {
     if (!h.leak) return;
     p->dilute = true;
     uint32_t cycles = p->film->params.leak_cycles - 1;
-    float vigour = sqrtf(
-        SURF_CLAMP((float)splat->stain.leak_ticks * splat->stain.leak_rate / 450, 0.05F, 16.0F));
+    float vigour = sqrtf(SURF_CLAMP(
+        (float)splat->stain.leak_ticks * splat->stain.leak_rate / USUAL_FLOW, 0.05F, 16.0F));
     float breadth = 2 * h.leak->radii.x + 30;
     uint32_t walkers = (uint32_t)SURF_MIN(
-        (float)(WALKERS * SURF_MAX(cycles, 2U)) * SURF_MAX(breadth / 130, 0.6F), 20000.0F);
+        (float)(WALKERS * SURF_MAX(cycles, 2U)) * SURF_MAX(breadth / 130, 0.6F), MOST_WALKERS);
     for (uint32_t i = 0; i < walkers; i++)
         walk(&h, i % SEASONS, surf_hash2(h.leak->seed, i, 4), USUAL_LENGTH * sqrtf(vigour));
     surf_region_grow(&h.region, p->film->grid.model ? SURROUNDS * 5 / 4 : SURROUNDS);
     float dye = 8 * breadth * vigour * sqrtf(splat->stain.volume) *
-                (float)surf_pow((float)cycles / USUAL_CYCLES, 0.6);
+                (float)surf_pow((float)cycles / USUAL_CYCLES, DYE_BY_CYCLES);
     h.leak->volume = photo_units(dye);
     if (surf_region_close(&h.region)) stain(&h, dye);
     surf_region_free(&h.region);
@@ -212,14 +227,14 @@ bool surf_photo_shade_leak(photo_point *point, const photo_body *leak, const flo
           dye = values[STREAKS] + values[WASH];
     for (int season = 0; season < SEASONS; season++) {
         float edge = values[EDGES + season] + 0.05F * grain;
-        if (edge < -0.14F) continue;
+        if (edge < PATCH_FRINGE) continue;
         float whole = surf_smoothstep(-1.2F, 1, season % 2 ? values[BROKEN] : -values[BROKEN]);
         dye +=
             values[PATCH] * within_patch(edge) + 1.7F * values[TIDE] * on_tide_line(edge) * whole;
     }
     float combed =
         surf_photo_streaks(point->grid, leak->seed + 9, point->at,
-                           surf_unit(film_to_cells(leak->gravity)), 2.2F * PHOTO_MM, 90 * PHOTO_MM);
+                           surf_unit(film_to_cells(leak->gravity)), COMB_WIDTH, COMB_LENGTH);
     dye *=
         (0.65F + 0.45F * point->sample->porosity + SURF_CLAMP(place->hollow * 1.5F, -0.25F, 0.7F)) *
         photo_exp(0.17F * grain + 0.18F * combed);

@@ -7,6 +7,10 @@
 #define FULL_PORES (0.5F * PHOTO_MM) /* at an `absorbency` of 1 */
 #define USUAL_ABSORBENCY 0.5F        /* under rain and wicking, unless one is given */
 #define LONGEST_LIFE 8               /* in drying times */
+#define POOL_SOAKS 0.3F              /* of what the ground takes from a splash */
+#define LEAST_LIFE 0.5F              /* drying times, for liquid of no depth */
+/* More drying times at a stain's usual depth, and as its square root. */
+#define LIFE_BY_DEPTH 1.2F
 
 /* In eighths, so that the size of the picture does not show in it. */
 static float mean_porosity(const surf_wet_ground *ground) {
@@ -58,8 +62,8 @@ photo_body *surf_photo_add(photo *p, photo_kind kind, const film_splat *splat, f
                          .field.body = body,
                          .depth = 1};
     float porosity = source ? (float)source->porosity / FILM_ONE : f->grid.plain_porosity;
-    body->soaks =
-        surf_saturate(f->params.values.absorbency * porosity) * (kind == PHOTO_POOL ? 0.3F : 1);
+    body->soaks = surf_saturate(f->params.values.absorbency * porosity) *
+                  (kind == PHOTO_POOL ? POOL_SOAKS : 1);
     if (SURF_PUSH(p->bodies, body)) return body;
     f->grid.status = SURF_E_MEMORY;
     return NULL;
@@ -67,7 +71,7 @@ photo_body *surf_photo_add(photo *p, photo_kind kind, const film_splat *splat, f
 
 void surf_photo_time(photo *p, photo_body *body, uint32_t fed, float depth) {
     const film_rules *rules = &p->film->rules;
-    float times = 0.5F + 1.2F * sqrtf(depth / photo_cells(rules->stain_depth));
+    float times = LEAST_LIFE + LIFE_BY_DEPTH * sqrtf(depth / photo_cells(rules->stain_depth));
     body->fed = SURF_MAX(body->fed, fed);
     body->life = (uint32_t)((float)rules->dry_ticks * SURF_MIN(times, LONGEST_LIFE)) + 1;
     body->settled = 0;

@@ -13,6 +13,8 @@
 #define PHOTO_MM 0.5F /* a millimetre, at the usual cell size */
 #define PHOTO_MOST_VALUES 12
 #define PHOTO_SOAK_TICKS 240.0F /* in which pores fill */
+#define PHOTO_DRY_BY 0.85F      /* the ripeness from which the last wetness fades */
+#define PHOTO_LEAST_RUN 5       /* depths of a bead, in the least volume that can run */
 
 typedef enum photo_kind { PHOTO_SPLASH, PHOTO_POOL, PHOTO_WICK, PHOTO_LEAK } photo_kind;
 
@@ -185,6 +187,11 @@ static inline float photo_slope(film_point gravity, const film_cell *cell) {
 static inline bool photo_is_floor(film_point gravity, const film_cell *cell) {
     return film_length(film_flatten(gravity, cell->normal)) < FILM_LEVEL &&
            film_dot(gravity, cell->normal) <= 0;
+}
+
+/* The volume that a run leaves on each cell's length of its way. */
+static inline float photo_trail(const film_rules *rules) {
+    return 2.4F * (float)rules->girth / FILM_ONE * photo_cells(rules->cling);
 }
 
 /* A rough surface is taken to be a porous one. */

@@ -22,6 +22,18 @@
 #define OUTLET_SPACING 9
 /* Of a pool's volume, after which it is solved, and tried for a spill, again. */
 #define GROWTH 1.5F
+#define FOOTPRINT 0.8F               /* of the stain's ellipse, that its volume is meant to cover */
+#define STAIN_CORE 0.65F             /* of the stain's radius, within which the way is a cone */
+#define ROUGHNESS (0.24F * PHOTO_MM) /* of head, which makes the outline uneven */
+#define BLUR (8 * PHOTO_MM)          /* of the heads, at the most */
+#define DEEPEST 3.0F                 /* puddle depths */
+#define FRESH 0.25F                  /* the ripeness up to which a pool takes in more */
+#define OUTLET_SLOPE 0.35F           /* the sine of a slope down which a pool spills */
+#define MOST_SPILT 0.8F              /* of a pool's volume */
+#define LEAST_SPILL_TICKS 120        /* for which a spill feeds each run */
+#define MOST_SPILL_TICKS 900.0F      /* more, for a large one */
+#define RIM_FILM (0.05F * PHOTO_MM)  /* the depth that lies ahead of the meniscus */
+#define TEXEL_RELIEF 0.55F           /* how far a texel's own height counts against its cell's */
 
 /* The field: the head at which the pool's body arrives, and how much more a groove needs because
  * the way to it is shallower; the ground with its grooves closed, and as it is; and how fast the
@@ -34,7 +46,7 @@ static float puddle_depth(const photo *p) {
 
 /* The volume that would cover the stain's own ground at the puddle depth. */
 static float covering(const photo *p, const photo_body *pool) {
-    return 0.8F * SURF_PI_F * pool->radii.x * pool->radii.y * puddle_depth(p);
+    return FOOTPRINT * SURF_PI_F * pool->radii.x * pool->radii.y * puddle_depth(p);
 }
 
 static float radius_for(const photo *p, float volume) {
@@ -144,7 +156,7 @@ static void march(solver *s) {
         float x = surf_dot(way, pool->frame.x) * pool->radii.y / pool->radii.x,
               y = surf_dot(way, pool->frame.y);
         float out = surf_length((surf_vec3){x, y, surf_dot(way, pool->frame.normal)});
-        s->of[SILL][i] = i == 0 || out < 0.65F * pool->radii.y ? out : PHOTO_UNREACHED;
+        s->of[SILL][i] = i == 0 || out < STAIN_CORE * pool->radii.y ? out : PHOTO_UNREACHED;
     }
     surf_region_march(r, &(photo_front){s->slowness, .limit = 3 * s->reach}, s->of[SILL]);
 }
@@ -179,13 +191,13 @@ static void find_barriers(solver *s, float rise, float *raised) {
 static void find_heads(solver *s) {
     photo_region *r = &s->region;
     float *sill = s->of[SILL], *cost = s->slowness, *barred = s->of[BARRED];
-    float roughness = 0.24F * PHOTO_MM * SURF_MIN(s->radius / 40, 1.0F);
+    float roughness = ROUGHNESS * SURF_MIN(s->radius / 40, 1.0F);
     for (uint32_t i = 0; i < r->count; i++) {
         cost[i] = sill[i];
         sill[i] = s->of[TOP][i] + LOSS * cost[i] +
                   roughness * lumps(s, 2, i, SURF_MIN(40.0F, 2 * s->radius), 2);
     }
-    surf_region_blur(r, sill, SURF_MIN(8 * PHOTO_MM, s->radius / 4));
+    surf_region_blur(r, sill, SURF_MIN(BLUR, s->radius / 4));
     for (uint32_t i = 0; i < r->count; i++) s->head[i] = sill[i] += bank(s, i, cost[i]);
     /* A hollow fills from its inlet; all at once, it would have no outline. */
     find_barriers(s, FLATTEST, barred);
@@ -262,7 +274,7 @@ static void fill(const photo *p, photo_body *pool, float shaped, float volume) {
         *(held.volume < shaped || held.body < footprint ? &low : &high) = pool->extent;
     }
     pool->area = held.area;
-    pool->depth = SURF_MIN(volume / (held.volume + 1e-6F), 3.0F);
+    pool->depth = SURF_MIN(volume / (held.volume + 1e-6F), DEEPEST);
 }
 
 static float promised(const photo_body *pool) {
@@ -293,7 +305,7 @@ static photo_body *pool_near(photo *p, surf_vec3 at, float radii, float cells) {
     film_spend(&p->film->grid, p->bodies.count / 4);
     for (size_t i = 0; i < p->bodies.count; i++) {
         photo_body *pool = p->bodies.items[i];
-        if (pool->kind != PHOTO_POOL || surf_photo_ripeness(p, pool) > 0.25F) continue;
+        if (pool->kind != PHOTO_POOL || surf_photo_ripeness(p, pool) > FRESH) continue;
         surf_vec3 way = photo_offset(&p->film->grid, pool->frame.origin, at);
         float radius = radius_for(p, photo_cells(surf_photo_volume(p, pool))),
               apart = surf_length(way);
@@ -335,7 +347,7 @@ static film_cell *outlet(const photo_body *pool, film_cell *cell) {
     for (int side = 0; side < FILM_SIDES; side++) {
         film_cell *next = cell->next[side];
         if (cell->gate[side] && !next) return cell;
-        if (next && photo_slope(pool->gravity, next) > 0.35F &&
+        if (next && photo_slope(pool->gravity, next) > OUTLET_SLOPE &&
             film_dot(film_sub(next->centre, cell->centre), pool->gravity) > 0)
             return next;
     }
@@ -381,7 +393,7 @@ void surf_photo_spill(photo *p, photo_body *pool) {
     overflow o = find_overflow(pool);
     if (!o.count) return;
     /* The more of its rim lies on the brink, the more is lost. */
-    float share = SURF_MIN((float)o.length / (3.5F * sqrtf(pool->area) + 1), 0.8F) *
+    float share = SURF_MIN((float)o.length / (3.5F * sqrtf(pool->area) + 1), MOST_SPILT) *
                   SURF_MIN(pool->depth, 1.0F);
     pool->least_head = SURF_MIN(o.lowest + OUTLET_SPACING * LOSS, pool->extent);
     pool->brink = SURF_MAX(pool->brink, 1.0F);
@@ -395,7 +407,8 @@ void surf_photo_spill(photo *p, photo_body *pool) {
         surf_vec3 way = surf_sub(film_to_cells(o.outlets[k]->centre), pool->frame.origin);
         pool->brink = SURF_MAX(pool->brink, surf_length(way));
         surf_photo_start_run(p, o.outlets[k], photo_units(each),
-                             pool->leak_ticks + 120 + (uint32_t)SURF_MIN(2 * each, 900.0F));
+                             pool->leak_ticks + LEAST_SPILL_TICKS +
+                                 (uint32_t)SURF_MIN(2 * each, MOST_SPILL_TICKS));
     }
 }
 
@@ -403,10 +416,10 @@ bool surf_photo_shade_pool(photo_point *point, const photo_body *pool, const flo
                            photo_standing *out) {
     float puddle = puddle_depth(point->photo), ground = values[GROUND];
     if (is_beyond(pool, values, pool->extent, 3 + point->photo->film->halo)) return false;
-    if (point->grid->height_map) ground = surf_lerp(ground, surf_photo_ground(point), 0.55F);
+    if (point->grid->height_map) ground = surf_lerp(ground, surf_photo_ground(point), TEXEL_RELIEF);
     section s = cut(pool, values, pool->extent, ground, puddle);
     /* A film lies ahead of the meniscus, so that the rim has colour. */
-    float depth = (s.rise + s.flood) * pool->depth + 0.05F * PHOTO_MM;
+    float depth = (s.rise + s.flood) * pool->depth + RIM_FILM;
     out->layer =
         surf_photo_layer(point->photo, pool, s.inset, depth, puddle * SURF_MIN(pool->depth, 1.0F));
     /* The surface sinks alike over joints and tiles. */

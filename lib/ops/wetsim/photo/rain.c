@@ -16,7 +16,17 @@
 #define TRICKLE_AREA 70 /* cells for each walker */
 #define RUNS 30.0       /* that are ticked, on a square metre in a second of heavy rain */
 #define MOST_RUNS 1200.0
-#define LIFE 2.5F /* drying times, after it stops */
+#define LIFE 2.5F                      /* drying times, after it stops */
+#define RUN_SLOPE 0.4F                 /* the least sine on which a drop starts a run */
+#define RUN_LENGTH 28                  /* the median, in cells */
+#define PATCH_SIZE (80 * PHOTO_MM)     /* of ground that dries early or late */
+#define STREAK_LENGTH (260 * PHOTO_MM) /* the median */
+#define GUST_WIDTH (55 * PHOTO_MM)     /* of the bands of a wall that take more than others */
+#define GUST_LENGTH (500 * PHOTO_MM)   /* likewise */
+#define DRY_TABLE (-0.6F * PHOTO_MM)   /* the water's level against ground that holds none */
+#define SINKING (0.4F * PHOTO_MM)      /* that every puddle loses evenly as it dries */
+/* The depth at which a puddle fully dampens its surroundings. */
+#define DAMPENING (0.4F * PHOTO_MM)
 
 static surf_vec3 film_position(const photo_rain *rain, uint32_t cell) {
     surf_vec3 at = rain->region.at[cell];
@@ -57,17 +67,18 @@ void surf_photo_plan_rain(photo *p) {
                                             (float)rain->grid.span[1] / (float)fine->span[1], 1};
     rain->region.grid = &rain->grid;
     p->dry_at = SURF_MAX(p->dry_at, f->clock + f->params.rain_ticks + life_of(p));
-    double runs = f->drops_each_tick * SURF_MIN(RUNS / f->params.rain, RUNS / 3000);
+    double runs = f->drops_each_tick * SURF_MIN(RUNS / f->params.rain, RUNS / RAIN_HEAVY);
     bool level = !fine->model && film_length(fine->gravity) < FILM_LEVEL;
     f->drops_each_tick = level ? 0 : SURF_MIN(runs, MOST_RUNS / f->params.rain_ticks);
 }
 
 void surf_photo_rain_run(photo *p, film_cell *cell, uint32_t drop) {
     const film_rules *rules = &p->film->rules;
-    if (photo_slope(p->film->grid.gravity, cell) < 0.4F) return;
-    float length = 28 * photo_log_normal(drop, 20, 0.6F);
-    float wets = 2.4F * (float)rules->girth / FILM_ONE * photo_cells(rules->cling);
-    surf_photo_start_run(p, cell, photo_units(wets * length) + 5 * (int64_t)rules->bead_depth,
+    if (photo_slope(p->film->grid.gravity, cell) < RUN_SLOPE) return;
+    float length = RUN_LENGTH * photo_log_normal(drop, 20, 0.6F);
+    float wets = photo_trail(rules);
+    surf_photo_start_run(p, cell,
+                         photo_units(wets * length) + PHOTO_LEAST_RUN * (int64_t)rules->bead_depth,
                          (uint32_t)length + 1);
 }
 
@@ -111,7 +122,7 @@ static void survey(const photo *p, photo_rain *rain) {
         rain->of[RAIN_GROUND][i] = photo_cells(cell->ground);
         rain->of[RAIN_SLOPE][i] = photo_slope(rain->grid.gravity, cell);
         rain->of[RAIN_OPEN][i] = r->grid->model ? openness(rain, i) : 1;
-        rain->of[RAIN_PATCHY][i] = surf_photo_lumps(&f->grid, seed, at, 80 * PHOTO_MM, 3, 0.55F);
+        rain->of[RAIN_PATCHY][i] = surf_photo_lumps(&f->grid, seed, at, PATCH_SIZE, 3, 0.55F);
         double height = f->grid.wrap ? 0 : -surf_dot(at, film_to_cells(rain->grid.gravity));
         float level = surf_smoothstep(0.3F, 0.1F, rain->of[RAIN_SLOPE][i]);
         if (level * sag > 0)
@@ -127,7 +138,7 @@ static void survey(const photo *p, photo_rain *rain) {
 static void trace_streaks(const photo *p, photo_rain *rain) {
     photo_region *r = &rain->region;
     uint32_t seed = surf_seed(p->film->params.seed, "streaks");
-    float length = 260 * PHOTO_MM * rain->scale.x;
+    float length = STREAK_LENGTH * rain->scale.x;
     for (uint32_t i = 0; i < r->count; i++) {
         film_cell *cell = r->cells.items[i];
         uint32_t id = film_cell_hash(cell, seed);
@@ -135,8 +146,8 @@ static void trace_streaks(const photo *p, photo_rain *rain) {
         if (photo_roll(id, 0) * TRICKLE_AREA > MOST_GUSTY * share) continue;
         /* Some bands of a wall take more than others. */
         float gust = surf_photo_streaks(&p->film->grid, seed + 3, film_position(rain, i),
-                                        surf_unit(film_to_cells(rain->grid.gravity)), 55 * PHOTO_MM,
-                                        500 * PHOTO_MM);
+                                        surf_unit(film_to_cells(rain->grid.gravity)), GUST_WIDTH,
+                                        GUST_LENGTH);
         if (photo_roll(id, 0) * TRICKLE_AREA >
             share * SURF_MIN(photo_exp(0.75F * gust - 0.25F), MOST_GUSTY))
             continue;
@@ -246,16 +257,16 @@ static double lower_table(photo_rain *rain, float *wet) {
     photo_region *r = &rain->region;
     float *depth = rain->of[RAIN_TABLE], deepest = 0, ripe = rain->ripeness;
     for (uint32_t i = 0; i < r->count; i++) {
-        depth[i] = rain->level[i] > rain->bed[i] ? photo_cells(rain->level[i] - rain->bed[i])
-                                                 : -0.6F * PHOTO_MM;
+        depth[i] =
+            rain->level[i] > rain->bed[i] ? photo_cells(rain->level[i] - rain->bed[i]) : DRY_TABLE;
         deepest = SURF_MAX(deepest, depth[i]);
     }
     if (deepest > 0) extend_shores(rain, depth);
-    float lowered = 0.4F * PHOTO_MM * ripe + deepest * ripe * ripe * ripe;
+    float lowered = SINKING * ripe + deepest * ripe * ripe * ripe;
     double standing = 0;
     for (uint32_t i = 0; i < r->count; i++) {
         depth[i] -= lowered;
-        wet[i] = surf_smoothstep(0, 0.4F * PHOTO_MM, depth[i]);
+        wet[i] = surf_smoothstep(0, DAMPENING, depth[i]);
         if (depth[i] > 0) standing += (double)depth[i] * photo_cell_area(r->cells.items[i]);
         depth[i] += rain->of[RAIN_GROUND][i];
         rain->of[RAIN_NEAR][i] = 0;

@@ -7,6 +7,7 @@
 
 #define RAIN_DROP 0.5F               /* four microlitres */
 #define RAIN_FILM (0.03F * PHOTO_MM) /* that wets even glazed ground */
+#define RAIN_HEAVY 3000              /* drops on a square metre in a second */
 
 /* The field: the level of standing water and of the ground; how much such water is near; what runs
  * past, against the mean; the share of the rain that gets here; the slope's sine; and patchiness.

@@ -7,6 +7,11 @@
 #define SPOT_AREA 9.0F           /* that a drop darkens */
 /* Nusselt's film, (3 viscosity flux / g)^(1/3), half a metre down in rain of 3000 drops. */
 #define USUAL_SHEET (0.12F * PHOTO_MM)
+#define HALF_LEVEL 0.08F  /* the depth, in cells, that hides half of the ground's relief */
+#define BEAD_HEIGHT 0.22F /* of its radius */
+#define SILT 0.24F        /* the share of light that a deep puddle takes */
+#define GLOSS_VEIL 0.45F  /* how far glossy ground takes on the liquid's roughness */
+#define TEXEL_RELIEF 0.7F /* how far a texel's own height counts against its cell's */
 
 /* The drops that have landed last are scattered one to a cube, each within its own. */
 typedef struct bead {
@@ -30,7 +35,7 @@ static bead bead_in_cubes(const photo_point *point, uint32_t seed, float size, f
         grid->wrap ? surf_wrap(surf_floor_to_int(at.x), periods[0]) : surf_floor_to_int(at.x);
     uint32_t id = surf_hash3(seed, (uint32_t)x, (uint32_t)y, (uint32_t)z);
     if (photo_roll(id, 0) >= chance) return (bead){FILM_FAR, 1};
-    float luck = photo_roll(id, 1), radius = 0.1F + 0.26F * luck * luck * luck,
+    float roll = photo_roll(id, 1), radius = 0.1F + 0.26F * roll * roll * roll,
           edge = radius + 0.05F;
     surf_vec3 way = {at.x - floorf(at.x) - photo_between(id, 2, edge, 1 - edge),
                      at.y - floorf(at.y) - photo_between(id, 3, edge, 1 - edge),
@@ -87,7 +92,7 @@ static void find_damp(photo_point *point, weather *w) {
     float left =
               supply + 0.55F -
               surf_lerp(2.1F, 1.2F, slope) * sqrtf(rain->ripeness) * (1 + 0.25F * rain->ripeness),
-          end = surf_smoothstep(1, 0.85F, rain->ripeness);
+          end = surf_smoothstep(1, PHOTO_DRY_BY, rain->ripeness);
     w->damp =
         wetted * end *
         (0.78F * surf_smoothstep(-0.3F, 0.1F, left) + 0.22F * surf_smoothstep(0, 0.7F, left)) *
@@ -105,7 +110,7 @@ static void add_liquid(const photo_point *point, film_coat *coat, float cover, f
                       cover,
                       .veil = cover,
                       .roughness = cover * f->params.values.wet_roughness,
-                      .level = cover * depth / (depth + 0.08F),
+                      .level = cover * depth / (depth + HALF_LEVEL),
                       .amount = cover * depth};
     over.damp = cover * f->params.values.darkening *
                 (0.3F + 0.7F * surf_smoothstep(0, 0.5F, point->sample->porosity));
@@ -114,8 +119,8 @@ static void add_liquid(const photo_point *point, film_coat *coat, float cover, f
 
 static void add_sheets(const photo_point *point, const weather *w, film_coat *coat) {
     const film *f = point->photo->film;
-    float supply =
-        w->runoff * SURF_MIN(sqrtf(f->params.rain / 3000), 1.6F) / (1 + 9 * w->rain->ripeness);
+    float supply = w->runoff * SURF_MIN(sqrtf(f->params.rain / RAIN_HEAVY), 1.6F) /
+                   (1 + 9 * w->rain->ripeness);
     float flux = w->of[RAIN_FLUX] * supply * (1 + 0.12F * w->grain);
     float cover = surf_smoothstep(0.9F, 1.7F, flux) *
                   surf_smoothstep(0.1F, 0.4F, w->of[RAIN_SLOPE]) * w->damp;
@@ -134,7 +139,7 @@ static void add_beads(const photo_point *point, const weather *w, float room, fi
     b.inset += 0.05F * w->grain * b.radius;
     float cover = surf_saturate(b.inset / spacing + 0.5F) * surf_saturate(2 * b.radius / spacing);
     if (cover <= 0) return;
-    float in = surf_saturate(b.inset / b.radius), height = 0.22F * b.radius * in * (2 - in);
+    float in = surf_saturate(b.inset / b.radius), height = BEAD_HEIGHT * b.radius * in * (2 - in);
     add_liquid(point, coat, cover, height + RAIN_FILM);
     coat->height += height;
 }
@@ -145,7 +150,7 @@ static void add_puddle(photo_point *point, const weather *w, float over, film_co
     float depth = (over + sqrtf(over * over + 2 * FILLET * FILLET)) / 2;
     add_liquid(point, coat, cover, depth);
     /* A puddle has a little silt in it. */
-    float silt = 1 - 0.24F * cover * depth / (depth + 0.08F) * w->damp;
+    float silt = 1 - SILT * cover * depth / (depth + HALF_LEVEL) * w->damp;
     coat->light.through = surf_scale(coat->light.through, silt);
     coat->still = surf_smoothstep(0, 4 * FILLET, over);
     coat->height *= 1 - cover;
@@ -169,15 +174,15 @@ bool surf_photo_shade_rain(photo_point *point, photo_reader *reader, film_coat *
     float wetted = 1 - photo_exp(-SPOT_AREA * w.drops),
           residue = wetted * (0.4F + 0.6F * w.of[RAIN_FLUX]) * RAIN_FILM;
     *out = surf_photo_soaked(point, w.damp, residue, w.rain->ripeness);
-    out->veil = SURF_MAX(out->veil, 0.2F * w.damp + 0.45F * w.gloss);
+    out->veil = SURF_MAX(out->veil, 0.2F * w.damp + GLOSS_VEIL * w.gloss);
     out->roughness *= 1 - w.gloss;
-    out->roughness += 0.45F * w.gloss * liquid->wet_roughness;
+    out->roughness += GLOSS_VEIL * w.gloss * liquid->wet_roughness;
     out->cover = SURF_MAX(w.damp, 0.5F * wetted);
     out->amount =
         out->cover * SURF_MIN(w.drops * RAIN_DROP,
                               RAIN_FILM + point->photo->pores * point->sample->porosity * 0.5F);
     float ground = w.of[RAIN_GROUND];
-    if (point->grid->height_map) ground = surf_lerp(ground, surf_photo_ground(point), 0.7F);
+    if (point->grid->height_map) ground = surf_lerp(ground, surf_photo_ground(point), TEXEL_RELIEF);
     float over =
         SURF_MIN(w.of[RAIN_TABLE] - ground, 64 * w.of[RAIN_NEAR] * w.of[RAIN_NEAR] - FILLET);
     add_sheets(point, &w, out);

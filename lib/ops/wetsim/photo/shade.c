@@ -10,8 +10,17 @@
 #define HOLLOW_REACH 2.2F /* of the ground's mean level */
 /* That thins a film; more would draw every tile's edge. */
 #define HIGHEST_RIDGE (0.05F * PHOTO_MM)
-#define POOL_PLATES 3.0F /* deep crust cracks into larger ones */
-#define LAST_CYCLE 0.1F  /* the strength of an old leak's one run that is ticked */
+#define POOL_PLATES 3.0F              /* deep crust cracks into larger ones */
+#define LAST_CYCLE 0.1F               /* the strength of an old leak's one run that is ticked */
+#define CRUST_DYE (0.3F * PHOTO_MM)   /* the depth of dye that dries to a whole crust */
+#define LAYER_NECK 0.6F               /* the distance at which two outlines draw together */
+#define MIST_DEPTH 0.42F              /* of a stain's, for the colour of specks */
+#define MIST_HASTE 5                  /* how many times sooner than its splash mist dries */
+#define BLOT_SIZE (22 * PHOTO_MM)     /* in a broad film that drains */
+#define STREAK_WIDTH (7 * PHOTO_MM)   /* likewise */
+#define STREAK_LENGTH (50 * PHOTO_MM) /* likewise */
+#define FINE_STREAK_WIDTH (2.5F * PHOTO_MM) /* likewise */
+#define FINE_STREAK_LENGTH (30 * PHOTO_MM)  /* likewise */
 
 photo_reader surf_photo_reader(const film_view *view) {
     const photo *p = view->film->photo;
@@ -70,7 +79,7 @@ film_layer surf_photo_layer(const photo *p, const photo_body *body, float inset,
     float ripe = surf_photo_ripeness(p, body), age = (float)(p->film->clock - body->born);
     float exposure = 0.75F + 8 / (5 + 2 * SURF_MAX(inset, 0.0F));
     float wet = SURF_MAX(depth - usual * exposure * 1.5F * ripe * (0.2F + ripe), 0.0F) *
-                surf_smoothstep(1, 0.85F, ripe);
+                surf_smoothstep(1, PHOTO_DRY_BY, ripe);
     return (film_layer){inset,
                         SURF_MAX(-inset, 0.0F),
                         FILM_BROAD,
@@ -82,12 +91,17 @@ film_layer surf_photo_layer(const photo *p, const photo_body *body, float inset,
                         .born = body->born};
 }
 
+/* The share of the liquid's `darkening` that damp ground shows: little where it has no pores. */
+static float darkening_of(float porosity) {
+    return 0.25F + 0.75F * surf_smoothstep(0, 0.5F, porosity);
+}
+
 film_coat surf_photo_soaked(const photo_point *point, float damp, float dye, float cure) {
     const film *f = point->photo->film;
     film_coat coat = {.light = surf_film_light(f->optics, cure, dye),
                       .damp = damp * f->params.values.darkening *
-                              (0.25F + 0.75F * surf_smoothstep(0, 0.5F, point->sample->porosity))};
-    float crust = cure * surf_smoothstep(0, 0.3F * PHOTO_MM, dye) * 0.8F;
+                              darkening_of(point->sample->porosity)};
+    float crust = cure * surf_smoothstep(0, CRUST_DYE, dye) * 0.8F;
     coat.veil = crust + 0.2F * damp * (1 - crust);
     coat.roughness = crust * f->params.values.dry_roughness;
     return coat;
@@ -111,7 +125,7 @@ static void lay(pile *p, const film_coat *coat) {
 
 static film_coat coat_of(pile *p, const film_layer *layer) {
     film_coat coat = surf_film_layer_coat(surf_photo_place(&p->point), layer);
-    coat.damp *= 0.25F + 0.75F * surf_smoothstep(0, 0.5F, p->point.sample->porosity);
+    coat.damp *= darkening_of(p->point.sample->porosity);
     return coat;
 }
 
@@ -132,7 +146,7 @@ static void merge(film_layer *a, const film_layer *b) {
     a->age = surf_lerp(a->age, b->age, second / (first + second));
     first /= most;
     second /= most;
-    a->inset = photo_join(a->inset, b->inset, 0.6F);
+    a->inset = photo_join(a->inset, b->inset, LAYER_NECK);
     a->out = SURF_MIN(a->out, b->out);
     a->breadth = SURF_MAX(a->breadth, b->breadth);
     a->wet = a->wet * first + b->wet * second;
@@ -179,7 +193,7 @@ static void add_splash_at(pile *p, const photo_body *body, surf_vec3 position) {
     at.inset = SURF_MIN(at.inset, facing < 3 ? facing * facing * facing : -FILM_FAR);
     if (at.mist > 0 && facing > 0) {
         p->mist += at.mist * (1 - p->mist) * SURF_MIN(facing, 1.0F);
-        p->mist_cure = surf_saturate(5 * surf_photo_ripeness(ph, body));
+        p->mist_cure = surf_saturate(MIST_HASTE * surf_photo_ripeness(ph, body));
     }
     if (body->splash->wicking > 0) add_bled(p, body, at);
     if (at.inset < -SPLASH_MARGIN * 0.75F || body->splash->wicking > 0.9F) return;
@@ -223,7 +237,7 @@ static void add_splashes(pile *p) {
 
 static void lay_mist(pile *p) {
     const film *f = p->point.photo->film;
-    float depth = 0.42F * photo_cells(f->rules.stain_depth);
+    float depth = MIST_DEPTH * photo_cells(f->rules.stain_depth);
     film_coat coat = {
         film_mix_light(FILM_BARE.light, surf_film_light(f->optics, p->mist_cure, depth), p->mist),
         p->mist, .damp = p->mist * f->params.values.darkening * (1 - p->mist_cure) * 0.5F,
@@ -255,11 +269,11 @@ static void add_runs(pile *p, const film_layers *runs, bool fresh) {
         uint32_t seed = surf_mix(p->point.photo->film->params.seed) + 70;
         surf_vec3 down = surf_unit(film_to_cells(layer.gravity));
         float uneven =
-            0.3F * surf_photo_lumps(p->point.grid, seed, p->point.at, 22 * PHOTO_MM, 3, 0.6F) +
-            0.27F * surf_photo_streaks(p->point.grid, seed + 1, p->point.at, down, 7 * PHOTO_MM,
-                                       50 * PHOTO_MM) +
-            0.14F * surf_photo_streaks(p->point.grid, seed + 2, p->point.at, down, 2.5F * PHOTO_MM,
-                                       30 * PHOTO_MM);
+            0.3F * surf_photo_lumps(p->point.grid, seed, p->point.at, BLOT_SIZE, 3, 0.6F) +
+            0.27F * surf_photo_streaks(p->point.grid, seed + 1, p->point.at, down, STREAK_WIDTH,
+                                       STREAK_LENGTH) +
+            0.14F * surf_photo_streaks(p->point.grid, seed + 2, p->point.at, down,
+                                       FINE_STREAK_WIDTH, FINE_STREAK_LENGTH);
         float factor = photo_exp(broad * (uneven - 0.09F) *
                                  surf_saturate(1.4F - p->point.photo->film->params.values.solids));
         layer.wet *= factor;

@@ -10,7 +10,8 @@
 #define MOST_BUCKETS 400.0F /* each way */
 #define SPECK_MARGIN 0.7F   /* the widest spacing of samples */
 #define NECK (0.7F * PHOTO_MM)
-#define SURVEY 40 /* samples each way, by which the sheet is measured */
+#define SURVEY 40     /* samples each way, by which the sheet is measured */
+#define DEEPEST 30.0F /* against the marks' own depths */
 
 typedef struct bounds {
     surf_vec2 low, high;
@@ -230,7 +231,7 @@ photo_body *surf_photo_splash(photo *p, const film_splat *splat, int64_t volume,
     sort_marks(grid, s);
     if (grid->status != SURF_OK) return NULL;
     body->depth = photo_cells(volume) / measure(s, &body->area);
-    body->depth = SURF_MIN(body->depth, 30.0F);
+    body->depth = SURF_MIN(body->depth, DEEPEST);
     surf_photo_time(p, body, body->born, photo_cells(volume) / (body->area + 1e-9F));
     list_in_blocks(p, body);
     return body;

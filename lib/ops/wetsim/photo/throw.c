@@ -14,6 +14,25 @@
 #define LONGEST_SPINE 2.6F        /* against the mean */
 #define SWEEP 6.0F                /* of a spine along the way of travel, at the most oblique */
 #define LONE_DROP (16 * PHOTO_MM) /* the greatest radius that has no sheet */
+#define USUAL_LIGAMENTS 46        /* in a splash of the usual size */
+#define USUAL_DROPS 2000          /* likewise */
+#define USUAL_SPECKS 45000        /* likewise, at a `mist` of 1 */
+#define MOST_LIGAMENTS 400.0F     /* at the usual count of `spines` */
+#define FOLD_AHEAD 0.62F          /* how far a glancing hit carries a ring forward, in its radii */
+#define IN_LOBES 0.6F             /* the share of what is thrown that follows the lobes */
+#define TAIL_SINE 0.57F           /* of 35 degrees, under which a drop has a tail */
+#define SMALLEST_TAILED (1.1F * PHOTO_MM)  /* the width of a drop, likewise */
+#define SMALLEST_SCALLOPED (4 * PHOTO_MM)  /* the width of a drop whose rim has spines */
+#define SCALLOP_SPACING (0.55F * PHOTO_MM) /* of its width, for each of those */
+#define WIDEST_DROP (11 * PHOTO_MM)        /* unless the splash is very large */
+#define THINNEST_DROP (0.08F * PHOTO_MM)   /* the depth of a drop or a ligament of no width */
+#define DEEPEST_DROP (0.21F * PHOTO_MM)    /* the median depth of the widest */
+#define LONE_DROP_DEPTH (0.25F * PHOTO_MM) /* before it is scaled to the volume */
+#define WHOLLY_TORN (50 * PHOTO_MM)        /* the radius from which a sheet is full of holes */
+#define FINEST_SPECK (0.16F * PHOTO_MM)    /* across */
+#define COARSEST_SPECK (1.1F * PHOTO_MM)   /* likewise */
+#define FINEST_LACE (8 * PHOTO_MM)         /* the size of the holes in a sheet */
+#define LIP_WIDTH (1.3F * PHOTO_MM)        /* of the thick rim of a sheet */
 
 typedef struct throwing {
     photo_splash *splash;
@@ -41,12 +60,13 @@ static float widening(const splash_fan *fan, float ahead) {
 }
 
 surf_vec2 surf_splash_fold(const splash_fan *fan, surf_vec2 at) {
-    float ahead = (at.x * (1 - fan->cosine / 4) + 0.62F * fan->cosine * length_of(at)) / fan->sine;
+    float ahead =
+        (at.x * (1 - fan->cosine / 4) + FOLD_AHEAD * fan->cosine * length_of(at)) / fan->sine;
     return (surf_vec2){fan->hit + ahead, at.y * widening(fan, ahead)};
 }
 
 static surf_vec2 unfold(const splash_fan *fan, surf_vec2 at) {
-    float a = 1 - fan->cosine / 4, b = 0.62F * fan->cosine, squares = a * a - b * b;
+    float a = 1 - fan->cosine / 4, b = FOLD_AHEAD * fan->cosine, squares = a * a - b * b;
     float x = (at.x - fan->hit) * fan->sine, y = at.y / widening(fan, at.x - fan->hit);
     return (surf_vec2){(a * x - b * sqrtf(x * x + squares * y * y)) / squares, y};
 }
@@ -80,7 +100,7 @@ static float width_between(uint32_t id, float low, float high) {
 
 /* Most of what is thrown follows a few bearings. */
 static float bearing_of(const throwing *t, uint32_t id) {
-    if (photo_roll(id, 1) > 0.6F) return 2 * SURF_PI_F * photo_roll(id, 2);
+    if (photo_roll(id, 1) > IN_LOBES) return 2 * SURF_PI_F * photo_roll(id, 2);
     uint32_t lobe = surf_hash_below(photo_id(id, 2), LOBES);
     float spread = photo_between(t->splash->seed, 200 + lobe, 0.08F, 0.3F);
     return 2 * SURF_PI_F * photo_roll(t->splash->seed, 100 + lobe) + spread * photo_normal(id, 3);
@@ -118,7 +138,7 @@ static void shape_drop(throwing *t, const drop *d) {
     if (half > 0.1F) stroke(t, along(d->at, d->way, -half), widest, w * 0.42F, w / 2, d->depth);
     stroke(t, widest, front, w / 2,
            w * surf_lerp(0.28F, 0.5F, surf_smoothstep(0.5F, 0.9F, d->sine)), d->depth * 1.1F);
-    if (d->sine >= 0.57F || w < 1.1F * PHOTO_MM) return;
+    if (d->sine >= TAIL_SINE || w < SMALLEST_TAILED) return;
     surf_vec2 end = along(front, d->way, w / d->sine * photo_between(d->id, 14, 0.3F, 0.9F));
     stroke(t, front, end, w * 0.24F, w * 0.05F, d->depth);
     if (photo_roll(d->id, 15) < 0.6F)
@@ -140,11 +160,11 @@ static void throw_drop(throwing *t, uint32_t id, surf_vec2 at, float width) {
               turned((surf_vec2){flight.x / speed, flight.y / speed}, 0.07F * photo_normal(id, 11)),
               width,
               SURF_MAX(1 / sqrtf(1 + slant * slant), 0.16F),
-              SURF_MIN(0.08F * PHOTO_MM + 0.028F * width, 0.21F * PHOTO_MM) *
+              SURF_MIN(THINNEST_DROP + 0.028F * width, DEEPEST_DROP) *
                   photo_log_normal(id, 12, 0.4F)};
     shape_drop(t, &d);
     uint32_t scallops =
-        width > 4 * PHOTO_MM && d.sine > 0.5F ? (uint32_t)(width / (0.55F * PHOTO_MM)) : 0;
+        width > SMALLEST_SCALLOPED && d.sine > 0.5F ? (uint32_t)(width / SCALLOP_SPACING) : 0;
     for (uint32_t i = 0; i < scallops; i++)
         scallop(t, &d, photo_id(id, 50 + i), 1.5F * photo_normal(id, 100 + i), 0.04F);
 }
@@ -174,7 +194,7 @@ static void throw_ligament(throwing *t, uint32_t id) {
         float sway = photo_normal(part, 2) * (joined ? 0.004F : 0.012F);
         surf_vec2 at = place(t, bearing + bend * (out / radius - 0.5F) + sway, out);
         if (joined)
-            stroke(t, last, at, before / 2, now / 2, 0.08F * PHOTO_MM + 0.04F * now);
+            stroke(t, last, at, before / 2, now / 2, THINNEST_DROP + 0.04F * now);
         else
             throw_drop(t, part, at, now * thinning(out / radius));
         last = at;
@@ -185,7 +205,7 @@ static void throw_ligament(throwing *t, uint32_t id) {
 /* One drop's stain is whole, with a crown of spines. */
 static void throw_lone_drop(throwing *t, const surf_stain *stain) {
     uint32_t seed = photo_id(t->splash->seed, 1);
-    drop d = {seed, {0, 0}, {1, 0}, 1.8F * t->fan->radius, t->fan->sine, 0.25F * PHOTO_MM};
+    drop d = {seed, {0, 0}, {1, 0}, 1.8F * t->fan->radius, t->fan->sine, LONE_DROP_DEPTH};
     shape_drop(t, &d);
     for (uint32_t i = 0; i < stain->spines; i++) {
         uint32_t id = photo_id(seed, 50 + i);
@@ -204,9 +224,11 @@ static void throw_spray(throwing *t, const surf_stain *stain) {
     float radius = t->fan->radius;
     float spines = 0.35F + 0.65F * (float)stain->spines / USUAL_COUNT;
     float satellites = 0.35F + 0.65F * (float)stain->satellites / USUAL_COUNT;
-    uint32_t ligaments = (uint32_t)(SURF_MIN(46 * t->size + 4, 400.0F) * spines);
+    uint32_t ligaments =
+        (uint32_t)(SURF_MIN(USUAL_LIGAMENTS * t->size + 4, MOST_LIGAMENTS) * spines);
     for (uint32_t i = 0; i < ligaments; i++) throw_ligament(t, surf_hash2(t->splash->seed, i, 1));
-    uint32_t drops = (uint32_t)SURF_MIN(2000 * t->size * sqrtf(t->size) * satellites, MOST_DROPS);
+    uint32_t drops =
+        (uint32_t)SURF_MIN(USUAL_DROPS * t->size * sqrtf(t->size) * satellites, MOST_DROPS);
     for (uint32_t i = 0; i < drops; i++) {
         uint32_t id = surf_hash2(t->splash->seed, i, 2);
         float out = 0.35F + 0.3F * photo_gamma(id, 4, 2);
@@ -223,22 +245,22 @@ bool surf_splash_throw(photo_splash *s, const surf_stain *stain, float cell_size
     s->seed = surf_seed(stain->seed, "splash");
     s->fan = (splash_fan){-0.36F * major * cosine, SURF_MAX(minor / 2, 1e-3F), sine, cosine};
     throwing t = {s, &s->fan, sqrtf(major * minor) / USUAL_SIZE,
-                  SURF_MIN(11 * PHOTO_MM, s->fan.radius * 0.14F), false};
+                  SURF_MIN(WIDEST_DROP, s->fan.radius * 0.14F), false};
     t.widest = SURF_MAX(t.widest, s->fan.radius * 0.035F);
     if (s->fan.radius <= LONE_DROP) {
         throw_lone_drop(&t, stain);
     } else {
-        s->torn = 0.05F + 0.95F * surf_smoothstep(LONE_DROP, 50 * PHOTO_MM, s->fan.radius);
+        s->torn = 0.05F + 0.95F * surf_smoothstep(LONE_DROP, WHOLLY_TORN, s->fan.radius);
         throw_spray(&t, stain);
     }
-    uint32_t specks = (uint32_t)SURF_MIN(45000 * stain->mist * t.size * t.size, MOST_SPECKS);
+    uint32_t specks = (uint32_t)SURF_MIN(USUAL_SPECKS * stain->mist * t.size * t.size, MOST_SPECKS);
     for (uint32_t i = 0; i < specks; i++) {
         uint32_t id = surf_hash2(s->seed, i, 3);
         float out = 0.3F + 0.3F * photo_gamma(id, 4, 2),
               bearing = bearing_of(&t, id) + 0.12F * photo_normal(id, 5);
         if (out < FURTHEST)
             speck(&t, place(&t, bearing, out * s->fan.radius),
-                  width_between(id, 0.16F * PHOTO_MM, 1.1F * PHOTO_MM));
+                  width_between(id, FINEST_SPECK, COARSEST_SPECK));
     }
     return !t.failed;
 }
@@ -264,12 +286,12 @@ splash_point surf_splash_sheet(const photo_splash *s, surf_vec2 at) {
                 (0.11F * lobes + 0.085F * ribs + 0.07F * blot) * surf_lerp(0.45F, 1, s->torn);
     rim = SURF_MIN(rim, surf_lerp(1.1F, 1, s->torn) - 0.1F - q + 0.11F * lobes) * radius * 0.45F;
     if (rim < -SPLASH_MARGIN) return (splash_point){.inset = rim};
-    float mesh = SURF_MAX(8 * PHOTO_MM, radius * 0.05F), stretch = mesh * (0.55F + 0.7F * q);
+    float mesh = SURF_MAX(FINEST_LACE, radius * 0.05F), stretch = mesh * (0.55F + 0.7F * q);
     float lace = surf_photo_plane_noise(s->seed + 4, u.x / stretch, u.y / stretch, 2, 0.4F);
     float whole = 2.15F + 3 * (1 - s->torn) - 3.1F * q + 0.6F * blot + 0.45F * ribs + lace;
     float inset = -photo_join(-rim, -whole * mesh * 0.36F, 0.5F);
     float skin = photo_exp((0.66F * blot + 0.42F * ribs + 0.2F * lace) * (0.4F + 0.6F * s->torn) +
                            1.9F * (0.42F - SURF_MIN(q, 1.0F)));
-    float lip = photo_exp(-SURF_MAX(inset, 0.0F) / (1.3F * PHOTO_MM));
+    float lip = photo_exp(-SURF_MAX(inset, 0.0F) / LIP_WIDTH);
     return (splash_point){inset, 3, (0.105F * skin + 0.11F * lip) * PHOTO_MM, 0};
 }

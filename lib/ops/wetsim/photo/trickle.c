@@ -3,6 +3,11 @@
 #define LEDGE 0.1F /* the slope of ground that rises in its way and may turn it */
 #define SPENT 0.985F
 #define MOST_STEPS 3000
+#define LEAST_SLOPE 0.08F           /* the sine at which a trickle stops */
+#define TURNED_ASIDE 0.3F           /* the chance that a ledge turns it */
+#define DRIFT_KEPT 0.94F            /* from one step to the next */
+#define BIAS_WIDTH (9 * PHOTO_MM)   /* of the lanes that trickles share */
+#define BIAS_LENGTH (70 * PHOTO_MM) /* likewise */
 
 static surf_vec3 way_to(const film_grid *grid, const film_cell *cell, surf_vec3 at) {
     return photo_offset(grid, film_to_cells(cell->centre), at);
@@ -43,17 +48,17 @@ float surf_trickle_step(film_grid *grid, photo_trickle *t) {
     surf_film_link(grid, t->cell);
     film_spend(grid, 4);
     surf_vec3 down = film_to_cells(film_flatten(t->gravity, t->cell->normal));
-    if (surf_length(down) < 0.08F) return 0;
+    if (surf_length(down) < LEAST_SLOPE) return 0;
     down = surf_unit(down);
     surf_vec3 side = surf_cross(film_to_cells(t->cell->normal), down),
               slope = ground_slope(grid, t->cell);
     bool ledge = surf_dot(slope, down) > LEDGE;
-    t->aside = ledge && !t->on_ledge && photo_roll(id, 0) < 0.3F ? 4 * photo_gamma(id, 1, 1)
-                                                                 : t->aside - 1;
+    t->aside = ledge && !t->on_ledge && photo_roll(id, 0) < TURNED_ASIDE ? 4 * photo_gamma(id, 1, 1)
+                                                                         : t->aside - 1;
     t->on_ledge = ledge;
-    t->drift = 0.94F * t->drift + 0.12F * t->wander * photo_normal(id, 2);
+    t->drift = DRIFT_KEPT * t->drift + 0.12F * t->wander * photo_normal(id, 2);
     float bias = surf_photo_streaks(grid, t->bias, t->at, surf_unit(film_to_cells(t->gravity)),
-                                    9 * PHOTO_MM, 70 * PHOTO_MM);
+                                    BIAS_WIDTH, BIAS_LENGTH);
     float lean =
         t->wander * bias + t->drift - 0.6F * SURF_CLAMP(surf_dot(slope, side), -0.4F, 0.4F);
     t->at = t->aside > 0 ? surf_along(t->at, side, t->id & 1 ? 1 : -1)

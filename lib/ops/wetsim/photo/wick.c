@@ -6,6 +6,12 @@
 #define WICKING_TICKS 300.0F
 #define LEAST_PORES (0.02F * PHOTO_MM)
 #define THREAD (1.3F * PHOTO_MM)
+#define MEAN_LOAD 0.7F              /* of the pores within the front, that are full */
+#define LOBE_SHARE 0.45F            /* of the radius: the size of the front's lobes */
+#define SINKING 0.2F                /* by which the way down a wall is the shorter */
+#define GRAIN_SIZE (3 * PHOTO_MM)   /* of plaster */
+#define THREAD_LENGTH (15 * THREAD) /* over which one keeps its pace */
+#define FIBRE_SHADE 0.3F            /* the share of light that soaked fibres take */
 
 enum { COST, PATCHY, VALUES };
 
@@ -52,7 +58,7 @@ static void march(const photo *p, const photo_body *wick, photo_region *r, float
                   float *const of[3]) {
     float *slowness = of[VALUES], own = 0.15F + (float)wick->source->porosity / FILM_ONE;
     surf_vec3 warp = warp_of(p), middle = r->at[0];
-    float lobes = SURF_CLAMP(radius * 0.45F, 4.0F, 30.0F),
+    float lobes = SURF_CLAMP(radius * LOBE_SHARE, 4.0F, 30.0F),
           rough = 0.42F - 0.22F * surf_length(warp);
     for (uint32_t i = 0; i < r->count; i++) {
         of[PATCHY][i] = surf_photo_lumps(r->grid, wick->seed, r->at[i], lobes, 4, 0.65F);
@@ -70,13 +76,13 @@ static void march(const photo *p, const photo_body *wick, photo_region *r, float
     for (uint32_t i = 0; i < r->count; i++) {
         float fall =
             surf_dot(photo_offset(r->grid, middle, r->at[i]), film_to_cells(wick->gravity));
-        of[COST][i] *= 1 - 0.2F * SURF_CLAMP(fall / (of[COST][i] + 1), -1.0F, 1.0F);
+        of[COST][i] *= 1 - SINKING * SURF_CLAMP(fall / (of[COST][i] + 1), -1.0F, 1.0F);
     }
 }
 
 static void solve(photo *p, photo_body *wick) {
     wick->capacity = photo_cells(wick->volume + wick->rate * wick->leak_ticks) / pores_of(p);
-    float radius = sqrtf(wick->capacity / 0.7F / SURF_PI_F);
+    float radius = sqrtf(wick->capacity / MEAN_LOAD / SURF_PI_F);
     photo_region r = {.grid = &p->film->grid};
     surf_region_add_disc(&r, wick->source, 1.9F * radius + wick->radii.x - wick->radii.y + 8);
     float *of[VALUES + 1] = {0};
@@ -123,16 +129,16 @@ float surf_photo_fibres(const photo_point *point, surf_vec3 way, float directed)
     surf_vec3 warp = warp_of(point->photo), normal = surf_unit(point->sample->probe.normal);
     float weave = surf_length(warp),
           seen = surf_smoothstep(2.5F * THREAD, THREAD, point->sample->spacing);
-    float grain =
-        surf_photo_lumps(point->grid, seed + 40, point->at, 3 * PHOTO_MM, 2, 0.6F) * 0.42F;
+    float grain = surf_photo_lumps(point->grid, seed + 40, point->at, GRAIN_SIZE, 2, 0.6F) * 0.42F;
     if (weave == 0) return grain;
     warp = surf_unit(warp);
     surf_vec3 weft = point->grid->model
                          ? surf_unit(surf_cross(warp, (surf_vec3){0.6F, 0.64F, 0.48F}))
                          : surf_cross(normal, warp);
     float with = surf_dot(surf_unit(way), warp);
-    float ends = surf_photo_streaks(point->grid, seed + 41, point->at, warp, THREAD, 15 * THREAD);
-    float picks = surf_photo_streaks(point->grid, seed + 42, point->at, weft, THREAD, 15 * THREAD);
+    float ends = surf_photo_streaks(point->grid, seed + 41, point->at, warp, THREAD, THREAD_LENGTH);
+    float picks =
+        surf_photo_streaks(point->grid, seed + 42, point->at, weft, THREAD, THREAD_LENGTH);
     return grain + weave * seen * surf_lerp(picks, ends, surf_lerp(0.5F, with * with, directed));
 }
 
@@ -161,7 +167,7 @@ bool surf_photo_shade_wick(photo_point *point, const photo_body *wick, const flo
     *out = surf_photo_soaked(point, damp, within * pores_of(p) * dye * (1 + surplus),
                              0.25F * ripeness + 0.75F * dry * dry);
     /* Fibres scatter light, and shade each other. */
-    out->light.through = surf_scale(out->light.through, 1 - 0.3F * within * (1 - thin));
+    out->light.through = surf_scale(out->light.through, 1 - FIBRE_SHADE * within * (1 - thin));
     out->cover = within;
     out->amount = within * pores_of(p) * (load(share) + surplus);
     out->age = within * (float)(p->film->clock - wick->born);
