@@ -15,4 +15,16 @@ surf_status job_asset(job *job, const job_input *input, surf_asset **out, surf_e
  * does nothing for a port that is not wanted. */
 surf_status job_emit_asset(job *job, const char *port, surf_asset *asset, surf_error *err);
 
+/* Rows of a table of ports, for a mode that paints on an asset. */
+// clang-format off
+#define ASSET_SET_PORTS \
+    {"albedo", "Each texture set's base colour.", .placeholders = JOB_SET}, \
+    {"normal", "Each texture set's normal map.", \
+     .placeholders = JOB_SET, .role = PICTURE_NORMAL}, \
+    {"metallic_roughness", "Each texture set's roughness in green and metallic in blue.", \
+     .placeholders = JOB_SET, .role = PICTURE_DATA}, \
+    {"orm", "The same, with its occlusion in red.", \
+     .placeholders = JOB_SET, .role = PICTURE_DATA}
+// clang-format on
+
 #endif

@@ -35,6 +35,13 @@ int os_read(os_file file, void *to, size_t size, size_t *done);
 int os_write(os_file file, const void *from, size_t size, size_t *done);
 int os_close(os_file file);
 
+static inline int os_write_all(os_file file, surf_bytes bytes) {
+    int cause = 0;
+    for (size_t done = 0, wrote; done < bytes.size && !cause; done += wrote)
+        cause = os_write(file, bytes.data + done, bytes.size - done, &wrote);
+    return cause;
+}
+
 /* A temporary file to write and then map, which goes when it is closed and unmapped. */
 int os_open_nameless(os_file *out);
 /* The start of such a file, to read; NULL if it cannot be mapped. The file may then be closed. */

@@ -19,11 +19,8 @@ static const uint8_t *map_copy(surf_bytes bytes) {
     static const uint8_t slack[SURF_SLACK];
     os_file file;
     if (os_open_nameless(&file)) return NULL;
-    const surf_bytes parts[] = {bytes, {slack, sizeof slack}};
-    int cause = 0;
-    for (size_t i = 0; i < SURF_COUNT(parts); i++)
-        for (size_t done = 0, wrote; done < parts[i].size && !cause; done += wrote)
-            cause = os_write(file, parts[i].data + done, parts[i].size - done, &wrote);
+    int cause = os_write_all(file, bytes);
+    if (!cause) cause = os_write_all(file, (surf_bytes){slack, sizeof slack});
     const uint8_t *mapped = cause ? NULL : os_map(file, bytes.size + SURF_SLACK);
     os_close(file);
     return mapped;

@@ -17,8 +17,8 @@ typedef struct staged_file {
     struct staged_file *earlier, *later; /* among all that are staged */
     char *temporary; /* NULL if the target holds the bytes already, and is only to be touched */
     bool replaces, in_place;
-    bool
-        has_backup; /* during a commit: the old file, under the temporary name but for its ending */
+    /* During a commit: the old file, under the temporary name but for its ending. */
+    bool has_backup;
     char target[];
 } staged_file;
 
@@ -126,9 +126,7 @@ static int enlist(stage *s, const char *target, staged_file **out) {
 }
 
 static int write_and_close(os_file file, surf_bytes bytes) {
-    int cause = 0;
-    for (size_t done = 0, wrote; done < bytes.size && !cause; done += wrote)
-        cause = os_write(file, bytes.data + done, bytes.size - done, &wrote);
+    int cause = os_write_all(file, bytes);
     int closing = os_close(file);
     return cause ? cause : closing;
 }

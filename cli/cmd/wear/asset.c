@@ -58,11 +58,7 @@ static const surf_option options[] = {
 
 static const job_port ports[] = {
     {"model", "The worn model, as `.glb` or `.gltf`.", ".glb", .suffix = "worn"},
-    {"albedo", "Each texture set's base colour.", .placeholders = JOB_SET},
-    {"normal", "Each texture set's normal map.", .placeholders = JOB_SET, .role = PICTURE_NORMAL},
-    {"metallic_roughness", "Each texture set's roughness in green and metallic in blue.",
-     .placeholders = JOB_SET, .role = PICTURE_DATA},
-    {"orm", "The same, with its occlusion in red.", .placeholders = JOB_SET, .role = PICTURE_DATA},
+    ASSET_SET_PORTS,
     {"mask", "Not 0 where a texture set is worn.", .placeholders = JOB_SET, .role = PICTURE_DATA},
     {.name = "preview", .help = "The model as it is written."},
     {0},

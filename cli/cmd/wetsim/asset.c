@@ -38,11 +38,7 @@ static const surf_option options[] = {
 
 static const job_port ports[] = {
     {"model", "The stained model, as `.glb` or `.gltf`.", ".glb", .suffix = "wet"},
-    {"albedo", "Each texture set's base colour.", .placeholders = JOB_SET},
-    {"normal", "Each texture set's normal map.", .placeholders = JOB_SET, .role = PICTURE_NORMAL},
-    {"metallic_roughness", "Each texture set's roughness in green and metallic in blue.",
-     .placeholders = JOB_SET, .role = PICTURE_DATA},
-    {"orm", "The same, with its occlusion in red.", .placeholders = JOB_SET, .role = PICTURE_DATA},
+    ASSET_SET_PORTS,
     {"amount", "How much liquid lies on each texture set.", .placeholders = JOB_SET,
      .role = PICTURE_DATA},
     {"decal", "Each texture set's liquid alone, with straight alpha.", .placeholders = JOB_SET},

@@ -192,7 +192,7 @@ static surf_status lay_out(surf_carrying *c, bool has_look, surf_unwrap_facts *f
     if (!c->params.width) choose_size(c, charts.count);
     surf_pack_params pack = {c->params.width, c->params.height,
                              c->params.gap ? c->params.gap : gap_for(&c->params, charts.count), 0};
-    status = surf_uv_lay_out(c->ctx, &shown, &charts, &pack, c->uvs, facts, err);
+    status = surf_uv_lay_out(&shown, &charts, &pack, c->uvs, facts, err);
     surf_arena_free(&charts.arena);
     return status;
 }

@@ -2,8 +2,8 @@
 #ifndef SURF_GEOM_RAY_BEAM_LANES_H
 #define SURF_GEOM_RAY_BEAM_LANES_H
 
-#include "base/lanes.h"
 #include "geom/ray/beam.h"
+#include "geom/ray/bundle_lanes.h"
 #include "geom/ray/bvh_tree.h"
 
 #define LANE_MASK ((1U << LANES) - 1)
@@ -11,12 +11,6 @@
 
 static inline f32v dot_lanes(const f32v point[3], surf_vec3 axis) {
     return point[0] * axis.x + point[1] * axis.y + point[2] * axis.z;
-}
-
-/* Places past the count repeat the first. */
-static inline f32v load_used(const float *values, uint32_t first, uint32_t count) {
-    i32v used = i32v_index() < (int32_t)count - (int32_t)first;
-    return f32v_select(used, f32v_load(values + first), f32v_splat(values[0]));
 }
 
 static inline void find_range(const float *values, uint32_t count, float *low, float *high) {

@@ -1,11 +1,12 @@
 /* Up to 64 rays from one origin, in one walk of the tree. A bit mask says which are in play at each
  * box. Boxes that many rays reach go through the sieve, and the rest are tested ray by ray. */
+#include "geom/ray/bundle_lanes.h"
 #include "geom/ray/bundle_sieve.h"
 
 #include <float.h>
 
 #define RAYS SURF_BUNDLE_RAYS
-#define FEW_RAYS 10
+#define FEW_RAYS 10 /* up to which testing each is quicker than the sieve */
 
 typedef struct bundle_walk {
     vec3v origin;
@@ -40,12 +41,6 @@ RAY_INLINE f32v inverse_lanes(f32v part) {
     return 1 / f32v_select(f32v_abs(part) < 1e-20F, f32v_splat(1e-20F), part);
 }
 
-/* Places past the bundle's count repeat its first ray. */
-RAY_INLINE f32v load_rays(const float *values, uint32_t first, uint32_t count) {
-    i32v used = i32v_index() < (int32_t)count - (int32_t)first;
-    return f32v_select(used, f32v_load(values + first), f32v_splat(values[0]));
-}
-
 static void start_walk(bundle_walk *walk, const surf_bvh *bvh, const surf_bundle *bundle) {
     const float *parts[3] = {bundle->x, bundle->y, bundle->z};
     f32v least = f32v_splat(FLT_MAX), most = f32v_splat(0), largest = most;
@@ -53,9 +48,9 @@ static void start_walk(bundle_walk *walk, const surf_bvh *bvh, const surf_bundle
     walk->origin = vec3v_splat(bundle->origin);
     walk->margin = f32v_splat(tree_margin(bvh, bundle->origin));
     for (uint32_t i = 0; i < bundle->count; i += LANES) {
-        f32v d[3], reach = load_rays(bundle->reach, i, bundle->count);
+        f32v d[3], reach = load_used(bundle->reach, i, bundle->count);
         for (int axis = 0; axis < 3; axis++) {
-            d[axis] = load_rays(parts[axis], i, bundle->count);
+            d[axis] = load_used(parts[axis], i, bundle->count);
             f32v_store(walk->direction[axis] + i, d[axis]);
             f32v_store(walk->inverse[axis] + i, inverse_lanes(d[axis]));
         }

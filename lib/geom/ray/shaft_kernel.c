@@ -1,6 +1,8 @@
+/* Rays from one lamp to many points. Each triangle casts a shadow volume from the lamp, and a point
+ * that is too near its sides to call is left for a single ray. */
 #include "geom/ray/beam_lanes.h"
 
-#define DOUBT 0x1p-19F
+#define DOUBT 0x1p-19F /* of the products in a test: more than rounding can explain */
 
 /* The points' box is measured from the apex, and grown by the margin. */
 typedef struct shaft {

@@ -71,9 +71,8 @@ typedef struct surf_pack_facts {
 } surf_pack_facts;
 
 /* Fills a place for each chart. */
-surf_status surf_uv_pack(surf_context *ctx, const surf_uv_chart *charts, size_t count,
-                         const surf_pack_params *params, surf_uv_place *places,
-                         surf_pack_facts *facts, surf_error *err);
+surf_status surf_uv_pack(const surf_uv_chart *charts, size_t count, const surf_pack_params *params,
+                         surf_uv_place *places, surf_pack_facts *facts, surf_error *err);
 
 static inline surf_vec2 surf_uv_placed(const surf_uv_place *place, surf_point flat) {
     return (surf_vec2){(float)(place->to_u.x * flat.x + place->to_u.y * flat.y + place->origin.x),
@@ -83,7 +82,7 @@ static inline surf_vec2 surf_uv_placed(const surf_uv_place *place, surf_point fl
 /* ---- Both ------------------------------------------------------------------------------------ */
 
 /* Packs all the charts of a cut, and fills their triangles' `uvs`. `facts` may be NULL. */
-surf_status surf_uv_lay_out(surf_context *ctx, const surf_model *model, surf_uv_charts *charts,
+surf_status surf_uv_lay_out(const surf_model *model, surf_uv_charts *charts,
                             const surf_pack_params *pack, surf_vec2 *uvs, surf_unwrap_facts *facts,
                             surf_error *err);
 /* Lays the chosen triangles out in one picture. `uvs` has three for each of the model's triangles,

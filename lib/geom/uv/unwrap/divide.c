@@ -11,7 +11,7 @@
  * hull is more than this share of the whole surface. */
 #define LEAST_FILL 0.5
 #define MAX_HOLLOW_SHARE 0.02
-enum { FEWEST_TO_SHORTEN = 3, PATCHES_PER_CHUNK = 4 };
+enum { FEWEST_TO_SHORTEN = 3, PATCHES_PER_CHUNK = 4, MOST_LOPSIDED = 32 };
 
 typedef struct run {
     uint32_t *triangles;
@@ -72,7 +72,7 @@ static void cut_in_two(surf_cut_mesh *mesh, run part) {
     for (size_t i = 0; i < part.count; i++) beyond += mesh->slot[part.triangles[i]];
     /* Nearly all on one side would take too many cuts. The order is that of a flood from one end.
      */
-    if (SURF_MIN(beyond, part.count - beyond) <= part.count / 32)
+    if (SURF_MIN(beyond, part.count - beyond) <= part.count / MOST_LOPSIDED)
         for (size_t i = 0; i < part.count; i++) mesh->slot[part.triangles[i]] = 2 * i >= part.count;
     for (size_t i = 0; i < 3 * part.count; i++) {
         uint32_t edge = 3 * part.triangles[i / 3] + (uint32_t)(i % 3);

@@ -9,9 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST_FILL 0.84 /* the share of the page that masks are first thought to take */
-#define CLOSE_ENOUGH 1.004
-#define MAX_EFFORT 10000000U    /* after which the search only closes in roughly */
+#define FIRST_FILL 0.84      /* the share of the page that masks are first thought to take */
+#define CLOSE_ENOUGH 1.004   /* the ratio of a scale that fails to one that fits */
+#define ROUGHLY_CLOSE 1.03   /* the same, once the effort is spent */
+#define FIRST_STEP 1.025     /* between scales, squared at each trial until both bounds are known */
+#define FINE_STEP 1.01       /* the same, after they have been */
+#define HOPELESS_STEP 1e6    /* at which no scale will fit */
+#define MAX_EFFORT 10000000U /* after which the search only closes in roughly */
 #define UTMOST_EFFORT 80000000U /* after which any scale that fits will do */
 /* Straight edges stay along rows and columns. A chart that fills less of its box than this, and
  * more of the page than this, may also lie at a slant, if there are too few to fill its hollows. */
@@ -143,7 +147,7 @@ static surf_status refuse(const packing *p, surf_error *err) {
 
 /* Steps up or down until a scale that fits and one that does not are known, and closes in. */
 static surf_status search(packing *p, surf_uv_place *best, double *fits, surf_error *err) {
-    double most = scale_to_fill(p, 2), fails = INFINITY, step = 1.025;
+    double most = scale_to_fill(p, 2), fails = INFINITY, step = FIRST_STEP;
     double scale = scale_to_fill(p, FIRST_FILL);
     for (uint32_t trial = 1;; trial++) {
         SURF_TRY(pack_at(p, scale, true, err));
@@ -156,15 +160,15 @@ static surf_status search(packing *p, surf_uv_place *best, double *fits, surf_er
         }
         bool close = fails <= *fits * CLOSE_ENOUGH, spent = p->page.effort > MAX_EFFORT;
         if (*fits >= most || (*fits > 0 && trial >= MAX_TRIALS)) return SURF_OK;
-        if (*fits > 0 && spent && (fails <= *fits * 1.03 || trial >= MAX_NEEDED_TRIALS))
+        if (*fits > 0 && spent && (fails <= *fits * ROUGHLY_CLOSE || trial >= MAX_NEEDED_TRIALS))
             return SURF_OK;
         if (*fits > 0 && p->page.effort > UTMOST_EFFORT) return SURF_OK;
-        if (*fits == 0 && step > 1e6) return refuse(p, err);
+        if (*fits == 0 && step > HOPELESS_STEP) return refuse(p, err);
         if (close) {
             scale = *fits * (1.002 + 0.015 * (surf_mix(trial) >> 8) / (1 << 24));
         } else if (*fits > 0 && fails < INFINITY) {
             scale = (*fits + fails) / 2;
-            step = 1.01;
+            step = FINE_STEP;
         } else {
             scale = *fits > 0 ? *fits * step : fails / step;
             if (*fits == 0 && p->resume) scale = SURF_MIN(scale, scale_for_all(p, fails));
@@ -199,10 +203,8 @@ static surf_status pack_in(packing *p, surf_arena *arena, surf_uv_place *places,
     return search(p, places, &facts->texels_per_unit, err);
 }
 
-surf_status surf_uv_pack(surf_context *ctx, const surf_uv_chart *charts, size_t count,
-                         const surf_pack_params *params, surf_uv_place *places,
-                         surf_pack_facts *facts, surf_error *err) {
-    (void)ctx;
+surf_status surf_uv_pack(const surf_uv_chart *charts, size_t count, const surf_pack_params *params,
+                         surf_uv_place *places, surf_pack_facts *facts, surf_error *err) {
     packing p = {.charts = charts, .count = count, .params = *params};
     p.gap = (int32_t)SURF_MAX(params->gap, 1U);
     /* A gap of 1 lies all on one side, and a chart may reach a texel beyond the other. */

@@ -64,13 +64,13 @@ static void measure(const surf_model *model, const uint32_t *chart_of, const sur
     facts->stretch = surface > 0 ? sqrt(steps * texels) / surface : 1;
 }
 
-surf_status surf_uv_lay_out(surf_context *ctx, const surf_model *model, surf_uv_charts *charts,
+surf_status surf_uv_lay_out(const surf_model *model, surf_uv_charts *charts,
                             const surf_pack_params *pack, surf_vec2 *uvs, surf_unwrap_facts *facts,
                             surf_error *err) {
     surf_uv_place *places = SURF_NEW(&charts->arena, surf_uv_place, charts->count);
     if (!places) return surf_out_of_memory(err);
     surf_pack_facts packed;
-    SURF_TRY(surf_uv_pack(ctx, charts->items, charts->count, pack, places, &packed, err));
+    SURF_TRY(surf_uv_pack(charts->items, charts->count, pack, places, &packed, err));
     if (packed.placed < charts->count)
         return surf_fail(err, SURF_E_LIMIT,
                          "the charts do not fit %u x %u texels at that scale; use a larger `size`",
@@ -90,7 +90,7 @@ surf_status surf_uv_unwrap(surf_context *ctx, const surf_model *model, const sur
                            surf_error *err) {
     surf_uv_charts charts;
     SURF_TRY(surf_uv_cut(ctx, model, cut, &charts, err));
-    surf_status status = surf_uv_lay_out(ctx, model, &charts, pack, uvs, facts, err);
+    surf_status status = surf_uv_lay_out(model, &charts, pack, uvs, facts, err);
     surf_arena_free(&charts.arena);
     return status;
 }

@@ -125,7 +125,7 @@ static surf_status try_page(paging *p, double *budget, bool *done, surf_error *e
             p->batch[count++] = p->charts.items[p->order[b->first + k]];
     }
     surf_pack_facts facts;
-    SURF_TRY(surf_uv_pack(p->run->ctx, p->batch, count, &p->pack, p->batch_places, &facts, err));
+    SURF_TRY(surf_uv_pack(p->batch, count, &p->pack, p->batch_places, &facts, err));
     *budget = cost;
     *done = facts.placed == count || count == p->bunches->count;
     return SURF_OK;
@@ -195,8 +195,7 @@ static surf_status place_charts(paging *p, const surf_model *model, surf_error *
     if (arena->failed) return surf_out_of_memory(err);
     if (p->pack.texels_per_unit == 0) {
         surf_pack_facts facts;
-        SURF_TRY(
-            surf_uv_pack(p->run->ctx, p->charts.items, count, &p->pack, p->places, &facts, err));
+        SURF_TRY(surf_uv_pack(p->charts.items, count, &p->pack, p->places, &facts, err));
         p->pack.texels_per_unit = facts.texels_per_unit;
         p->page_count = 1;
         return SURF_OK;

@@ -122,12 +122,7 @@ surf_status surf_light_asset(surf_context *ctx, surf_asset *asset,
     surf_lightmap_params whole;
     surf_view view;
     SURF_TRY(surf_run_begin(&run, ctx, sink, err));
-    SURF_TRY(surf_params_adopt(surf_lightmap_options, params, &whole, sizeof whole, err));
-    SURF_TRY(surf_view_adopt(whole.view, &view, err));
-    whole.view = &view;
-    whole.texturing = SURF_TEXTURING_LIGHTMAP;
-    surf_lightmap_settle(&whole);
-    SURF_TRY(surf_lightmap_check(&whole, err));
+    SURF_TRY(surf_lightmap_adopt(params, true, &whole, &view, err));
     if (surf_wants(&run, "atlas") || surf_wants(&run, "textures"))
         return surf_fail(
             err, SURF_E_ARGUMENT,

@@ -12,6 +12,9 @@ extern const surf_option surf_lightmap_options[], surf_lightmap_keys[];
 void surf_lightmap_settle(surf_lightmap_params *params);
 /* Refuses ways of laying the lightmap out that contradict each other. */
 surf_status surf_lightmap_check(const surf_lightmap_params *params, surf_error *err);
+/* A caller's params, filled out, settled and checked. `out` points at `view`. */
+surf_status surf_lightmap_adopt(const surf_lightmap_params *params, bool on_asset,
+                                surf_lightmap_params *out, surf_view *view, surf_error *err);
 
 #define SURF_LIGHTMAP_BYTES_PER_TEXEL 130 /* at the peak of a bake */
 

@@ -1,5 +1,6 @@
 /* The keys of a model's lightbake, and the defaults that follow from other keys. */
 #include "geom/uv/texel_map.h"
+#include "geom/view/preview.h"
 #include "ops/lightbake/traced/lightmap.h"
 
 #include <string.h>
@@ -108,4 +109,14 @@ surf_status surf_lightmap_check(const surf_lightmap_params *params, surf_error *
                          "`%s` makes new UVs, and `%s` keeps the model's own; remove one", lays_out,
                          named ? "uv_set" : "unwrap: never");
     return SURF_OK;
+}
+
+surf_status surf_lightmap_adopt(const surf_lightmap_params *params, bool on_asset,
+                                surf_lightmap_params *out, surf_view *view, surf_error *err) {
+    SURF_TRY(surf_params_adopt(surf_lightmap_options, params, out, sizeof *out, err));
+    SURF_TRY(surf_view_adopt(out->view, view, err));
+    out->view = view;
+    if (on_asset) out->texturing = SURF_TEXTURING_LIGHTMAP;
+    surf_lightmap_settle(out);
+    return surf_lightmap_check(out, err);
 }

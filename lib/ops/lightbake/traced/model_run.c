@@ -143,11 +143,7 @@ surf_status surf_light_model(surf_context *ctx, const surf_model *model,
     surf_lightmap_params whole;
     surf_view view;
     SURF_TRY(surf_run_begin(&run, ctx, sink, err));
-    SURF_TRY(surf_params_adopt(surf_lightmap_options, params, &whole, sizeof whole, err));
-    SURF_TRY(surf_view_adopt(whole.view, &view, err));
-    whole.view = &view;
-    surf_lightmap_settle(&whole);
-    SURF_TRY(surf_lightmap_check(&whole, err));
+    SURF_TRY(surf_lightmap_adopt(params, false, &whole, &view, err));
     if (whole.texturing == SURF_TEXTURING_LIGHTMAP)
         return surf_fail(err, SURF_E_ARGUMENT, "`texturing: lightmap` needs surf_light_asset");
     return surf_run_end(&run, light(&run, model, &whole, err));

@@ -84,7 +84,7 @@ static surf_unwrap_facts sound_layout(surf_model *model, surf_pack_params pack) 
     layout l;
     surf_vec2 *uvs = model->uvs[0] = SURF_NEW(test_arena(), surf_vec2, 3 * model->triangle_count);
     MUST(surf_uv_cut(ctx, model, &(surf_cut_params){0}, &l.charts, &err));
-    MUST(surf_uv_lay_out(ctx, model, &l.charts, &pack, uvs, &l.facts, &err));
+    MUST(surf_uv_lay_out(model, &l.charts, &pack, uvs, &l.facts, &err));
     size_t outside = 0, flipped = 0;
     for (size_t i = 0; i < 3 * model->triangle_count; i++) {
         outside += !(uvs[i].x >= 0 && uvs[i].x <= 1 && uvs[i].y >= 0 && uvs[i].y <= 1);
@@ -174,7 +174,7 @@ Test(unwrap, a_set_scale_places_what_fits_and_only_chosen_triangles_are_cut) {
     surf_pack_facts facts;
     for (size_t i = 0; i < 10; i++) copies[i] = cut.items[0];
     /* Each is 30 x 15 texels and its gap, so there is room for 2 x 3. */
-    MUST(surf_uv_pack(ctx, copies, 10, &(surf_pack_params){64, 51, 2, 30}, places, &facts, &err));
+    MUST(surf_uv_pack(copies, 10, &(surf_pack_params){64, 51, 2, 30}, places, &facts, &err));
     cr_expect(facts.placed == 6 && places[5].placed && !places[6].placed, "%zu", facts.placed);
     surf_arena_free(&cut.arena);
 }
