@@ -43,7 +43,8 @@ static void on_error(exr_const_context_t exr, exr_result_t code, const char *mes
 
 static surf_status checked(exr_result_t code, surf_error *err) {
     if (code == EXR_ERR_SUCCESS) return SURF_OK;
-    if (code == EXR_ERR_OUT_OF_MEMORY) return surf_out_of_memory(err);
+    /* The library says this of a chunk that is too short, too; errno tells the two apart. */
+    if (code == EXR_ERR_OUT_OF_MEMORY) code = EXR_ERR_CORRUPT_CHUNK;
     return surf_fail(err, SURF_E_FORMAT,
                      "the EXR is damaged or cut short (%s); save or copy the picture again",
                      exr_get_default_error_message(code));

@@ -98,6 +98,18 @@ Test(pictures, exr_keeps_floats_exactly_and_hdr_to_half_a_step) {
     }
 }
 
+Test(pictures, an_exr_chunk_too_short_for_its_compression_is_damage) {
+    enum { B44 = 6 };
+    static const char attribute[] = "compression\0compression\0\1\0\0";
+    surf_image *image = test_image(9, 5, SURF_RGBA32F);
+    surf_bytes exr = encoded(image, "a.exr", SURF_ROLE_LIGHT);
+    uint8_t *bytes = surf_arena_copy(test_arena(), exr.data, exr.size);
+    uint8_t *found = memmem(bytes, exr.size, attribute, sizeof attribute);
+    cr_assert(found);
+    found[sizeof attribute] = B44;
+    MUST_FAIL(picture_decode((surf_bytes){bytes, exr.size}, NULL, &image, &err), "damaged");
+}
+
 Test(pictures, translucent_colour_comes_back_from_exr_straight) {
     surf_image *image = test_image(1, 1, SURF_RGBA8), *back;
     memcpy(image->pixels, "\274\100\377\63", 4);
