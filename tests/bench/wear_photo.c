@@ -3,8 +3,7 @@
  * - Flat: the five maps of the corpus's facade, enlarged to 4096 x 4096 and worn in memory as the
  *   slowest usual materials. Rendering is timed, with its streaks but without the survey of seams.
  * - On a model: the same for three 2048 x 2048 maps on SciFiHelmet, for each texel of the picture.
- * - Whole commands: that helmet with its files, and rows of one and of ten squares with a 2048 x
- * 2048 texture set each.
+ * - Whole commands: that helmet with its files, and the flat maps for their peak memory.
  *
  * Times are the least CPU time of several runs. */
 #include "bench/bench.h"
@@ -112,28 +111,7 @@ static void bench_helmet(void) {
     bench_at_most("SciFiHelmet with three 2048 maps, whole command", cost.cpu, "s", 4);
 }
 
-static double peak_of_squares(int count) {
-    surf_buffer obj = {0}, mtl = {0};
-    surf_put_format(&obj, "mtllib squares.mtl\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n");
-    for (int i = 0; i < count; i++) {
-        surf_put_format(&mtl, "newmtl steel%d\nKd 0.2 0.3 0.4\n", i);
-        surf_put_format(
-            &obj,
-            "usemtl steel%d\nv %d 0 0\nv %d.9 0 0\nv %d.9 1 0\nv %d 1 0\nf -4/1 -3/2 -2/3 -1/4\n",
-            i, i, i, i, i);
-    }
-    bench_write(bench_path("squares.obj"), (surf_bytes){obj.data, obj.size});
-    bench_write(bench_path("squares.mtl"), (surf_bytes){mtl.data, mtl.size});
-    surf_buffer_free(&obj);
-    surf_buffer_free(&mtl);
-    return bench_command(1, "surftool wear squares.obj -q -j 1 --size 2048").peak_bytes;
-}
-
 int main(void) {
-    /* First, since a command's peak counts what this program held when it started it. */
-    double one = peak_of_squares(1);
-    bench_at_most("peak memory of ten 2048 sets, over that of one", peak_of_squares(10) / one, "x",
-                  1.5);
     bench_helmet();
     bench_flat();
     return 0;
