@@ -101,15 +101,15 @@ surf_status surf_film_view_make(const film *f, film_view *view, surf_error *err)
         return surf_out_of_memory(err);
     }
     map_blocks(view);
-    spread_burials(f, NULL, view->burials);
-    for (int reach = 1; reach < BURIAL_REACH; reach += 2) {
+    bool buries = false;
+    for (size_t i = 0; i < count && !buries; i++) buries = f->outlined.items[i]->burial;
+    if (buries) spread_burials(f, NULL, view->burials);
+    for (int reach = 1; buries && reach < BURIAL_REACH; reach += 2) {
         spread_burials(f, view->burials, scratch);
         spread_burials(f, scratch, view->burials);
     }
-    bool buries = false;
     for (size_t i = 0; i < count; i++) {
         view->fields[i] = own_fields(f, f->outlined.items[i], view->burials[i]);
-        buries = buries || view->burials[i];
         if (stayed_wet(f->outlined.items[i], view->burials[i])) view->burials[i] = 0;
     }
     for (int pass = 0; pass < 2 + (int)(f->halo * 1.5F); pass++) {
