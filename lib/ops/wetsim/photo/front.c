@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define LEG 7.0F        /* the longest straight part of a way */
-#define WEFT_COST 0.22F /* beyond that of a step along the warp */
+#define WEFT_COST 0.28F /* beyond that of a step along the warp */
 #define BIAS_COST 0.2F
 
 typedef struct waiting {

@@ -16,7 +16,8 @@
 #define SPREADING 30.0F             /* ticks in which free liquid covers half of its ground */
 #define RIM 12.0F                   /* of the region, where a bank keeps the pool in */
 #define NECK (1.5F * PHOTO_MM)      /* that joins the body to what runs ahead */
-#define LEAD 0.5F                   /* of its radius, by which a pool runs ahead in a groove */
+#define LEAD 0.7F                  /* of its radius, by which a large pool runs ahead in a groove */
+#define SMALL_POOL (10 * PHOTO_MM) /* the radius of one that leads by half of that share */
 #define LONGEST_LEAD (70 * PHOTO_MM)
 #define MOST_SPILLS 24
 #define OUTLET_SPACING 9
@@ -58,7 +59,8 @@ static float groove_of(float top, float ground) {
 }
 
 static float lead_for(const photo *p, float volume) {
-    return SURF_MIN(LEAD * radius_for(p, volume), LONGEST_LEAD);
+    float radius = radius_for(p, volume);
+    return SURF_MIN(LEAD * radius * radius / (radius + SMALL_POOL), LONGEST_LEAD);
 }
 
 /* If a groove's whole depth counted, the first drop would flood every joint in sight. */
@@ -139,8 +141,8 @@ static void find_grooves(solver *s) {
         float groove = s->groove[i] = groove_of(s->of[TOP][i], s->of[GROUND][i]), ease = 1;
         if (groove > 0)
             ease += 0.3F * SURF_MIN(groove / puddle_depth(s->photo), 2.0F) *
-                    photo_exp(0.6F * lumps(s, 0, i, 70, 1));
-        s->slowness[i] = photo_exp(0.3F * lumps(s, 1, i, 80, 2)) / ease;
+                    photo_exp(0.35F * lumps(s, 0, i, 70, 1));
+        s->slowness[i] = photo_exp(0.24F * lumps(s, 1, i, 55, 2)) / ease;
         squares += groove * groove;
         cubes += groove * groove * groove;
     }

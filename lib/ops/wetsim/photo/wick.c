@@ -59,7 +59,7 @@ static void march(const photo *p, const photo_body *wick, photo_region *r, float
     float *slowness = of[VALUES], own = 0.15F + (float)wick->source->porosity / FILM_ONE;
     surf_vec3 warp = warp_of(p), middle = r->at[0];
     float lobes = SURF_CLAMP(radius * LOBE_SHARE, 4.0F, 30.0F),
-          rough = 0.42F - 0.22F * surf_length(warp);
+          rough = 0.32F - 0.06F * surf_length(warp);
     for (uint32_t i = 0; i < r->count; i++) {
         of[PATCHY][i] = surf_photo_lumps(r->grid, wick->seed, r->at[i], lobes, 4, 0.65F);
         slowness[i] = photo_exp(rough * of[PATCHY][i]) * own /

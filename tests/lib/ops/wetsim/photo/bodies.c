@@ -111,6 +111,18 @@ Test(photo, a_pool_leads_along_a_groove_and_lies_level_over_it) {
     for (int y = 60; y <= 68; y++) cr_expect_leq(tilt_at(normal, 64, y), 3, "row %d", y);
 }
 
+Test(photo, no_lobe_of_a_pool_outruns_the_groove) {
+    for (uint32_t seed = 0; seed < 48; seed++) {
+        scene s = photo_scene(true);
+        s.ground.height_map = grooved();
+        s.stain.seed = seed;
+        s.stain.volume = 8;
+        extent wet = extent_of(finished(&s, stained_canvas(&s, 0.5F, 0.5F, 300), SURF_WET_AMOUNT));
+        int width = wet.bottom - wet.top, length = wet.right - wet.left;
+        cr_expect_gt(length, width * 1.3, "seed %u: %d by %d", seed, length, width);
+    }
+}
+
 Test(photo, only_an_opaque_pool_hides_the_occlusion_under_it) {
     for (int clear = 0; clear < 2; clear++) {
         scene s = photo_scene(true);
@@ -198,6 +210,37 @@ Test(photo, wicking_stops_when_the_pores_are_full) {
         finished(&s, stained_canvas(&s, 0.5F, 0.5F, UNTIL_DRY), SURF_WET_AMOUNT);
     cr_expect_float_eq(volume_of(&s, amount, 1) / (6 * SURF_PI * 15 * 15 * 0.29), 1, 0.1);
     cr_expect_float_eq(*texel(amount, 64, 64) / 255.0, 0.25, 0.02);
+}
+
+/* The deviation of a wicked stain's rows, over that of its columns. */
+static double wicked_aspect(uint32_t seed, float weave) {
+    scene s = photo_scene(true);
+    s.params.wicking = 1;
+    s.params.weave[1] = weave;
+    s.params.values.absorbency = 0.5F;
+    s.stain.seed = seed;
+    s.stain.major = 0.04F;
+    s.stain.volume = 4;
+    const surf_image *amount =
+        finished(&s, stained_canvas(&s, 0.5F, 0.5F, UNTIL_DRY), SURF_WET_AMOUNT);
+    double count = 0, x = 0, y = 0, xx = 0, yy = 0;
+    for (int row = 0; row < 128; row++)
+        for (int column = 0; column < 128; column++) {
+            if (!*texel(amount, column, row)) continue;
+            count++;
+            x += column;
+            y += row;
+            xx += column * column;
+            yy += row * row;
+        }
+    return sqrt((yy - y * y / count) / (xx - x * x / count));
+}
+
+/* A step along the weft costs 1.28, which the front's lobes must not drown. */
+Test(photo, a_weave_draws_every_stain_out_along_its_warp) {
+    for (uint32_t seed = 0; seed < 24; seed++)
+        cr_expect_float_eq(wicked_aspect(seed, 1) / wicked_aspect(seed, 0), 1.28, 0.16, "seed %u",
+                           seed);
 }
 
 Test(photo, an_old_leak_lies_below_its_source_and_has_no_relief) {
