@@ -23,10 +23,6 @@ typedef struct plane {
     f32v normal[3], offset, birth;
 } plane;
 
-INLINE f32v crack_amount(const photo_spot *s) {
-    return amount_of(s, FX_CRACKS) * (1 - s->at[AT_LAMP]);
-}
-
 /* 1 on a brick or tile that cracks by itself. */
 INLINE f32v snapping(const photo_spot *s) {
     return s->material->is.snaps && !s->scene->solid ? saturate(s->at[AT_UNIT]) : all(0);

@@ -158,7 +158,7 @@ static void splinter(photo_spot *s) {
 /* Splits are the zero lines of each size of fibre, where the stress is high enough. */
 static void check(photo_spot *s) {
     const photo_figures *m = &s->material->is;
-    f32v a = amount_of(s, FX_CRACKS) * (1 - s->at[AT_LAMP]), splits = {0}, damp = {0};
+    f32v a = crack_amount(s), splits = {0}, damp = {0};
     f32v stress = a * m->checks + 0.15F * steered(s, FX_CRACKS, s->broad[1]) +
                   0.25F * s->at[AT_EXPOSED] + 0.12F * unit_deviate(s, 2);
     f32v vary = saturate(a * 4) * grown(0.4F * s->tooth[2]);

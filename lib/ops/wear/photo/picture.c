@@ -145,10 +145,6 @@ static void read_plane(const surf_weathering *w, const uint8_t *plane, const mid
     for (size_t i = 0; i < PHOTO_SPAN; i++) out[i] = (float)bytes[i] * gain;
 }
 
-static void fill(float *fact, float value) {
-    for (size_t i = 0; i < PHOTO_SPAN; i++) fact[i] = value;
-}
-
 static void read_survey(const surf_weathering *w, const middles *m, photo_places *out) {
     float(*at)[PHOTO_SPAN] = out->facts;
     read_plane(w, w->features[WEAR_HOLLOW], m, 0.35F / 255, at[AT_HOLLOW]);
@@ -156,10 +152,10 @@ static void read_survey(const surf_weathering *w, const middles *m, photo_places
     read_plane(w, w->features[WEAR_DETAIL], m, 1.0F / 128, at[AT_DETAIL]);
     for (size_t i = 0; i < PHOTO_SPAN; i++) at[AT_DETAIL][i] -= 1;
     if (w->lamps) read_plane(w, w->lamps, m, 1.0F / 255, at[AT_LAMP]);
-    fill(at[AT_AMOUNT], 1);
+    photo_fill(at[AT_AMOUNT], 1);
     for (size_t i = 0; (w->allowance || w->lamps) && i < m->count; i++)
         at[AT_AMOUNT][i] = photo_allowance(w, (size_t)m->y * w->width + m->x[i]);
-    fill(at[AT_OWN], 1);
+    photo_fill(at[AT_OWN], 1);
     for (size_t i = 0; w->params.common.variants > 1 && i < m->count; i++)
         at[AT_OWN][i] =
             surf_wear_border_weight(m->y, w->height) * surf_wear_border_weight(m->x[i], w->width);
@@ -197,10 +193,10 @@ static void locate(const surf_weathering *w, const photo_grid *grid, size_t firs
         at[AT_EXPOSED][i] = near * near;
         at[AT_CREASE][i] = tight * tight;
     }
-    fill(at[AT_Y], (1 - v) * photo->scene.extent[1]);
-    fill(at[AT_NORMAL + 2], 1);
-    fill(at[AT_RISE], rises[w->params.common.surface]);
-    fill(at[AT_GRAIN + w->upright_grain], 1);
+    photo_fill(at[AT_Y], (1 - v) * photo->scene.extent[1]);
+    photo_fill(at[AT_NORMAL + 2], 1);
+    photo_fill(at[AT_RISE], rises[w->params.common.surface]);
+    photo_fill(at[AT_GRAIN + w->upright_grain], 1);
     surf_photo_grunge_places(&photo->grunge, &photo->scene, count, out);
 }
 

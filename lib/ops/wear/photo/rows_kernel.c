@@ -11,10 +11,6 @@ typedef struct planes {
     float of[4][PHOTO_SPAN];
 } planes;
 
-static void fill(float *plane, float value) {
-    for (size_t i = 0; i < PHOTO_SPAN; i++) plane[i] = value;
-}
-
 /* Where a channel's byte lies in a texel that is read as one word. */
 INLINE uint32_t shift_of(size_t channel) {
     const uint8_t shifts[4] = {0, 8, 16, 24};
@@ -79,7 +75,7 @@ void KERNEL(surf_photo_read)(const photo_painting *job, photo_piece at, painted_
     planes read, packed;
     if (maps[SURF_PBR_ALBEDO]) read_planes(maps[SURF_PBR_ALBEDO], at, false, &read);
     for (size_t c = 0; c < 3; c++) {
-        if (!maps[SURF_PBR_ALBEDO]) fill(read.of[c], 0.5F);
+        if (!maps[SURF_PBR_ALBEDO]) photo_fill(read.of[c], 0.5F);
         memcpy(span->worn.channels[IS_RED + c], read.of[c], size);
     }
     const photo_figures *figures = &job->w->photo->scene.materials[0].is;
@@ -88,7 +84,7 @@ void KERNEL(surf_photo_read)(const photo_painting *job, photo_piece at, painted_
     for (size_t k = 0; k < PHOTO_SCALARS; k++) {
         const surf_image *own = maps[scalar_maps[k]];
         if (own) read_planes(own, at, true, &read);
-        if (!maps[SURF_PBR_ORM]) fill(packed.of[k], usual[k]);
+        if (!maps[SURF_PBR_ORM]) photo_fill(packed.of[k], usual[k]);
         memcpy(span->unworn[k], own ? read.of[0] : packed.of[k], size);
         memcpy(span->worn.channels[IS_OCCLUSION + k], span->unworn[k], size);
     }
@@ -184,7 +180,7 @@ static void put_map(writing *p, surf_pbr_map map) {
     surf_image *output = p->job->outputs[map];
     size_t channels = surf_image_is_grey(output) ? 1 : 3;
     if (input) read_planes(input, p->at, channels == 1, &p->map);
-    for (size_t c = 0; !input && c < 4; c++) fill(p->map.of[c], c < 3 ? 0.5F : 1);
+    for (size_t c = 0; !input && c < 4; c++) photo_fill(p->map.of[c], c < 3 ? 0.5F : 1);
     if (map == SURF_PBR_ALBEDO) put_albedo(p);
     if (map == SURF_PBR_NORMAL) put_normal(p, input);
     for (size_t k = 0; k < PHOTO_SCALARS; k++) {

@@ -110,6 +110,10 @@ typedef struct photo_scene {
     bool by_metalness;
 } photo_scene;
 
+static inline void photo_fill(float span[PHOTO_SPAN], float value) {
+    for (size_t i = 0; i < PHOTO_SPAN; i++) span[i] = value;
+}
+
 /* Sets the octaves and blurs from `solid`, `extent`, `spread` and `texel`. */
 void surf_photo_focus(photo_scene *scene, float texel);
 /* A pattern that is measured at `count` spans of places, of which only positions are read. */

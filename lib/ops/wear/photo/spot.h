@@ -212,6 +212,10 @@ INLINE f32v amount_of(const photo_spot *s, photo_effect effect) {
     return s->at[AT_AMOUNT] * s->scene->strengths[effect];
 }
 
+INLINE f32v crack_amount(const photo_spot *s) {
+    return amount_of(s, FX_CRACKS) * (1 - s->at[AT_LAMP]);
+}
+
 /* The amount, but slow to start, so that a light wear leaves much of a surface as it was. */
 INLINE f32v gathered(const photo_spot *s) {
     return s->at[AT_AMOUNT] * at_most(2 * s->at[AT_AMOUNT], 1);

@@ -14,9 +14,8 @@
 #define FILM_WETTING 0.55F        /* a cell opens when its centre is this near to a shape */
 #define FILM_WICKING 2.4F         /* the cells by which liquid bleeds into the thirstiest ground */
 #define FILM_LEVEL (FILM_ONE / 6) /* the steepest slope on which liquid pools */
-#define FILM_DEEP_POOL                                                                             \
-    8192 /* a pool this deep dries twice as fast, so that none takes for ever                      \
-          */
+/* A pool this deep dries twice as fast, so that none takes for ever. */
+#define FILM_DEEP_POOL 8192
 #define FILM_FORESIGHT_TICKS 2048
 #define FILM_TAIL 4
 

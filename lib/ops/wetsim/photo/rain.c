@@ -3,6 +3,7 @@
 #include "ops/wetsim/photo/rain.h"
 
 #include "geom/ray/bvh.h"
+#include "ops/wetsim/film/liquids.h"
 #include "ops/wetsim/photo/trickle.h"
 
 #include <stdlib.h>
@@ -68,8 +69,8 @@ void surf_photo_plan_rain(photo *p) {
     rain->region.grid = &rain->grid;
     p->dry_at = SURF_MAX(p->dry_at, f->clock + f->params.rain_ticks + life_of(p));
     double runs = f->drops_each_tick * SURF_MIN(RUNS / f->params.rain, RUNS / RAIN_HEAVY);
-    bool level = !fine->model && film_length(fine->gravity) < FILM_LEVEL;
-    f->drops_each_tick = level ? 0 : SURF_MIN(runs, MOST_RUNS / f->params.rain_ticks);
+    f->drops_each_tick =
+        surf_film_is_floor(&f->canvas) ? 0 : SURF_MIN(runs, MOST_RUNS / f->params.rain_ticks);
 }
 
 void surf_photo_rain_run(photo *p, film_cell *cell, uint32_t drop) {
